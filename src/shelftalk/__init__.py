@@ -1,0 +1,28 @@
+"""A shopping assistant for any merchant's catalog."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from shelftalk.app import Assistant
+    from shelftalk.errors import ShelftalkError
+    from shelftalk.state.turn import Card, Turn
+    from shelftalk.store import export_catalog, import_catalog
+
+__all__ = ["Assistant", "Card", "ShelftalkError", "Turn", "export_catalog", "import_catalog"]
+
+_HOMES = {
+    "Assistant": "app",
+    "Card": "state.turn",
+    "ShelftalkError": "errors",
+    "Turn": "state.turn",
+    "export_catalog": "store",
+    "import_catalog": "store",
+}
+
+
+def __getattr__(name: str) -> Any:
+    # LangGraph takes over a second to import, which `shelftalk --help` must not pay.
+    if name not in _HOMES:
+        raise AttributeError(f"module 'shelftalk' has no attribute {name!r}")
+    return getattr(import_module(f"shelftalk.{_HOMES[name]}"), name)

@@ -1,0 +1,31 @@
+"""Failures that a user can mend. Each message names the cause and the remedy."""
+
+
+class ShelftalkError(Exception):
+    """The base of every error that is shown without a traceback."""
+
+
+class FileError(ShelftalkError):
+    """A catalog, policy or pack file cannot be used."""
+
+
+class StoreError(ShelftalkError):
+    """A store cannot be opened, read or written."""
+
+
+class RequestError(ShelftalkError, ValueError):
+    """A request was refused before it touched its thread."""
+
+
+class SettingsError(ShelftalkError):
+    """A flag, an argument or an environment variable has a value that cannot be used."""
+
+
+def first_fault(error: ValueError) -> str:
+    """A validation error as one short line: the field, then what is wrong with it."""
+    details = getattr(error, "errors", None)
+    if details is None:
+        return str(error)
+    fault = details()[0]
+    field, message = ".".join(map(str, fault["loc"])), fault["msg"].removeprefix("Value error, ")
+    return f"{field}: {message}" if field else str(message)

@@ -1,0 +1,159 @@
+"""Domain packs: what a shop assistant knows about a trade, as data that a merchant can extend."""
+
+import tomllib
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict
+
+from shelftalk.errors import FileError, first_fault
+from shelftalk.knowledge.files import DATA, listed
+from shelftalk.knowledge.words import Terms, contains, terms
+
+Phrases = Annotated[tuple[str, ...], BeforeValidator(listed)]
+Direction = Literal["high", "low"]
+
+
+class _Entry(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Quality(_Entry):
+    """Adjectives for one end of an attribute: light, lighter, lightest."""
+
+    plain: Phrases = ()
+    more: Phrases = ()
+    most: Phrases = ()
+    says: str = ""
+
+
+class Concept(_Entry):
+    """An attribute as shoppers think of it, whatever a catalog calls its column."""
+
+    label: str = ""
+    columns: Phrases = ()
+    dimension: str = ""
+    unit: str = ""
+    words: Phrases = ()
+    values: Phrases = ()
+    synonyms: dict[str, Phrases] = {}
+    broader: dict[str, Phrases] = {}
+    ranks: tuple[Phrases, ...] = ()
+    from_title: dict[str, Phrases] = {}
+    default: str = ""
+    whole: bool = False
+    bare: Literal["", "is", "at_least", "at_most"] = ""
+    better: Direction = "high"
+    high: Quality = Quality()
+    low: Quality = Quality()
+    importance: int = 5
+    question: str = ""
+    ask: float = 0.0
+    headline: bool = False
+
+
+class Want(_Entry):
+    """One thing that a purpose calls for."""
+
+    attribute: str
+    op: Literal["is", "is_not", "at_least", "at_most", "high", "low"] = "is"
+    values: Phrases = ()
+    amount: float | None = None
+    unit: str = ""
+    essential: bool = False
+
+
+class Purpose(_Entry):
+    words: Phrases = ()
+    wants: tuple[Want, ...] = ()
+    offered: bool = False
+
+
+class ProductKind(_Entry):
+    words: Phrases = ()
+    recognised_by: Phrases = ()
+
+
+class Brand(_Entry):
+    labels: Phrases = ()
+    words: Phrases = ()
+    lines: Phrases = ()
+
+
+class Pack(_Entry):
+    name: str
+    always: bool = False
+    features: Phrases = ()
+    kinds: dict[str, ProductKind] = {}
+    brands: dict[str, Brand] = {}
+    attributes: dict[str, Concept] = {}
+    purposes: dict[str, Purpose] = {}
+
+
+def read_pack(path: Path) -> Pack:
+    try:
+        return Pack.model_validate({"name": path.stem, **tomllib.loads(path.read_text(encoding="utf-8-sig"))})
+    except (OSError, ValueError) as error:
+        fault = first_fault(error) if isinstance(error, ValueError) else error.strerror
+        raise FileError(f"The pack {path} cannot be used ({fault}). Mend it or move it away.") from error
+
+
+@cache
+def _bundled_packs() -> tuple[Pack, ...]:
+    return tuple(read_pack(path) for path in sorted((DATA / "packs").glob("*.toml")))
+
+
+def available_packs(store: Path) -> tuple[Pack, ...]:
+    """The merchant's own packs, which always apply and come first, then the bundled ones."""
+    own = [read_pack(path).model_copy(update={"always": True}) for path in sorted((store / "packs").glob("*.toml"))]
+    return (*own, *_bundled_packs())
+
+
+def choose_packs(packs: Iterable[Pack], columns: Iterable[str], names: list[Terms]) -> list[Pack]:
+    """The packs that suit a catalog, going by its columns and a sample of its products' names."""
+    headers = {terms(column) for column in columns}
+
+    def suits(pack: Pack) -> bool:
+        known = sum(any(terms(c) in headers for c in concept.columns) for concept in pack.attributes.values())
+        kinds = [terms(word) for name, kind in pack.kinds.items() for word in (name, *kind.words)]
+        return known >= 4 or sum(any(contains(name, kind) for kind in kinds) for name in names) > 0.1 * len(names)
+
+    return [pack for pack in packs if pack.always or suits(pack)]
+
+
+def concepts_of(packs: Iterable[Pack]) -> dict[str, Concept]:
+    """Every pack's attributes. Where two describe the same one, the earlier pack's fields win and lists add up."""
+    merged: dict[str, Concept] = {}
+    for pack in packs:
+        for key, concept in pack.attributes.items():
+            merged[key] = _extended(concept, merged[key]) if key in merged else concept
+    return merged
+
+
+def _extended(base: Concept, over: Concept) -> Concept:
+    fields = {}
+    for name in over.model_fields_set:
+        mine, theirs = getattr(over, name), getattr(base, name)
+        if isinstance(mine, dict):
+            mine = theirs | mine
+        elif isinstance(mine, tuple) and name != "ranks":
+            mine += theirs
+        fields[name] = mine
+    return base.model_copy(update=fields)
+
+
+def bind_concepts(concepts: dict[str, Concept], columns: dict[str, str]) -> dict[str, str]:
+    """Which column each concept is, given the columns' dimensions. A concept's earlier spellings win."""
+    by_terms: dict[Terms, list[str]] = {}
+    for name in columns:
+        for spelling in dict.fromkeys((terms(name), terms(name.partition("(")[0]))):
+            by_terms.setdefault(spelling, []).append(name)
+    bound: dict[str, str] = {}
+    for key, concept in concepts.items():
+        for spelling in (*concept.columns, key):
+            for name in by_terms.get(terms(spelling), []):
+                if key not in bound and name not in bound.values() and columns[name] in ("", concept.dimension):
+                    bound[key] = name
+    return bound

@@ -1,0 +1,56 @@
+"""The one way that text becomes terms, for catalogs and messages alike, so that the two always meet."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from shelftalk.knowledge.files import bundled
+
+Terms = tuple[str, ...]
+
+# One letter stays with its digits ("i7", "a2000"); a longer word parts from them ("rtx4070", "16gb").
+WORD = r"(?<=\d)x(?=\d)|[^\W\d_]\d+|\d+(?:\.\d+)?|[^\W\d_]+(?:'[^\W\d_]+)*"
+_WORD = re.compile(WORD)
+_ACCENT = re.compile("[\u0300-\u036f\u00ad\u200b-\u200d\ufeff]")
+_SIGNS = str.maketrans({"’": "'", "‘": "'", "′": "'", "“": '"', "”": '"', "″": '"', "–": "-", "—": "-", "×": "x"})
+_MARKS = str.maketrans("™®©", "   ")
+
+
+def fold(text: str) -> str:
+    """Lower case, with no accents and with plain quotes and dashes."""
+    if text.isascii():
+        return text.lower()
+    return _ACCENT.sub("", unicodedata.normalize("NFKD", text.translate(_SIGNS).translate(_MARKS))).casefold()
+
+
+@lru_cache(maxsize=200_000)
+def term(word: str) -> str:
+    """A folded word without its plural or apostrophe. Singular and plural need only meet, not be English."""
+    word = word.replace("'", "")
+    irregular: dict[str, str] = bundled("spelling")["stems"]
+    if word in irregular:
+        return irregular[word]
+    if word[0].isdigit():
+        return word.rstrip("0").rstrip(".") if "." in word else word
+    if len(word) <= 3 or word.endswith(("ss", "us", "is")):
+        return word
+    if word.endswith("ies") and len(word) > 4:
+        return word[:-3] + "y"
+    if word.endswith(("sses", "shes", "ches", "xes")):
+        return word[:-2]
+    if word.endswith("ie"):
+        return word[:-2] + "y"
+    return word.removesuffix("s")
+
+
+def terms(text: str) -> Terms:
+    return tuple(map(term, _WORD.findall(fold(text))))
+
+
+def contains(whole: Terms, part: Terms) -> bool:
+    """Whether `part` occurs in `whole`, as consecutive whole words."""
+    return bool(part) and f" {' '.join(part)} " in f" {' '.join(whole)} "
+
+
+def is_number(word: str) -> bool:
+    return word[0].isdigit()

@@ -1,0 +1,70 @@
+"""What a store sells: the types that every importer produces and the catalog gives back."""
+
+from dataclasses import dataclass, field
+from decimal import Decimal
+from enum import StrEnum
+
+# Attributes that every catalog can be asked about, under these names.
+PRICE = "price"
+BRAND = "brand"
+CATEGORY = "category"
+MODEL = "model"  # a product line, named in the title
+FEATURE = "feature"  # words anywhere in a product's text
+USE_CASE = "use_case"
+RESERVED = (PRICE, BRAND, CATEGORY, MODEL, FEATURE, USE_CASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Variant:
+    id: str
+    price: Decimal
+    options: dict[str, str] = field(default_factory=dict)
+    available: bool = True
+    stock: int | None = None  # None when the merchant does not count it
+    list_price: Decimal | None = None  # the higher price before a discount
+    image: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Product:
+    id: str
+    title: str
+    variants: tuple[Variant, ...]
+    brand: str = ""
+    category: str = ""
+    description: str = ""
+    url: str = ""
+    image: str = ""
+    attributes: dict[str, str] = field(default_factory=dict)  # as the file spells them
+
+
+class Kind(StrEnum):
+    TEXT = "text"
+    NUMBER = "number"
+    BOOLEAN = "boolean"
+
+
+@dataclass(frozen=True, slots=True)
+class Value:
+    """One distinct value of an attribute. `number` is in the dimension's base unit; 1 or 0 for yes or no."""
+
+    key: int
+    text: str
+    number: float | None
+    products: int
+
+
+@dataclass(frozen=True, slots=True)
+class Attribute:
+    name: str
+    kind: Kind
+    unit: str = ""  # the symbol that most of the file's values use
+    products: int = 0
+    option: bool = False  # it tells variants apart
+    derived: bool = False  # read from titles, not from a column
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    title: str
+    text: str
