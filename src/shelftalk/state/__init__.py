@@ -1,0 +1,1 @@
+"""Pure types and reducers: the ledger, the commands and the Turn."""
