@@ -1,0 +1,1 @@
+"""The store's catalog in SQL: tables, migrations, the text index and queries."""

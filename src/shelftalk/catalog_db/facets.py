@@ -1,0 +1,127 @@
+"""An attribute of this catalog, joined with what the packs know about it."""
+
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from shelftalk.knowledge.packs import Concept
+from shelftalk.knowledge.units import Unit, unit_named
+from shelftalk.knowledge.words import Terms, contains, terms
+from shelftalk.products import CATEGORY, Attribute, Kind, Value
+
+_CATEGORY_PARTS = re.compile(r"[>/|,&]| and ")
+
+
+def category_names(text: str) -> list[Terms]:
+    """The things that a category path names: "Outdoor > Hats & Gloves" names outdoor, hats and gloves."""
+    return [name for part in (text.rpartition(">")[2], *_CATEGORY_PARTS.split(text)) if (name := terms(part))]
+
+
+@dataclass(eq=False)
+class Facet:
+    attribute: Attribute
+    key: int = 0  # 0 for what is not stored as values: the price, a feature, a purpose
+    role: str = ""  # the concept's name in its pack, if one describes it
+    concept: Concept = field(default_factory=Concept)
+    values: tuple[Value, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return self.attribute.name
+
+    @property
+    def kind(self) -> Kind:
+        return self.attribute.kind
+
+    @cached_property
+    def label(self) -> str:
+        plain = self.name.replace("_", " ")
+        return self.concept.label or " ".join(word.lower() if word.istitle() else word for word in plain.split())
+
+    @cached_property
+    def unit(self) -> Unit | None:
+        return unit_named(self.attribute.unit) if self.attribute.unit else None
+
+    @property
+    def dimension(self) -> str:
+        return self.unit.dimension if self.unit else self.concept.dimension
+
+    @property
+    def is_ordered(self) -> bool:
+        return self.kind is Kind.NUMBER or bool(self.concept.ranks)
+
+    @cached_property
+    def by_key(self) -> dict[int, Value]:
+        return {value.key: value for value in self.values}
+
+    @cached_property
+    def numbers(self) -> dict[str, float]:
+        return {value.text: value.number for value in self.values if value.number is not None}
+
+    @cached_property
+    def value_terms(self) -> dict[int, Terms]:
+        return {value.key: terms(value.text) for value in self.values}
+
+    @cached_property
+    def _synonyms(self) -> dict[Terms, tuple[str, ...]]:
+        groups = [(name, *others) for name, others in self.concept.synonyms.items()]
+        return {terms(spelling): group for group in groups for spelling in group}
+
+    @cached_property
+    def _narrower(self) -> dict[Terms, tuple[str, ...]]:
+        return {terms(name): covered for name, covered in self.concept.broader.items()}
+
+    def canonical(self, phrase: str) -> str:
+        return self._synonyms.get(terms(phrase), (phrase,))[0]
+
+    def place_of(self, text: str) -> int:
+        """Where the pack lists a value, which puts S before M."""
+        names, name = list(self.concept.synonyms), self.canonical(text)
+        return names.index(name) if name in names and self.attribute.option else len(names)
+
+    def spellings(self, phrase: str) -> tuple[Terms, ...]:
+        """Every phrase that counts as this one: its synonyms, and whatever it covers."""
+        same = self._synonyms.get(terms(phrase), (phrase,))
+        covered = self._narrower.get(terms(same[0]), ())
+        return tuple(dict.fromkeys(words for text in (*same, *covered) if (words := terms(text))))
+
+    @cached_property
+    def _with_term(self) -> dict[str, list[int]]:
+        keys: dict[str, list[int]] = {}
+        for key, words in self.value_terms.items():
+            for word in set(words):
+                keys.setdefault(word, []).append(key)
+        return keys
+
+    def matching(self, phrase: str) -> frozenset[int]:
+        """The keys of the values that a shopper means by this phrase."""
+        return frozenset(
+            key
+            for spelling in self.spellings(phrase)
+            for key in self._with_term.get(spelling[-1], ())
+            if self._means(spelling, key)
+        )
+
+    def _means(self, spelling: Terms, key: int) -> bool:
+        if spelling == self.value_terms[key]:
+            return True
+        if self.name == CATEGORY:  # by the head noun: boots include snowboard boots, and snowboards do not
+            return any(name[-len(spelling) :] == spelling for name in category_names(self.by_key[key].text))
+        return not self.concept.whole and contains(self.value_terms[key], spelling)
+
+    @cached_property
+    def _ladder(self) -> list[tuple[Terms, int]]:
+        return [(terms(phrase), rank) for rank, row in enumerate(self.concept.ranks, 1) for phrase in row]
+
+    def rank_of(self, text: str) -> int | None:
+        """Where a value stands in the pack's ranks, going by the most specific phrase in it."""
+        words = terms(self.canonical(text))
+        found = [(len(phrase), rank) for phrase, rank in self._ladder if contains(words, phrase)]
+        return max(found)[1] if found else None
+
+    @cached_property
+    def magnitudes(self) -> dict[int, float]:
+        """Each value's number, or its rank, where it has one."""
+        if self.kind is Kind.TEXT:
+            return {v.key: rank for v in self.values if self.concept.ranks and (rank := self.rank_of(v.text))}
+        return {value.key: value.number for value in self.values if value.number is not None}

@@ -1,0 +1,81 @@
+"""What one version of a catalog can be asked about."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+
+from shelftalk.catalog_db.facets import Facet
+from shelftalk.knowledge.packs import Brand, Concept, Pack, ProductKind, Purpose, bind_concepts, concepts_of
+from shelftalk.knowledge.words import Terms, terms
+from shelftalk.products import BRAND, CATEGORY, PRICE, RESERVED, Attribute, Kind
+
+NEARLY_ALL = 0.7
+
+
+@dataclass(eq=False)
+class Profile:
+    version: int
+    currency: str
+    products: int
+    prices: tuple[Decimal, Decimal]  # the lowest and the highest, at import
+    facets: dict[str, Facet]
+    words: dict[str, int]
+    packs: list[Pack]
+
+    def __post_init__(self) -> None:
+        self.concepts = concepts_of(self.packs)
+        for name in RESERVED:
+            self.facets.setdefault(name, Facet(Attribute(name, Kind.NUMBER if name == PRICE else Kind.TEXT)))
+        dimensions = {name: facet.dimension for name, facet in self.facets.items()}
+        self.roles = {role: self.facets[name] for role, name in bind_concepts(self.concepts, dimensions).items()}
+        for role, concept in self.concepts.items():  # a shopper may also ask for what the catalog has no column for
+            unlisted = Facet(Attribute(role, Kind.NUMBER if concept.dimension else Kind.TEXT))
+            facet = self.roles.setdefault(role, unlisted)
+            facet.role, facet.concept = role, concept
+        self._extend(BRAND, "broader", {name: brand.labels for name, brand in self.brands.items()})
+        self._extend(BRAND, "synonyms", {name: brand.words for name, brand in self.brands.items()})
+        self._extend(CATEGORY, "synonyms", {name: kind.words for name, kind in self.kinds.items()})
+
+    def _extend(self, name: str, field: str, entries: dict[str, tuple[str, ...]]) -> None:
+        concept: Concept = self.facets[name].concept
+        self.facets[name].concept = concept.model_copy(update={field: entries | getattr(concept, field)})
+
+    @cached_property
+    def brands(self) -> dict[str, Brand]:
+        return {name: brand for pack in reversed(self.packs) for name, brand in pack.brands.items()}
+
+    @cached_property
+    def kinds(self) -> dict[str, ProductKind]:
+        return {name: kind for pack in reversed(self.packs) for name, kind in pack.kinds.items()}
+
+    @cached_property
+    def purposes(self) -> dict[str, Purpose]:
+        return {name: purpose for pack in reversed(self.packs) for name, purpose in pack.purposes.items()}
+
+    @cached_property
+    def makers(self) -> dict[Terms, str]:
+        """The brand behind each product line."""
+        return {terms(line): name for name, brand in self.brands.items() for line in brand.lines}
+
+    @cached_property
+    def sole_kind(self) -> str:
+        """What the store sells, if it sells one kind of thing."""
+        categories = self.facets[CATEGORY]
+        for name, kind in self.kinds.items():
+            marks = [self.facet(role).attribute.products for role in kind.recognised_by]
+            if marks and min(marks) >= 0.9 * self.products > 0:
+                return name
+            if not categories.values and self.share(terms(name)) >= NEARLY_ALL:
+                return name
+        return ""
+
+    def share(self, phrase: Terms) -> float:
+        """The most products that can have this phrase in their text, as a share of all."""
+        return min((self.words.get(word, 0) for word in phrase), default=0) / max(self.products, 1)
+
+    def facet(self, name: str) -> Facet:
+        """An attribute by its name in the catalog or in a pack. An unknown one has no values."""
+        return self.facets.get(name) or self.roles.get(name) or Facet(Attribute(name, Kind.TEXT))
+
+    def knows(self, name: str) -> bool:
+        return name in self.facets or name in self.roles

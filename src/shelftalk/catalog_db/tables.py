@@ -1,0 +1,99 @@
+"""The tables. A change here needs a migration, and a new `FORMAT_VERSION`."""
+
+from sqlalchemy import JSON, BigInteger, Table
+from sqlmodel import Field, SQLModel
+
+
+class CatalogRow(SQLModel, table=True):
+    """The one row that describes the catalog as a whole."""
+
+    __tablename__ = "catalog"
+    key: int = Field(primary_key=True)
+    format_version: int
+    version: int  # bumped by each import; it keys every cache
+    currency: str
+    products: int
+    packs: list[str] = Field(sa_type=JSON)
+
+
+class ProductRow(SQLModel, table=True):
+    __tablename__ = "product"
+    key: int = Field(primary_key=True)  # file order; it changes with each import, unlike `id`
+    id: str = Field(unique=True)
+    title: str
+    brand: str
+    category: str
+    description: str
+    url: str
+    image: str
+    attributes: dict[str, str] = Field(sa_type=JSON)
+    derived: dict[str, str] = Field(sa_type=JSON)
+
+
+class VariantRow(SQLModel, table=True):
+    __tablename__ = "variant"
+    key: int = Field(primary_key=True)
+    product_key: int = Field(foreign_key="product.key", index=True)
+    id: str
+    price: int = Field(sa_type=BigInteger, index=True)  # in ten-thousandths of the currency
+    list_price: int | None = Field(sa_type=BigInteger)
+    available: bool
+    stock: int | None
+    options: dict[str, str] = Field(sa_type=JSON)
+    image: str
+
+
+class AttributeRow(SQLModel, table=True):
+    __tablename__ = "attribute"
+    key: int = Field(primary_key=True)
+    name: str = Field(unique=True)
+    kind: str
+    unit: str
+    products: int
+    option: bool
+    derived: bool
+
+
+class ValueRow(SQLModel, table=True):
+    """Each distinct value of an attribute, once."""
+
+    __tablename__ = "attribute_value"
+    key: int = Field(primary_key=True)
+    attribute_key: int = Field(foreign_key="attribute.key", index=True)
+    text: str
+    number: float | None
+    products: int
+
+
+class FactRow(SQLModel, table=True):
+    """A variant has a value. A product's facts repeat on each variant, so that all constraints meet on one."""
+
+    __tablename__ = "fact"
+    __table_args__ = ({"sqlite_with_rowid": False},)
+    value_key: int = Field(primary_key=True)
+    variant_key: int = Field(primary_key=True)
+
+
+class WordRow(SQLModel, table=True):
+    """How many products use each term, for spelling and for telling what the store does not carry."""
+
+    __tablename__ = "word"
+    __table_args__ = ({"sqlite_with_rowid": False},)
+    term: str = Field(primary_key=True)
+    products: int
+
+
+class PassageRow(SQLModel, table=True):
+    __tablename__ = "policy_passage"
+    key: int = Field(primary_key=True)
+    title: str
+    text: str
+
+
+def _table(model: type[SQLModel]) -> Table:
+    return SQLModel.metadata.tables[str(model.__tablename__)]
+
+
+CATALOG, PRODUCTS, VARIANTS = _table(CatalogRow), _table(ProductRow), _table(VariantRow)
+ATTRIBUTES, VALUES, FACTS = _table(AttributeRow), _table(ValueRow), _table(FactRow)
+WORDS, PASSAGES = _table(WordRow), _table(PassageRow)

@@ -1,0 +1,59 @@
+"""Which column is the title, the price and so on."""
+
+import re
+from collections.abc import Sequence
+
+from shelftalk.errors import FileError
+from shelftalk.knowledge.currencies import currencies_named
+from shelftalk.knowledge.files import bundled, listed
+from shelftalk.knowledge.words import Terms, terms
+
+_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_PARTS = re.compile(r"[^\W\d_]+|[^\w\s()\[\]]")
+
+
+def roles() -> dict[str, tuple[str, ...]]:
+    return {role: listed(headers) for role, headers in bundled("columns")["roles"].items()}
+
+
+def header_currencies(header: str) -> tuple[str, ...]:
+    """The currency in "Price (EUR)", "price_usd" or "Price in €"."""
+    return next(filter(None, map(currencies_named, _PARTS.findall(header))), ())
+
+
+def _spellings(header: str) -> set[Terms]:
+    words = terms(_CAMEL.sub(" ", header))
+    spellings = {words, terms(header)}
+    if header_currencies(header):
+        spellings.add(tuple(word for word in words if word != "in" and not currencies_named(word)))
+    return spellings
+
+
+def assign_roles(headers: Sequence[str], chosen: dict[str, str]) -> dict[str, str]:
+    """The header for each role that has one. The merchant's choices come first."""
+    assigned = {role: header for role, name in chosen.items() for header in headers if terms(header) == terms(name)}
+    spelled = {header: _spellings(header) for header in headers}
+    for role, names in roles().items():
+        for name in names:
+            free = (h for h in headers if terms(name) in spelled[h] and h not in assigned.values())
+            if role not in assigned and (header := next(free, None)):
+                assigned[role] = header
+    if "price" not in assigned:
+        priced = [h for h in headers if any("price" in words for words in spelled[h])]
+        if "sale_price" in assigned:
+            assigned["price"] = assigned.pop("sale_price")
+        elif len(priced) == 1:
+            assigned["price"] = priced[0]
+    return assigned
+
+
+def require_roles(file: str, headers: Sequence[str], assigned: dict[str, str], chosen: dict[str, str]) -> None:
+    found = ", ".join(header[:40] for header in headers[:30]) + (", …" if len(headers) > 30 else "")
+    for role, name in chosen.items():
+        if role not in roles():
+            raise FileError(f"--map {role}={name}: there is no role {role!r}. Use one of: {', '.join(roles())}.")
+        if terms(assigned.get(role, "")) != terms(name):
+            raise FileError(f"--map {role}={name}: {file} has no such column (found: {found}).")
+    for role in ("title", "price"):
+        if role not in assigned:
+            raise FileError(f"{file} has no {role} column (found: {found}). Pass --map {role}=COLUMN.")
