@@ -1,0 +1,1 @@
+"""From the tools' results to words."""

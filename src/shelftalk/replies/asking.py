@@ -1,0 +1,29 @@
+"""The words of a question, with answers that work when sent as they are."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+
+from shelftalk.catalog_db.facets import Facet
+from shelftalk.money import show_money
+from shelftalk.products import CATEGORY, Kind, Value
+from shelftalk.replies.phrases import fact
+from shelftalk.state.turn import Question
+
+
+def question(facet: Facet, answers: Sequence[Value | Decimal | str], currency: str) -> Question:
+    options = [_option(facet, answer, currency) for answer in answers]
+    return Question(
+        attribute=facet.name,
+        text=facet.concept.question or f"Any preference on {facet.label}?",
+        options=list(dict.fromkeys(options)),
+    )
+
+
+def _option(facet: Facet, answer: Value | Decimal | str, currency: str) -> str:
+    if isinstance(answer, Decimal):
+        return f"under {show_money(answer, currency)}"
+    if isinstance(answer, str):
+        return answer
+    if facet.name == CATEGORY:
+        return answer.text.rpartition(">")[2].strip()
+    return answer.text if facet.kind is Kind.TEXT else fact(facet, answer.text)

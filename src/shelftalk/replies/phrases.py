@@ -1,0 +1,129 @@
+"""Constraints and values, as a shop assistant would say them."""
+
+from collections.abc import Iterable
+from decimal import Decimal
+
+from shelftalk.catalog_db.facets import Facet
+from shelftalk.catalog_db.profile import Profile
+from shelftalk.knowledge.units import show_quantity, unit_named
+from shelftalk.money import show_money
+from shelftalk.products import BRAND, CATEGORY, FEATURE, MODEL, PRICE, USE_CASE, Kind
+from shelftalk.state.constraints import LEANINGS, SORTS, YES, Constraint, Op
+from shelftalk.state.turn import Preference
+
+_COMPARING = {
+    Op.AT_MOST: "at most ",
+    Op.AT_LEAST: "at least ",
+    Op.BELOW: "less than ",
+    Op.ABOVE: "more than ",
+    Op.AROUND: "around ",
+}
+_PRICING = _COMPARING | {Op.AT_MOST: "up to ", Op.IS: "up to "}
+_RANKING = {Op.AT_LEAST: "{} or better", Op.AT_MOST: "{} at most", Op.ABOVE: "better than {}", Op.BELOW: "below {}"}
+_SIGNS = {
+    Op.IS: "=",
+    Op.IS_NOT: "!=",
+    Op.AT_MOST: "<=",
+    Op.AT_LEAST: ">=",
+    Op.BELOW: "<",
+    Op.ABOVE: ">",
+    Op.AROUND: "~",
+}
+_SELF_EXPLAINING = (BRAND, CATEGORY, MODEL, FEATURE)
+
+
+def joined(items: Iterable[str], word: str = "and") -> str:
+    *rest, last = list(dict.fromkeys(items)) or [""]
+    return f"{', '.join(rest)} {word} {last}" if rest else last
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun if count == 1 else plural(noun)}"
+
+
+def plural(noun: str) -> str:
+    return noun if noun.endswith("s") else f"{noun}es" if noun.endswith(("ch", "sh", "x")) else f"{noun}s"
+
+
+def quantity(amount: float, symbol: str, facet: Facet) -> str:
+    """`16 GB RAM`, `3.2 lb`, `year 2023`: with the attribute's name unless the unit makes it plain."""
+    if symbol == "GB" and amount >= 1000 and not amount % 1000:
+        amount, symbol = amount / 1000, "TB"
+    shown = show_quantity(amount, symbol)
+    if facet.role in ("weight", "rating", "cores") and symbol:
+        return shown
+    if facet.role in ("year", "size") or not facet.role:
+        return f"{facet.label} {shown}"
+    return f"{shown.replace(' hours', '-hour')} {facet.label}"
+
+
+def fact(facet: Facet, text: str, unit_symbol: str = "") -> str:
+    """One product's value of an attribute, converted to the shopper's unit when they used another."""
+    number = facet.numbers.get(text)
+    if number is None:
+        return _labelled(text, facet)
+    if facet.kind is Kind.BOOLEAN:
+        return facet.label if number else f"no {facet.label}"
+    unit = unit_named(unit_symbol) if unit_symbol and facet.dimension != "data" else None
+    unit = unit if unit and unit.dimension == facet.dimension else facet.unit
+    return quantity(round(number / unit.factor, 2) if unit else number, unit.symbol if unit else "", facet)
+
+
+def _labelled(text: str, facet: Facet) -> str:
+    if facet.role == "size" or not (facet.role or facet.name in _SELF_EXPLAINING):
+        return f"{facet.label} {text}"
+    if facet.role in ("gpu_type", "fit", "cpu_brand", "gpu_brand"):
+        return f"{text} {facet.label.removesuffix(' brand')}"
+    return text
+
+
+def describe(constraint: Constraint, profile: Profile) -> str:
+    facet, op = profile.facet(constraint.attribute), constraint.op
+    if op in (*LEANINGS, *SORTS):
+        return _direction(op, facet)
+    if constraint.amount is not None:
+        return _amount(constraint.amount, constraint, facet, profile.currency)
+    if facet.kind is Kind.BOOLEAN and constraint.values:
+        return facet.label if constraint.names(YES) != constraint.is_exclusion else f"no {facet.label}"
+    if facet.name == USE_CASE:
+        return f"{'not ' * constraint.is_exclusion}for {joined(constraint.values)}"
+    named = _labelled(joined(constraint.values, "or"), facet) if constraint.values else facet.label
+    if constraint.is_exclusion:
+        return f"{'no' if facet.name in _SELF_EXPLAINING else 'not'} {named}"
+    return _RANKING.get(op, "{}").format(named)
+
+
+def _direction(op: Op, facet: Facet) -> str:
+    high = op in (Op.HIGH, Op.HIGHEST)
+    quality = facet.concept.high if high else facet.concept.low
+    if op in SORTS:
+        return f"{quality.most[0] if quality.most else ('most ' if high else 'least ') + facet.label} first"
+    return quality.says or f"{'plenty of' if high else 'little'} {facet.label}"
+
+
+def _amount(amount: Decimal, constraint: Constraint, facet: Facet, currency: str) -> str:
+    if facet.name == PRICE:
+        return _PRICING[constraint.op] + show_money(amount, currency)
+    unit = unit_named(constraint.unit) if constraint.unit else facet.unit
+    shown, comparing = quantity(float(amount), unit.symbol if unit else "", facet), _COMPARING.get(constraint.op, "")
+    label = f"{facet.label} "
+    return label + comparing + shown.removeprefix(label) if shown.startswith(label) else comparing + shown
+
+
+def preferences(constraints: Iterable[Constraint], profile: Profile) -> list[Preference]:
+    """Constraints as a Turn reports them. "Around $800" is reported as the ceiling that it sets."""
+    return [_preference(constraint, describe(constraint, profile)) for constraint in constraints]
+
+
+def _preference(constraint: Constraint, text: str) -> Preference:
+    op, values = _SIGNS.get(constraint.op, constraint.op.value), constraint.values
+    value = constraint.amount if not values else values[0] if len(values) == 1 else list(values)
+    if constraint.hard and constraint.ceiling is not None and constraint.op is not Op.BELOW:
+        op, value = "<=", constraint.ceiling
+    return Preference(
+        attribute=constraint.attribute, op=op, value=value, hard=constraint.hard, unit=constraint.unit, text=text
+    )

@@ -1,0 +1,136 @@
+"""What to say about a list of search results."""
+
+from shelftalk.catalog_db.profile import Profile
+from shelftalk.money import show_money
+from shelftalk.products import BRAND, CATEGORY, FEATURE, PRICE, USE_CASE
+from shelftalk.replies.phrases import counted, describe, joined, plural, sentence
+from shelftalk.state.constraints import SORTS, Constraint
+from shelftalk.state.outcomes import Results
+from shelftalk.state.turn import Card
+
+NAMED_EXAMPLES = 6
+
+
+def lead(results: Results, in_force: list[Constraint], profile: Profile) -> str:
+    """What was understood, and how well the store meets it."""
+    if results.exhausted:
+        return "That's all there is for these preferences. Here are the last ones again:"
+    if results.start:
+        return f"Here are {results.start + 1} to {results.start + len(results.products)}:"
+    checked = [c for c in in_force if c not in results.unverified and c not in results.not_carried]
+    if results.nearest:
+        return _nothing_affordable(results, checked, profile)
+    if not results.products:
+        return f"Nothing in stock is left after your exclusions. {stock_in_trade(profile)}"
+    if results.relaxed:
+        return _relaxed(results, checked, profile)
+    return _found(results, checked, profile)
+
+
+def caveats(results: Results, profile: Profile) -> list[str]:
+    """What the store lacks, and what could not be checked."""
+    notes = []
+    if results.not_carried:
+        missing = joined((describe(constraint, profile) for constraint in results.not_carried), "or")
+        kinds = any(constraint.attribute == CATEGORY for constraint in results.not_carried)
+        notes.append(f"We don't carry {missing}. {stock_in_trade(profile) if kinds else _brands(profile)}".strip())
+    if results.unverified:
+        demands = joined(f"“{describe(constraint, profile)}”" for constraint in results.unverified)
+        notes.append(f"I can't verify {demands} from our listings, so please check that before you buy.")
+    if results.unmet_wishes:
+        wishes = joined((describe(constraint, profile) for constraint in results.unmet_wishes), "or")
+        notes.append(f"None of these is listed with {wishes}.")
+    return notes
+
+
+def product_line(position: int, card: Card, currency: str) -> str:
+    name = card.title if card.brand.lower() in card.title.lower() else f"{card.brand} {card.title}"
+    options = f" ({', '.join(card.options.values())})" if card.options else ""
+    why = f" {sentence(', '.join(card.reasons))}." if card.reasons else ""
+    misses = f" But: {'; '.join(card.unmet)}." if card.unmet else ""
+    return f"{position}. {' '.join(name.split())}{options}: {show_money(card.price, currency)}.{why}{misses}"
+
+
+def stock_in_trade(profile: Profile) -> str:
+    """What the store does sell."""
+    lowest, highest = (show_money(price, profile.currency) for price in profile.prices)
+    kinds = [plural(profile.sole_kind)] if profile.sole_kind else _commonest(CATEGORY, profile)
+    return f"We sell {joined(kinds) or counted(profile.products, 'product')}, from {lowest} to {highest}."
+
+
+def _commonest(attribute: str, profile: Profile) -> list[str]:
+    values = sorted(profile.facet(attribute).values, key=lambda value: -value.products)
+    names = [value.text.rpartition(">")[2].strip() for value in values[:NAMED_EXAMPLES]]
+    return [*names, "more"] if len(values) > len(names) else names
+
+
+def _brands(profile: Profile) -> str:
+    brands = _commonest(BRAND, profile)
+    return f"We do have {joined(brands)}." if brands else ""
+
+
+def _wanted(constraints: list[Constraint], profile: Profile) -> str:
+    """Constraints as a list, with the exclusions of one attribute said together."""
+    merged: dict[object, Constraint] = {}
+    for constraint in sorted(constraints, key=lambda c: (c.is_exclusion, c.attribute != CATEGORY)):
+        key = constraint.attribute if constraint.is_exclusion else constraint
+        earlier = merged[key].values if key in merged else ()
+        merged[key] = constraint.model_copy(update={"values": (*earlier, *constraint.values)})
+    return ", ".join(describe(constraint, profile) for constraint in merged.values())
+
+
+def _found(results: Results, checked: list[Constraint], profile: Profile) -> str:
+    hard, noun = [c for c in checked if c.hard], profile.sole_kind or "product"
+    if hard:
+        verb = "fits" if results.total == 1 else "fit"
+        opening = f"{counted(results.total, noun)} {verb}: {_wanted(hard, profile)}."
+    else:
+        opening = f"We have {counted(results.total, noun)}."
+    soft = [c for c in checked if not c.hard and c not in results.unmet_wishes]
+    return f"{opening} {_ordering(soft, profile, everything=results.total == len(results.products))}".strip()
+
+
+def _ordering(soft: list[Constraint], profile: Profile, *, everything: bool) -> str:
+    purposes = joined(value for c in soft if c.attribute == USE_CASE and not c.is_exclusion for value in c.values)
+    order = next((describe(c, profile) for c in soft if c.op in SORTS), "")
+    wishes = [c for c in soft if c.attribute != USE_CASE and c.op not in SORTS]
+    liked = joined(
+        f"“{c.values[0]}”" if c.attribute == FEATURE and not c.is_exclusion else describe(c, profile) for c in wishes
+    )
+    if purposes or liked:
+        picks = " ".join(filter(None, (purposes and f"for {purposes}", liked and f"favoring {liked}")))
+        return f"My picks {picks.replace(' favoring', ', favoring')}{', ' + order if order else ''}:"
+    if order:
+        return f"{sentence(order)}:"
+    if everything:
+        return ""
+    return "The best rated first:" if profile.facet("rating").values else "Here are a few to start with:"
+
+
+def _relaxed(results: Results, checked: list[Constraint], profile: Profile) -> str:
+    loosened = [constraint for constraint in results.relaxed if constraint not in results.not_carried]
+    if not loosened:
+        return "Here is what I'd suggest instead:"
+    asked = _wanted([c for c in checked if c.hard], profile)
+    if results.total:
+        opening = f"Only {counted(results.total, profile.sole_kind or 'product')} {'fits' if results.total == 1 else 'fit'} exactly"
+    else:
+        opening = "Nothing fits exactly"
+    kept = joined(describe(c, profile) for c in checked if c.never_relaxed)
+    price = (
+        f" An exact match starts at {show_money(results.exact_from, profile.currency)}." if results.exact_from else ""
+    )
+    return (
+        f"{opening} ({asked}).{price} To show you the closest, I relaxed"
+        f" {joined(describe(c, profile) for c in loosened)}{', and kept ' + kept if kept else ''}:"
+    )
+
+
+def _nothing_affordable(results: Results, checked: list[Constraint], profile: Profile) -> str:
+    ceiling = next(c for c in checked if c.attribute == PRICE and c.never_relaxed)
+    kept = _wanted([c for c in checked if c != ceiling and (c.never_relaxed or c.attribute == CATEGORY)], profile)
+    cheapest = show_money(min(card.price for card in results.nearest), profile.currency)
+    return (
+        f"I have nothing for {describe(ceiling, profile)}{f' ({kept})' if kept else ''}."
+        f" The nearest start at {cheapest}, above your budget:"
+    )

@@ -1,0 +1,114 @@
+"""The reply to a turn, written from its outcomes alone."""
+
+from dataclasses import dataclass, field
+from typing import assert_never
+
+from shelftalk.catalog_db.profile import Profile
+from shelftalk.money import show_money
+from shelftalk.products import PRICE
+from shelftalk.replies import results as listing
+from shelftalk.replies.phrases import counted, describe, joined, sentence
+from shelftalk.state.constraints import Constraint, Op
+from shelftalk.state.outcomes import Details, Dropped, Outcome, PolicyAnswer, Remark, Results
+
+_REMARKS = {
+    "greeting": "Hello! {stock} What are you looking for?",
+    "thanks": "You're welcome! Tell me if you'd like to change anything.",
+    "goodbye": "Thanks for stopping by!",
+    "help": (
+        "{stock} Tell me what you need, with a budget, must-haves or brands to avoid. You can change your mind"
+        " at any point, or say “show me more”, “undo” or “start over”."
+    ),
+    "preferences": "{preferences}",
+    "buying": "I can't take orders in this chat, but I can help you choose.",
+    "off_topic": "I can only help with shopping here. {stock} What can I find for you?",
+    "unclear": "I didn't catch that. Try a kind of product, a budget, a brand or a feature.",
+    "undone": "Undone.",
+    "nothing_to_undo": "There's nothing to undo.",
+    "started_over": "Starting fresh.",
+    "other_currency": "Our prices are in {currency} and I can't convert, so tell me your budget in {currency}.",
+    "nothing_to_refine": "The listings don't give me a figure to compare with, so I've ranked for it instead.",
+}
+
+
+@dataclass
+class Draft:
+    """A reply in three parts, so that a client that draws cards can leave the list out."""
+
+    lead: list[str] = field(default_factory=list)
+    lines: list[str] = field(default_factory=list)
+    closing: list[str] = field(default_factory=list)
+    suggestions: list[str] = field(default_factory=list)
+
+    @property
+    def text(self) -> str:
+        return "\n\n".join(filter(None, (" ".join(self.lead), "\n".join(self.lines), " ".join(self.closing))))
+
+
+def write(outcomes: list[Outcome], in_force: list[Constraint], profile: Profile) -> Draft:
+    draft = Draft()
+    # The list comes last, since its lead ends in a colon.
+    for outcome in sorted(outcomes, key=lambda outcome: isinstance(outcome, Results)):
+        match outcome:
+            case Results():
+                _write_results(draft, outcome, in_force, profile)
+            case Details():
+                _write_details(draft, outcome, profile)
+            case PolicyAnswer(sources):
+                silent = "Our policies don't cover that, so please ask the store directly."
+                draft.lead.append(
+                    f"From our policy on {sources[0].title.lower()}: {sources[0].text}" if sources else silent
+                )
+            case Remark(topic):
+                draft.lead.append(_remark(topic, in_force, profile))
+            case Dropped(constraints):
+                gone = joined(describe(constraint, profile) for constraint in constraints)
+                draft.lead.append(f"I've set aside what doesn't apply to these: {gone}.")
+            case _:
+                assert_never(outcome)
+    return draft
+
+
+def _remark(topic: str, in_force: list[Constraint], profile: Profile) -> str:
+    wanted = joined(describe(constraint, profile) for constraint in in_force)
+    return _REMARKS[topic].format(
+        stock=listing.stock_in_trade(profile),
+        currency=profile.currency,
+        preferences=f"So far I have: {wanted}." if wanted else "You haven't told me any preferences yet.",
+    )
+
+
+def _write_results(draft: Draft, results: Results, in_force: list[Constraint], profile: Profile) -> None:
+    draft.lead += [] if results.start else listing.caveats(results, profile)
+    draft.lead.append(listing.lead(results, in_force, profile))
+    cards = results.products or results.nearest
+    draft.lines += [listing.product_line(n, card, profile.currency) for n, card in enumerate(cards, 1)]
+    if results.budget_needed:
+        budget = show_money(results.budget_needed, profile.currency)
+        draft.closing.append(f"Shall I raise the budget to {budget}?")
+        draft.suggestions.append(f"raise the budget to {budget}")
+    elif results.question:
+        options = results.question.options
+        draft.closing.append(f"{results.question.text} For example: {joined(options, 'or')}.")
+        draft.suggestions += options
+    elif not cards or results.relaxed or results.exhausted:
+        draft.closing.append("Tell me what you could be flexible on, or say “undo”.")
+        draft.suggestions.append("undo")
+    else:
+        draft.closing.append("Ask me about any of them, or tell me what to change.")
+    if results.remaining and results.products:
+        draft.suggestions.append("show me more")
+    if results.total > 1 and not any(c.attribute == PRICE and c.op is Op.LOWEST for c in in_force):
+        draft.suggestions.append("cheapest first")
+
+
+def _write_details(draft: Draft, details: Details, profile: Profile) -> None:
+    if not details.cards:
+        listed = f"The last list has {counted(details.listed, 'product')}. Which one do you mean?"
+        draft.lead.append(listed if details.listed else "I haven't shown you anything yet. What are you looking for?")
+        return
+    draft.lead.append("Here's what our listings say:")
+    for position, card, answers in zip(details.positions, details.cards, details.answers, strict=True):
+        said = "; ".join(f"{label}: {text or 'not listed'}" for label, text in answers.items())
+        line = listing.product_line(position, card.model_copy(update={"reasons": []}), profile.currency)
+        draft.lines.append(f"{line} {sentence(said)}." if said else line)

@@ -1,0 +1,117 @@
+"""What each constraint means in this catalog, as a criterion that SQL can apply."""
+
+from decimal import Decimal
+
+from shelftalk.catalog_db.criteria import AllOf, AnyOf, Criterion, HasValue, HasWords, Not, NumberBetween, PriceBetween
+from shelftalk.catalog_db.facets import Facet
+from shelftalk.catalog_db.shelf import Shelf
+from shelftalk.knowledge.units import unit_named
+from shelftalk.knowledge.words import Terms
+from shelftalk.money import LARGEST, PLACES
+from shelftalk.products import BRAND, CATEGORY, FEATURE, MODEL, PRICE, Kind
+from shelftalk.state.constraints import LEANINGS, LOWER, SORTS, YES, Constraint, Op
+
+NAMED = (BRAND, CATEGORY, MODEL)  # a store either carries one of these or does not: there is no "unknown"
+NEAR_PRICE = Decimal("0.8")  # "around $800" prefers $640 and up
+_SMALLEST_PRICE_STEP = Decimal(1).scaleb(-PLACES)
+_ROUNDING = 1e-9
+_ENDLESS = 1e300
+
+
+def criterion_for(constraint: Constraint, shelf: Shelf) -> Criterion | None:
+    """None when the catalog has no data to check it."""
+    facet = shelf.profile.facet(constraint.attribute)
+    if constraint.attribute == PRICE:
+        return _price(constraint)
+    if constraint.is_exclusion:
+        return Not(_excluded(constraint, facet))
+    if constraint.op in (*LEANINGS, *SORTS):
+        return HasValue(frozenset(facet.magnitudes)) if facet.magnitudes else None
+    if constraint.amount is not None:
+        return _amount(constraint, facet)
+    if not constraint.values:
+        return HasValue(frozenset(v.key for v in facet.values if v.number != 0)) if facet.values else None
+    if constraint.op is not Op.IS:
+        return _ranked(constraint, facet)
+    if facet.values and (facet.name != CATEGORY or _keys(constraint, facet)):
+        return HasValue(_keys(constraint, facet))
+    if facet.concept.default and constraint.names(facet.concept.default):
+        return AllOf(())
+    words = HasWords(phrases_of(constraint, facet), "name" if facet.name in NAMED else "any")
+    return words if facet.name in NAMED or shelf.meeting(words) else None
+
+
+def phrases_of(constraint: Constraint, facet: Facet) -> tuple[Terms, ...]:
+    return tuple(dict.fromkeys(spelling for value in constraint.values for spelling in facet.spellings(value)))
+
+
+def _keys(constraint: Constraint, facet: Facet) -> frozenset[int]:
+    if facet.kind is Kind.BOOLEAN:
+        truths = {float(value.lower() == YES) for value in constraint.values}
+        return frozenset(value.key for value in facet.values if value.number in truths)
+    return frozenset().union(*map(facet.matching, constraint.values))
+
+
+def _excluded(constraint: Constraint, facet: Facet) -> Criterion:
+    by_value = HasValue(_keys(constraint, facet))
+    if facet.kind is not Kind.TEXT or facet.attribute.option or (facet.values and facet.role == "size"):
+        return by_value  # a title's "M" or "8" is not a size, and one title covers all of a product's options
+    if facet.name == CATEGORY and by_value.value_keys:
+        return by_value  # "no laptops" leaves the laptop bags
+    return AnyOf((by_value, HasWords(phrases_of(constraint, facet), "any" if facet.name == FEATURE else "name")))
+
+
+def _price(constraint: Constraint) -> Criterion:
+    if constraint.amount is None:
+        return AllOf(())
+    if constraint.op in LOWER:
+        return PriceBetween(low=constraint.amount + (_SMALLEST_PRICE_STEP if constraint.op is Op.ABOVE else 0))
+    ceiling = min(constraint.ceiling or Decimal(0), LARGEST)
+    if constraint.op is Op.BELOW:
+        return PriceBetween(high=ceiling - _SMALLEST_PRICE_STEP)
+    near = constraint.op is Op.AROUND and not constraint.hard
+    return PriceBetween(low=constraint.amount * NEAR_PRICE if near else Decimal(0), high=ceiling)
+
+
+def target(constraint: Constraint, facet: Facet) -> float | None:
+    """The constraint's amount or rank, on the scale of the facet's magnitudes."""
+    if constraint.amount is None:
+        return min(filter(None, map(facet.rank_of, constraint.values)), default=None)
+    unit = unit_named(constraint.unit) if constraint.unit else facet.unit
+    if facet.kind is not Kind.NUMBER or (unit and (not facet.unit or unit.dimension != facet.unit.dimension)):
+        return None
+    return float(constraint.amount) * (unit.factor if unit else 1)
+
+
+def _amount(constraint: Constraint, facet: Facet) -> Criterion | None:
+    aim = target(constraint, facet)
+    if aim is None or not facet.values:
+        return None
+    return NumberBetween(facet.key, *_range(constraint.op, aim, float(constraint.amount or 0), facet))
+
+
+def _range(op: Op, aim: float, said: float, facet: Facet) -> tuple[float, float]:
+    slack = max(abs(aim) * _ROUNDING, _ROUNDING)
+    match op:
+        case Op.AT_MOST:
+            return -_ENDLESS, aim + slack
+        case Op.BELOW:
+            return -_ENDLESS, aim - slack
+        case Op.AT_LEAST:
+            return aim - slack, _ENDLESS
+        case Op.ABOVE:
+            return aim + slack, _ENDLESS
+    if not facet.unit or not said:  # a year or a count
+        return aim - slack, aim + slack
+    if op is Op.AROUND:
+        return aim * 0.925, aim * 1.075
+    # A whole number names its class: "15 inch" takes in 15.6, and stops short of 16.
+    return aim * 0.98, aim * (min(1.08, (said + 0.99) / said) if said.is_integer() else 1.02)
+
+
+def _ranked(constraint: Constraint, facet: Facet) -> Criterion | None:
+    rank = target(constraint, facet)
+    if rank is None:  # the pack does not say what is better than this, so only it will do
+        return HasValue(_keys(constraint, facet)) if facet.values else None
+    low, high = _range(constraint.op, rank, 0, facet)
+    return HasValue(frozenset(k for k, r in facet.magnitudes.items() if low <= r <= high)) if facet.values else None

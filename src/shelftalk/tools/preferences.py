@@ -1,0 +1,96 @@
+"""Edits to the ledger."""
+
+from decimal import Decimal
+
+from shelftalk.catalog_db.shelf import Item, Shelf
+from shelftalk.products import CATEGORY, FEATURE, PRICE, USE_CASE
+from shelftalk.search.conditions import criterion_for
+from shelftalk.state.commands import Refine
+from shelftalk.state.constraints import LEANINGS, SORTS, Constraint, Op
+from shelftalk.state.ledger import Clear, Edit, Retract, Revert, Want, apply
+from shelftalk.state.memory import Memory
+from shelftalk.state.outcomes import Dropped, Outcome, Remark
+
+Step = tuple[Memory, list[Outcome]]
+
+
+def edit(memory: Memory, *edits: Edit) -> Memory:
+    ledger = memory.ledger
+    for change in edits:
+        ledger = apply(ledger, change, memory.turn)
+    return memory.model_copy(update={"ledger": ledger})
+
+
+def want(memory: Memory, shelf: Shelf, constraint: Constraint) -> Step:
+    hard = constraint.hard and constraint.op not in (*LEANINGS, *SORTS) and constraint.attribute != USE_CASE
+    constraint = constraint.model_copy(
+        update={"attribute": shelf.profile.facet(constraint.attribute).name, "hard": hard}
+    )
+    checkable = constraint.attribute == USE_CASE or criterion_for(constraint, shelf) is not None
+    stale = _left_behind(memory, shelf, constraint)
+    retractions = [Retract(old.attribute, old.values if old.attribute == FEATURE else ()) for old in stale]
+    return edit(memory, *retractions, Want(constraint, checkable)), [Dropped(stale)] if stale else []
+
+
+def _left_behind(memory: Memory, shelf: Shelf, new: Constraint) -> list[Constraint]:
+    """On a move to another category, the earlier wants that nothing in it could meet: 16 GB of RAM, for a jacket."""
+    before = [old for old in memory.ledger.about(CATEGORY) if not old.is_exclusion]
+    if new.attribute != CATEGORY or new.is_exclusion or not new.hard or not before or new in before:
+        return []
+    criterion = criterion_for(new, shelf)
+    inside = shelf.meeting(criterion) if criterion else frozenset()
+
+    def applies(old: Constraint) -> bool:
+        if old.attribute == USE_CASE:
+            wants = [
+                w for name in old.values if name in shelf.profile.purposes for w in shelf.profile.purposes[name].wants
+            ]
+            return any(not inside.isdisjoint(shelf.column(shelf.profile.facet(w.attribute))) for w in wants[:2])
+        meeting = criterion_for(old, shelf)
+        return meeting is not None and not inside.isdisjoint(shelf.meeting(meeting))
+
+    earlier = [
+        e.constraint for e in memory.ledger.entries if e.turn < memory.turn and e.constraint in memory.ledger.in_force
+    ]
+    movable = [old for old in dict.fromkeys(earlier) if old.attribute not in (PRICE, CATEGORY) and not old.is_exclusion]
+    return [old for old in movable if inside and not applies(old)]
+
+
+def refine(memory: Memory, shelf: Shelf, command: Refine) -> Step:
+    """Go past the product named; with none, past the middle of the last list."""
+    facet, lower = shelf.profile.facet(command.attribute), command.direction == "low"
+    listed = memory.listing.variant_ids
+    chosen = listed[command.position - 1 : command.position] if command.position else listed
+    items = [item for item in shelf.items_by_id(chosen) if item]
+    marks = sorted(
+        ((m, item) for item in items if (m := _magnitude(item, facet.name, shelf)) is not None), key=lambda p: p[0]
+    )
+    if not marks:
+        leaning = Constraint(attribute=facet.name, op=Op.LOW if lower else Op.HIGH, hard=False)
+        return want(memory, shelf, leaning)[0], [Remark("nothing_to_refine")] if items else []
+    magnitude, item = marks[(len(marks) - lower) // 2]
+    beyond = Constraint(attribute=facet.name).model_copy(update={"op": Op.BELOW if lower else Op.ABOVE})
+    if facet.name == PRICE:
+        bound: dict[str, object] = {"amount": item.variant.price}
+    elif facet.concept.ranks:
+        bound = {"values": (item.facts[facet.name],)}
+    else:
+        bound = {"amount": Decimal(f"{max(0, magnitude) / (facet.unit.factor if facet.unit else 1):.10g}")}
+    return want(memory, shelf, beyond.model_copy(update=bound))
+
+
+def _magnitude(item: Item, attribute: str, shelf: Shelf) -> float | None:
+    return (
+        float(item.variant.price)
+        if attribute == PRICE
+        else shelf.magnitudes(shelf.profile.facet(attribute)).get(item.key)
+    )
+
+
+def undo(memory: Memory) -> Step:
+    return edit(memory, Revert()), [Remark("undone" if memory.ledger.changes else "nothing_to_undo")]
+
+
+def start_over(memory: Memory) -> Step:
+    cleared = edit(memory, Clear()).model_copy(update={"asked": ()})
+    return cleared, [Remark("started_over")] if memory.ledger.in_force else []
