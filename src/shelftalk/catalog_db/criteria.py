@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import assert_never
 
-from sqlalchemy import ColumnElement, and_, bindparam, false, not_, or_, select, true
+from sqlalchemy import BindParameter, ColumnElement, and_, bindparam, false, not_, or_, select, true
 
 from shelftalk.catalog_db.tables import FACTS, VALUES, VARIANTS
 from shelftalk.catalog_db.text_index import Field, TextIndex
@@ -69,7 +69,7 @@ def as_sql(criterion: Criterion, index: TextIndex) -> ColumnElement[bool]:
             return _with_fact(FACTS.c.value_key.in_(values))
         case HasValue(value_keys):
             # Written out, because there can be more of these integers than a statement may have parameters.
-            keys = bindparam(None, sorted(value_keys), expanding=True, literal_execute=True)
+            keys: BindParameter[int] = bindparam(None, sorted(value_keys), expanding=True, literal_execute=True)
             return _with_fact(FACTS.c.value_key.in_(keys)) if value_keys else false()
         case HasWords(phrases, field):
             return VARIANTS.c.product_key.in_(index.containing(phrases, field))

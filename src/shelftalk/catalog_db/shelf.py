@@ -88,7 +88,7 @@ class Shelf:
         def read() -> dict[int, int]:
             values = select(VALUES.c.key).where(VALUES.c.attribute_key == facet.key)
             query = select(FACTS.c.variant_key, FACTS.c.value_key).where(FACTS.c.value_key.in_(values))
-            return {variant: value for variant, value in self._connection.execute(query).all()}
+            return dict(self._connection.execute(query).all())
 
         return self._cached(("column", facet.key), read)
 
@@ -178,6 +178,6 @@ def read_profile(connection: Connection, head: Row[Any], packs: Sequence[Pack]) 
         products=head.products,
         prices=(from_stored(lowest), from_stored(highest)) if highest else (Decimal(0), Decimal(0)),
         facets=facets,
-        words={term: products for term, products in connection.execute(select(WORDS))},
+        words=dict(connection.execute(select(WORDS)).all()),
         packs=[pack for pack in packs if pack.always or pack.name in head.packs],
     )

@@ -88,7 +88,7 @@ def _product(line: _Line) -> Product:
         raise UnusableRow("two variants with one id")
     exported = Options(keep_free=True)  # a free product in an export was kept on purpose
     variants = tuple(
-        Variant(**dict(v) | {"price": checked_price(v.price, exported), "options": _named(v.options)})
+        Variant(v.id, checked_price(v.price, exported), _named(v.options), v.available, v.stock, v.list_price, v.image)
         for v in line.variants
     )
     parts = line.model_dump(exclude={"currency", "variants", "attributes"})

@@ -44,6 +44,11 @@ class Concept(_Entry):
     from_title: dict[str, Phrases] = {}
     default: str = ""
     whole: bool = False
+    modifiers: Phrases = ()
+    beside: Phrases = ()
+    part: bool = False
+    personal: bool = False
+    says: str = ""
     bare: Literal["", "is", "at_least", "at_most"] = ""
     better: Direction = "high"
     high: Quality = Quality()
@@ -152,8 +157,8 @@ def bind_concepts(concepts: dict[str, Concept], columns: dict[str, str]) -> dict
             by_terms.setdefault(spelling, []).append(name)
     bound: dict[str, str] = {}
     for key, concept in concepts.items():
-        for spelling in (*concept.columns, key):
-            for name in by_terms.get(terms(spelling), []):
+        for header in (*concept.columns, key):
+            for name in by_terms.get(terms(header), []):
                 if key not in bound and name not in bound.values() and columns[name] in ("", concept.dimension):
                     bound[key] = name
     return bound

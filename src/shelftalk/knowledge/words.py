@@ -16,6 +16,11 @@ _SIGNS = str.maketrans({"’": "'", "‘": "'", "′": "'", "“": '"', "”": '
 _MARKS = str.maketrans("™®©", "   ")
 
 
+def plain(text: str) -> str:
+    """The same words, with plain quotes, dashes and digits."""
+    return _ACCENT.sub("", unicodedata.normalize("NFKC", text.translate(_SIGNS).translate(_MARKS)))
+
+
 def fold(text: str) -> str:
     """Lower case, with no accents and with plain quotes and dashes."""
     if text.isascii():

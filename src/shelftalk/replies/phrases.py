@@ -54,10 +54,8 @@ def quantity(amount: float, symbol: str, facet: Facet) -> str:
     if symbol == "GB" and amount >= 1000 and not amount % 1000:
         amount, symbol = amount / 1000, "TB"
     shown = show_quantity(amount, symbol)
-    if facet.role in ("weight", "rating", "cores") and symbol:
-        return shown
-    if facet.role in ("year", "size") or not facet.role:
-        return f"{facet.label} {shown}"
+    if facet.concept.says or not facet.role:
+        return (facet.concept.says or f"{facet.label} {{}}").replace("{}", shown)
     return f"{shown.replace(' hours', '-hour')} {facet.label}"
 
 
@@ -74,11 +72,9 @@ def fact(facet: Facet, text: str, unit_symbol: str = "") -> str:
 
 
 def _labelled(text: str, facet: Facet) -> str:
-    if facet.role == "size" or not (facet.role or facet.name in _SELF_EXPLAINING):
-        return f"{facet.label} {text}"
-    if facet.role in ("gpu_type", "fit", "cpu_brand", "gpu_brand"):
-        return f"{text} {facet.label.removesuffix(' brand')}"
-    return text
+    if facet.concept.says:
+        return facet.concept.says.replace("{}", text)
+    return text if facet.role or facet.name in _SELF_EXPLAINING else f"{facet.label} {text}"
 
 
 def describe(constraint: Constraint, profile: Profile) -> str:

@@ -43,12 +43,15 @@ def caveats(results: Results, profile: Profile) -> list[str]:
     return notes
 
 
+def product_name(card: Card) -> str:
+    return " ".join((card.title if card.brand.lower() in card.title.lower() else f"{card.brand} {card.title}").split())
+
+
 def product_line(position: int, card: Card, currency: str) -> str:
-    name = card.title if card.brand.lower() in card.title.lower() else f"{card.brand} {card.title}"
     options = f" ({', '.join(card.options.values())})" if card.options else ""
     why = f" {sentence(', '.join(card.reasons))}." if card.reasons else ""
     misses = f" But: {'; '.join(card.unmet)}." if card.unmet else ""
-    return f"{position}. {' '.join(name.split())}{options}: {show_money(card.price, currency)}.{why}{misses}"
+    return f"{position}. {product_name(card)}{options}: {show_money(card.price, currency)}.{why}{misses}"
 
 
 def stock_in_trade(profile: Profile) -> str:
@@ -112,10 +115,8 @@ def _relaxed(results: Results, checked: list[Constraint], profile: Profile) -> s
     if not loosened:
         return "Here is what I'd suggest instead:"
     asked = _wanted([c for c in checked if c.hard], profile)
-    if results.total:
-        opening = f"Only {counted(results.total, profile.sole_kind or 'product')} {'fits' if results.total == 1 else 'fit'} exactly"
-    else:
-        opening = "Nothing fits exactly"
+    only = f"Only {counted(results.total, profile.sole_kind or 'product')} {'fits' if results.total == 1 else 'fit'}"
+    opening = f"{only} exactly" if results.total else "Nothing fits exactly"
     kept = joined(describe(c, profile) for c in checked if c.never_relaxed)
     price = (
         f" An exact match starts at {show_money(results.exact_from, profile.currency)}." if results.exact_from else ""

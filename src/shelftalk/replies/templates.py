@@ -10,6 +10,7 @@ from shelftalk.replies import results as listing
 from shelftalk.replies.phrases import counted, describe, joined, sentence
 from shelftalk.state.constraints import Constraint, Op
 from shelftalk.state.outcomes import Details, Dropped, Outcome, PolicyAnswer, Remark, Results
+from shelftalk.state.turn import Question
 
 _REMARKS = {
     "greeting": "Hello! {stock} What are you looking for?",
@@ -23,6 +24,9 @@ _REMARKS = {
     "buying": "I can't take orders in this chat, but I can help you choose.",
     "off_topic": "I can only help with shopping here. {stock} What can I find for you?",
     "unclear": "I didn't catch that. Try a kind of product, a budget, a brand or a feature.",
+    "advice": "I only know what our listings say. Tell me what you'll use it for, and I'll pick with that in mind.",
+    "acknowledged": "All right. Tell me what you'd like to change, or ask about any of them.",
+    "go_on": "Go ahead: which would you like?",
     "undone": "Undone.",
     "nothing_to_undo": "There's nothing to undo.",
     "started_over": "Starting fresh.",
@@ -39,6 +43,7 @@ class Draft:
     lines: list[str] = field(default_factory=list)
     closing: list[str] = field(default_factory=list)
     suggestions: list[str] = field(default_factory=list)
+    question: Question | None = None
 
     @property
     def text(self) -> str:
@@ -85,10 +90,11 @@ def _write_results(draft: Draft, results: Results, in_force: list[Constraint], p
     draft.lines += [listing.product_line(n, card, profile.currency) for n, card in enumerate(cards, 1)]
     if results.budget_needed:
         budget = show_money(results.budget_needed, profile.currency)
-        draft.closing.append(f"Shall I raise the budget to {budget}?")
         draft.suggestions.append(f"raise the budget to {budget}")
+        draft.question = Question(attribute=PRICE, text=f"Shall I raise the budget to {budget}?", options=["yes", "no"])
+        draft.closing.append(draft.question.text)
     elif results.question:
-        options = results.question.options
+        draft.question, options = results.question, results.question.options
         draft.closing.append(f"{results.question.text} For example: {joined(options, 'or')}.")
         draft.suggestions += options
     elif not cards or results.relaxed or results.exhausted:
@@ -106,6 +112,8 @@ def _write_details(draft: Draft, details: Details, profile: Profile) -> None:
     if not details.cards:
         listed = f"The last list has {counted(details.listed, 'product')}. Which one do you mean?"
         draft.lead.append(listed if details.listed else "I haven't shown you anything yet. What are you looking for?")
+        places = [f"tell me about #{n}" for n in range(1, min(details.listed, 5) + 1)]
+        draft.question = Question(attribute="product", text=draft.lead[-1], options=places)
         return
     draft.lead.append("Here's what our listings say:")
     for position, card, answers in zip(details.positions, details.cards, details.answers, strict=True):

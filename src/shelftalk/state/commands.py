@@ -11,6 +11,21 @@ from pydantic import Field
 from shelftalk.money import LARGEST, Exact
 from shelftalk.state.constraints import Constraint, Frozen, Op
 
+Topic = Literal[
+    "greeting",
+    "thanks",
+    "goodbye",
+    "help",
+    "preferences",
+    "buying",
+    "off_topic",
+    "other_currency",
+    "advice",
+    "acknowledged",
+    "go_on",
+    "unclear",
+]
+
 
 class Command(Frozen):
     tool: ClassVar[str]
@@ -19,8 +34,8 @@ class Command(Frozen):
 class _Wanting(Command):
     attribute: str
     op: Op = Op.IS
-    values: list[str] = Field([], description="Text values, any of which will do")
-    amount: Exact | None = Field(None, ge=0, lt=LARGEST)
+    values: list[str] = Field(default=[], description="Text values, any of which will do")
+    amount: Exact | None = Field(default=None, ge=0, lt=LARGEST)
     unit: str = ""
 
     def constraint(self, *, hard: bool) -> Constraint:
@@ -75,7 +90,7 @@ class Refine(Command):
     tool = "refine"
     attribute: str
     direction: Literal["low", "high"]
-    position: int | None = Field(None, description="Than which listed product, from 1")
+    position: int | None = Field(default=None, description="Than which listed product, from 1")
 
 
 class Undo(Command):
@@ -94,14 +109,14 @@ class Search(Command):
     """List the products that fit the preferences."""
 
     tool = "search"
-    more: bool = Field(False, description="The next page of the same list")
+    more: bool = Field(default=False, description="The next page of the same list")
 
 
 class Describe(Command):
     """Look up listed products, to answer a question about them or compare them."""
 
     tool = "describe"
-    positions: list[int] = Field([], description="Places in the last list, from 1")
+    positions: list[int] = Field(default=[], description="Places in the last list, from 1")
     attributes: list[str] = []
 
 
@@ -116,9 +131,7 @@ class Converse(Command):
     """Answer a message that is not about finding products."""
 
     tool = "converse"
-    topic: Literal[
-        "greeting", "thanks", "goodbye", "help", "preferences", "buying", "off_topic", "other_currency", "unclear"
-    ]
+    topic: Topic
 
 
 EDITS = (Require, Wish, Avoid, TakeBack, NoPreference, Refine, Undo, StartOver)

@@ -45,7 +45,7 @@ class Constraint(Frozen):
     attribute: str
     op: Op = Op.IS
     values: tuple[str, ...] = ()
-    amount: Exact | None = Field(None, ge=0, lt=LARGEST)
+    amount: Exact | None = Field(default=None, ge=0, lt=LARGEST)
     unit: str = ""  # the shopper's own; empty for money, and for the unit that the catalog uses
     hard: bool = True
 

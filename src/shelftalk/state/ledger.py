@@ -8,7 +8,7 @@ from enum import StrEnum
 from typing import assert_never
 
 from shelftalk.products import FEATURE, USE_CASE
-from shelftalk.state.constraints import LEANINGS, LOWER, SORTS, UPPER, Constraint, Frozen, Op
+from shelftalk.state.constraints import LEANINGS, LOWER, SORTS, UPPER, Constraint, Frozen
 
 UNDO_DEPTH = 10  # older history is forgotten, so that a checkpoint does not grow with the thread
 MOST_FEATURES = 24

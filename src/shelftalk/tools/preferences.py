@@ -2,8 +2,10 @@
 
 from decimal import Decimal
 
+from shelftalk.catalog_db.profile import Profile
 from shelftalk.catalog_db.shelf import Item, Shelf
-from shelftalk.products import CATEGORY, FEATURE, PRICE, USE_CASE
+from shelftalk.knowledge.words import terms
+from shelftalk.products import BRAND, CATEGORY, FEATURE, MODEL, PRICE, USE_CASE
 from shelftalk.search.conditions import criterion_for
 from shelftalk.state.commands import Refine
 from shelftalk.state.constraints import LEANINGS, SORTS, Constraint, Op
@@ -29,7 +31,29 @@ def want(memory: Memory, shelf: Shelf, constraint: Constraint) -> Step:
     checkable = constraint.attribute == USE_CASE or criterion_for(constraint, shelf) is not None
     stale = _left_behind(memory, shelf, constraint)
     retractions = [Retract(old.attribute, old.values if old.attribute == FEATURE else ()) for old in stale]
+    retractions += _outdated_by(constraint, memory, shelf.profile)
     return edit(memory, *retractions, Want(constraint, checkable)), [Dropped(stale)] if stale else []
+
+
+def _outdated_by(new: Constraint, memory: Memory, profile: Profile) -> list[Retract]:
+    """A product line and another maker's brand cannot both be wanted, so the newer one stands."""
+    if not new.hard or new.attribute not in (BRAND, MODEL):
+        return []
+
+    def makers(lines: Constraint) -> list[str]:
+        words = map(terms, lines.values)
+        return [maker for said in words for line, maker in profile.makers.items() if said[: len(line)] == line]
+
+    earlier = [c for c in memory.ledger.about(MODEL if new.attribute == BRAND else BRAND) if not c.is_exclusion]
+    if new.attribute == BRAND:
+        return [
+            Retract(MODEL) for old in earlier if makers(old) and any(map(new.names, makers(old))) == new.is_exclusion
+        ]
+    return [
+        Retract(BRAND)
+        for old in earlier
+        if makers(new) and not new.is_exclusion and not any(map(old.names, makers(new)))
+    ]
 
 
 def _left_behind(memory: Memory, shelf: Shelf, new: Constraint) -> list[Constraint]:
@@ -60,7 +84,8 @@ def refine(memory: Memory, shelf: Shelf, command: Refine) -> Step:
     """Go past the product named; with none, past the middle of the last list."""
     facet, lower = shelf.profile.facet(command.attribute), command.direction == "low"
     listed = memory.listing.variant_ids
-    chosen = listed[command.position - 1 : command.position] if command.position else listed
+    place = command.position or 0
+    chosen = (listed[place - 1 : place] if place > 0 else listed[place:][:1]) if place else listed
     items = [item for item in shelf.items_by_id(chosen) if item]
     marks = sorted(
         ((m, item) for item in items if (m := _magnitude(item, facet.name, shelf)) is not None), key=lambda p: p[0]

@@ -68,7 +68,7 @@ def _card(hit: Hit, item: Item, plan: Plan, shelf: Shelf) -> Card:
     # One reason for each attribute, the shopper's own figures before what they can already see.
     by_attribute = {c.attribute: text for c in reversed(met) if (text := reason(c, item, shelf.profile))}
     seen = {item.product.brand, item.product.category}
-    reasons = sorted(reversed(by_attribute.values()), key=lambda text: text in seen)[:MOST_REASONS]
+    reasons = sorted(by_attribute.values(), key=lambda text: text not in seen)[::-1][:MOST_REASONS]
     if any(text not in seen for text in reasons):
         reasons = [text for text in reasons if text not in seen]
     if len(reasons) < 3:

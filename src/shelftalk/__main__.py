@@ -1,0 +1,3 @@
+from shelftalk.cli import main
+
+main()

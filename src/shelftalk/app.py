@@ -1,0 +1,84 @@
+"""Where the parts are put together: `Assistant` for Python, and `make_graph` for the LangGraph server."""
+
+import asyncio
+from functools import cache
+from typing import Self
+from uuid import uuid4
+
+from langchain_core.messages import HumanMessage
+from langchain_core.runnables import RunnableConfig
+
+from shelftalk.errors import SettingsError
+from shelftalk.graph import Graph, build_graph
+from shelftalk.graph_nodes.shared import Services
+from shelftalk.replies.phrases import preferences
+from shelftalk.replies.results import stock_in_trade
+from shelftalk.settings import load_settings
+from shelftalk.state.memory import Memory
+from shelftalk.state.turn import Preference, Turn, read_request
+from shelftalk.store import Location, open_catalog
+from shelftalk.threads import Threads
+
+WINDOW = 10
+SERVER_WINDOW = 100  # a stock chat client draws the conversation from the thread's messages
+
+
+class Assistant:
+    """A shopping assistant on one store; with none, on the sample store. It is safe to share between threads."""
+
+    def __init__(self, store: Location | None = None, *, model: str | None = None) -> None:
+        settings = load_settings(store=store, model=model)
+        if settings.model != "none":
+            raise SettingsError(f"Unknown model {settings.model!r}. Use none.")
+        self.is_sample = settings.store is None
+        self._catalog = open_catalog(settings)
+        self._threads = Threads(self._catalog.folder)
+        self._own_thread = uuid4().hex
+        self.graph = build_graph(Services(self._catalog, WINDOW), self._threads.saver)
+
+    def send(self, message: str, thread_id: str | None = None, *, limit: int | None = None) -> Turn:
+        """Answer one message. Without a `thread_id`, it continues this assistant's own conversation."""
+        request = read_request({"message": message, "thread_id": thread_id, "limit": limit})
+        thread = request.thread_id or self._own_thread
+        with self._threads.taking_turn(thread):
+            result = self.graph.invoke(
+                {"messages": [HumanMessage(request.message)], "limit": request.limit},
+                _on_thread(thread),
+                durability="exit",  # one checkpoint a turn
+            )
+        return Turn.model_validate(result["turn"])
+
+    def preferences(self, thread_id: str | None = None) -> list[Preference]:
+        """What is in force on a thread."""
+        thread = thread_id or self._own_thread
+        with self._threads.taking_turn(thread), self._catalog.reading() as shelf:
+            memory: Memory = self.graph.get_state(_on_thread(thread)).values.get("memory") or Memory()
+            return preferences(memory.ledger.in_force, shelf.profile)
+
+    def welcome(self) -> str:
+        with self._catalog.reading() as shelf:
+            return f"{stock_in_trade(shelf.profile)} What are you looking for?"
+
+    def close(self) -> None:
+        self._threads.close()
+        self._catalog.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def _on_thread(thread_id: str) -> RunnableConfig:
+    return {"configurable": {"thread_id": thread_id}}
+
+
+@cache
+def _served_graph() -> Graph:
+    return build_graph(Services(open_catalog(load_settings()), SERVER_WINDOW))
+
+
+async def make_graph() -> Graph:
+    """The graph for the LangGraph server, which brings its own checkpointer. `SHELFTALK_STORE` names the store."""
+    return await asyncio.to_thread(_served_graph)  # opening a store blocks, which that server forbids on its loop

@@ -1,0 +1,106 @@
+"""The command line. It imports the rest only when a command runs, so that `--help` is quick."""
+
+import os
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from shelftalk.errors import SettingsError, ShelftalkError
+
+app = typer.Typer(
+    help="A shopping assistant for any merchant's catalog.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+Store = Annotated[Path, typer.Option(envvar="SHELFTALK_STORE", metavar="DIR", help="The store's folder.")]
+
+
+class DecimalMark(StrEnum):
+    POINT = "point"
+    COMMA = "comma"
+
+
+@app.command("import")
+def import_files(
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", readable=False, help="The catalog files.")],
+    store: Store,
+    policies: Annotated[Path | None, typer.Option(metavar="FILE", help="Store policies, as Markdown or text.")] = None,
+    currency: Annotated[
+        str | None, typer.Option(metavar="CODE", help="The prices' currency. Converts nothing.")
+    ] = None,
+    columns: Annotated[list[str] | None, typer.Option("--map", metavar="ROLE=COLUMN", help="Name a column.")] = None,
+    decimal: Annotated[DecimalMark | None, typer.Option(help="The prices' decimal mark.")] = None,
+    keep_free: Annotated[bool, typer.Option("--keep-free", help="Keep products priced at zero.")] = False,
+    no_vectors: Annotated[bool, typer.Option("--no-vectors", help="Make no embeddings (search is lexical).")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the counts as one JSON object.")] = False,
+) -> None:
+    """Make the files the store's catalog."""
+    from shelftalk.store import import_catalog
+    from shelftalk.terminal.reports import print_import, print_import_json
+
+    report = import_catalog(
+        files,
+        store,
+        policies=policies,
+        currency=currency,
+        columns=dict(map(_pair, columns or [])),
+        decimal=decimal.value if decimal else None,
+        keep_free=keep_free,
+    )
+    if as_json:
+        print_import_json(report)
+    else:
+        print_import(report, store)
+
+
+def _pair(text: str) -> tuple[str, str]:
+    role, sign, column = text.partition("=")
+    if not sign:
+        raise SettingsError(f"--map {text}: write it as ROLE=COLUMN, such as --map price=Kosten.")
+    return role.strip().lower(), column.strip()
+
+
+@app.command()
+def export(store: Store) -> None:
+    """Print the catalog as JSON Lines, which `import` reads back."""
+    from shelftalk.store import export_catalog
+
+    for line in export_catalog(store):
+        sys.stdout.buffer.write(f"{line}\n".encode())
+
+
+@app.command()
+def chat(
+    store: Annotated[Path | None, typer.Option(metavar="DIR", help="The store's folder; else the sample.")] = None,
+    model: Annotated[str | None, typer.Option(metavar="none|PROVIDER:NAME", help="The language model.")] = None,
+    thread: Annotated[str | None, typer.Option(metavar="ID", help="Resume, or name, a conversation.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Read a request a line, and write a Turn a line.")] = False,
+) -> None:
+    """Talk to the assistant."""
+    from shelftalk.app import Assistant
+    from shelftalk.terminal.chat import talk
+    from shelftalk.terminal.json_lines import answer_lines
+
+    with Assistant(store, model=model) as assistant:
+        if as_json:
+            answer_lines(assistant, thread, sys.stdin.buffer, sys.stdout.buffer)
+        else:
+            talk(assistant, thread, store)
+
+
+def main() -> None:
+    try:
+        try:
+            app()
+        finally:
+            sys.stdout.flush()
+    except ShelftalkError as error:
+        sys.exit(f"shelftalk: {error}")
+    except BrokenPipeError:  # `shelftalk export | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)

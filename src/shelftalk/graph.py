@@ -1,0 +1,34 @@
+"""One turn: message → rewrite → route → extract → tools → respond → Turn."""
+
+from functools import partial
+from typing import Any
+
+from langgraph.checkpoint.base import BaseCheckpointSaver
+from langgraph.graph import END, START, StateGraph
+from langgraph.graph.state import CompiledStateGraph
+
+from shelftalk.graph_nodes.act import act
+from shelftalk.graph_nodes.extract import extract
+from shelftalk.graph_nodes.respond import respond
+from shelftalk.graph_nodes.rewrite import rewrite
+from shelftalk.graph_nodes.route import route
+from shelftalk.graph_nodes.shared import Input, Output, Services, State
+
+Graph = CompiledStateGraph[State, None, Input, Output]
+
+
+def build_graph(services: Services, checkpointer: BaseCheckpointSaver[Any] | None = None) -> Graph:
+    graph = StateGraph(State, input_schema=Input, output_schema=Output)
+    graph.add_node("rewrite", partial(rewrite, services=services))
+    graph.add_node("route", route)
+    graph.add_node("extract", partial(extract, services=services))
+    graph.add_node("tools", partial(act, services=services))
+    graph.add_node("respond", partial(respond, services=services))
+
+    graph.add_edge(START, "rewrite")
+    graph.add_edge("rewrite", "route")
+    graph.add_edge("route", "extract")
+    graph.add_edge("extract", "tools")
+    graph.add_edge("tools", "respond")
+    graph.add_edge("respond", END)
+    return graph.compile(checkpointer=checkpointer, name="shelftalk")

@@ -1,0 +1,26 @@
+from time import perf_counter
+
+from langchain_core.messages import AIMessage, RemoveMessage
+from langchain_core.runnables import RunnableConfig
+
+from shelftalk.graph_nodes.shared import Services, State, Update, memory_of
+from shelftalk.replies.templates import write
+from shelftalk.replies.turns import assemble
+from shelftalk.state.turn import Usage
+
+
+def respond(state: State, config: RunnableConfig, *, services: Services) -> Update:
+    """Write the reply from the tools' results."""
+    work, in_force = state["work"], memory_of(state).ledger.in_force
+    draft = write(list(work.outcomes), in_force, work.profile)
+    turn = assemble(
+        thread_id=str(config.get("configurable", {}).get("thread_id", "")),
+        intents=work.reading.intents,
+        draft=draft,
+        outcomes=work.outcomes,
+        in_force=in_force,
+        profile=work.profile,
+        usage=Usage(milliseconds=round(1000 * (perf_counter() - work.started), 1)),
+    )
+    expired = [RemoveMessage(id=message.id) for message in state["messages"][: 1 - services.window] if message.id]
+    return {"messages": [*expired, AIMessage(turn.reply)], "turn": turn.model_dump(mode="json")}

@@ -1,0 +1,20 @@
+from time import perf_counter
+
+from langchain_core.messages import HumanMessage
+
+from shelftalk.errors import RequestError
+from shelftalk.graph_nodes.shared import Services, State, Update, Work, memory_of
+from shelftalk.state.turn import read_request
+from shelftalk.understanding.context import Context
+from shelftalk.understanding.reading import read_clauses
+
+
+def rewrite(state: State, *, services: Services) -> Update:
+    """Normalise the newest message and tag it with the catalog's vocabulary."""
+    started, newest = perf_counter(), state["messages"][-1] if state["messages"] else None
+    if not isinstance(newest, HumanMessage):
+        raise RequestError("The last of `messages` must be the shopper's.")
+    request = read_request({"message": str(newest.text), "limit": state.get("limit")})
+    with services.catalog.reading() as shelf:
+        clauses = read_clauses(request.message, Context(shelf, memory_of(state)))
+    return {"work": Work(request, started, shelf.profile, clauses)}

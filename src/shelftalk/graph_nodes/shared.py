@@ -1,0 +1,59 @@
+"""The graph's state, and the services that its nodes are built with."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any, NotRequired, TypedDict
+
+from langchain_core.messages import AnyMessage
+from langgraph.channels import UntrackedValue
+from langgraph.graph import add_messages
+
+from shelftalk.catalog_db.catalog import Catalog
+from shelftalk.catalog_db.profile import Profile
+from shelftalk.state.memory import Memory
+from shelftalk.state.outcomes import Outcome
+from shelftalk.state.turn import Request
+from shelftalk.understanding.clauses import Clause
+from shelftalk.understanding.reading import Reading
+from shelftalk.understanding.routing import Ask
+
+Update = dict[str, Any]
+
+
+class Input(TypedDict):
+    """All that a client may send. It cannot write the memory."""
+
+    messages: Annotated[list[AnyMessage], add_messages]
+    limit: NotRequired[Annotated[int | None, UntrackedValue]]
+
+
+class Output(TypedDict):
+    messages: Annotated[list[AnyMessage], add_messages]
+    turn: Annotated[dict[str, Any], UntrackedValue]  # the Turn, as JSON
+
+
+@dataclass(frozen=True)
+class Work:
+    """One turn's progress. It is never checkpointed."""
+
+    request: Request
+    started: float
+    profile: Profile
+    clauses: list[Clause]
+    asks: tuple[Ask, ...] = ()
+    reading: Reading = Reading([], [], [])  # noqa: RUF009
+    outcomes: tuple[Outcome, ...] = ()
+
+
+class State(Input, Output):
+    memory: NotRequired[Memory]
+    work: Annotated[Work, UntrackedValue]
+
+
+@dataclass(frozen=True)
+class Services:
+    catalog: Catalog
+    window: int  # how many messages a thread keeps, so that checkpoints grow no faster than the turns
+
+
+def memory_of(state: State) -> Memory:
+    return state.get("memory") or Memory()

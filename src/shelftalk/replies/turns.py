@@ -1,0 +1,41 @@
+"""The Turn that a client gets: the reply, and the same facts as data."""
+
+from collections.abc import Sequence
+
+from shelftalk.catalog_db.profile import Profile
+from shelftalk.replies.phrases import describe, preferences
+from shelftalk.replies.templates import Draft
+from shelftalk.state.constraints import Constraint
+from shelftalk.state.outcomes import Details, Outcome, PolicyAnswer, Results
+from shelftalk.state.turn import Intent, Turn, Usage
+
+
+def assemble(
+    *,
+    thread_id: str,
+    intents: list[Intent],
+    draft: Draft,
+    outcomes: Sequence[Outcome],
+    in_force: list[Constraint],
+    profile: Profile,
+    usage: Usage,
+) -> Turn:
+    results = next((outcome for outcome in outcomes if isinstance(outcome, Results)), Results())
+    discussed = [card for outcome in outcomes if isinstance(outcome, Details) for card in outcome.cards]
+    return Turn(
+        thread_id=thread_id,
+        reply=draft.text,
+        lead=" ".join(draft.lead),
+        closing=" ".join(draft.closing),
+        intents=intents,
+        products=results.products or discussed,
+        nearest=results.nearest,
+        total=results.total,
+        relaxed=preferences(results.relaxed, profile),
+        preferences=preferences(in_force, profile),
+        unverified=[describe(constraint, profile) for constraint in results.unverified],
+        question=draft.question,
+        suggestions=draft.suggestions,
+        sources=[source for outcome in outcomes if isinstance(outcome, PolicyAnswer) for source in outcome.sources],
+        usage=usage,
+    )

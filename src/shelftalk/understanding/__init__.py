@@ -1,0 +1,1 @@
+"""The rule interpreter: tokenise, tag, and compose by clause into commands."""

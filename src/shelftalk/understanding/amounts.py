@@ -1,0 +1,121 @@
+"""Reads one number with its currency or unit: "$1.2k", "a grand", "16+ GB", "3 kids"."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+from functools import cache
+from typing import TypeVar
+
+from shelftalk.knowledge.currencies import signs
+from shelftalk.knowledge.files import bundled, listed
+from shelftalk.knowledge.units import Unit, spellings
+from shelftalk.knowledge.words import Terms
+from shelftalk.money import LARGEST
+from shelftalk.state.constraints import Op
+from shelftalk.understanding.senses import Amount, Cue, Position, Sense
+from shelftalk.understanding.tokens import Token
+from shelftalk.understanding.vocabulary import Vocabulary, phrase_terms
+
+T = TypeVar("T")
+LONGEST = 4
+
+
+@cache
+def _numbers(table: str) -> dict[Terms, Decimal]:
+    return {phrase_terms(word): Decimal(str(n)) for word, n in bundled("english")["numbers"][table].items()}
+
+
+@cache
+def _phrases(table: str, key: str) -> dict[Terms, bool]:
+    return dict.fromkeys(map(phrase_terms, listed(bundled("english")[table][key])), True)
+
+
+@cache
+def _currencies() -> dict[Terms, tuple[str, ...]]:
+    named = {phrase_terms(sign): codes for sign, codes in signs().items() if sign not in ("try", "rub", "cad")}
+    return named | {(*phrase, "."): codes for phrase, codes in named.items() if phrase == ("rs",)}
+
+
+@cache
+def _units() -> dict[Terms, Unit]:
+    return {(text,) if len(text) == 1 else phrase_terms(text): unit for text, unit in spellings().items()}
+
+
+def _match(tokens: list[Token], start: int, table: Mapping[Terms, T]) -> tuple[T | None, int]:
+    """The longest of the table's phrases at this token, and where it ends."""
+    words = tuple(token.term for token in tokens[start : start + LONGEST])
+    for length in range(len(words), 0, -1):
+        if words[:length] in table:
+            return table[words[:length]], start + length
+    return None, start
+
+
+def read_position(tokens: list[Token], start: int) -> tuple[Sense, int] | None:
+    """ "#2", "option 3", "2nd"."""
+    marker, at = _match(tokens, start, _phrases("numbers", "markers"))
+    if (
+        marker
+        and at < len(tokens)
+        and (small := _numbers("small").get((tokens[at].term,)))
+        and len(tokens[at].term) > 2
+    ):
+        return Position((int(small),)), at + 1
+    number = tokens[at].number if at < len(tokens) else None
+    if not number or number != int(number) or number > 99:
+        return None
+    ending, end = _match(tokens, at + 1, _phrases("numbers", "ordinal_endings"))
+    return (Position((int(number),)), end) if marker or (ending and not tokens[at + 1].joint) else None
+
+
+def read_amount(tokens: list[Token], start: int, vocabulary: Vocabulary) -> tuple[Sense, int] | None:
+    currencies, at = _match(tokens, start, _currencies())
+    written = tokens[at].number if at < len(tokens) else None
+    number, end = (written, at + 1) if written is not None else _match(tokens, at, _numbers("small"))
+    if number is None:
+        return None
+    scale, end = _match(tokens, end, _numbers("multipliers"))
+    number *= scale or 1
+    if number >= LARGEST / 10:
+        return Cue.COUNTED, end
+    gap = end < len(tokens) and tokens[end].term in ("+", "-") and not tokens[end].joint
+    op = Op.AT_LEAST if gap and tokens[end].term == "+" else None
+    counted, counted_end = _match(tokens, end + gap, _phrases("cues", "counted"))
+    if counted and not currencies and written is not None:
+        return Cue.COUNTED, counted_end
+    after, after_end = _match(tokens, end + gap, _currencies())
+    if after and (not _opens_amount(tokens, after_end) or not (currencies or tokens[end + gap].joint)):
+        currencies, end = after, after_end
+    elif not currencies and (measured := _unit(tokens, end + gap, vocabulary, spelled=written is None)):
+        return Amount(number, measured[0].symbol, op=op), measured[1]
+    else:
+        op = None
+    if written is None and not scale:
+        return None
+    if currencies and not scale and number.as_tuple().exponent == -3:  # "€1.200"
+        number *= 1000
+    return Amount(number, currencies=currencies or (), scale=int(scale or 1), op=op), end
+
+
+def _opens_amount(tokens: list[Token], index: int) -> bool:
+    return index < len(tokens) and tokens[index].number is not None and not tokens[index].joint
+
+
+def _unit(tokens: list[Token], start: int, vocabulary: Vocabulary, *, spelled: bool) -> tuple[Unit, int] | None:
+    unit, end = _match(tokens, start, _units())
+    if not unit or (spelled and len(tokens[start].text) < 2):
+        return None
+    if tokens[start].joint != " " or end - start > 1:
+        return unit, end
+    # "900 in black" and "800 HP only" have no unit, while "14 in laptop" has.
+    other = vocabulary.senses.get((tokens[start].term,), ())
+    if Cue.IN in other:
+        following = vocabulary.senses.get((tokens[end].term,), ()) if end < len(tokens) else (Cue.STOP,)
+        measurable = not spelled and (tokens[start - 1].number or 0) < 100
+        return (unit, end) if measurable and _may_follow_a_length(following, unit, vocabulary) else None
+    measured = any(facet.dimension == unit.dimension for facet in vocabulary.profile.roles.values())
+    return (unit, end) if not other or (measured and unit.symbol != "min") else None
+
+
+def _may_follow_a_length(senses: tuple[Sense, ...], unit: Unit, vocabulary: Vocabulary) -> bool:
+    names = (vocabulary.profile.facet(getattr(sense, "attribute", "")) for sense in senses)
+    ends = {Cue.STOP, Cue.COMMA, Cue.THING, Cue.OR, Cue.AND, Cue.WITH} & set(senses)
+    return bool(ends) or any(facet.dimension == unit.dimension or facet.name == "category" for facet in names)

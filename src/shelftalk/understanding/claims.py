@@ -1,0 +1,227 @@
+"""Who governs what: the stance that a clause takes on each thing in it."""
+
+from dataclasses import dataclass, field, replace
+
+from shelftalk.products import BRAND, CATEGORY, FEATURE, MODEL, PRICE, USE_CASE
+from shelftalk.understanding.clauses import Clause
+from shelftalk.understanding.senses import (
+    SLIGHT,
+    Amount,
+    Attitude,
+    Cue,
+    Name,
+    Quality,
+    Sense,
+    Span,
+    Stance,
+    Thing,
+    Value,
+    Word,
+    attribute_of,
+    sense_beside,
+    touching,
+)
+
+REFUSING = (Stance.NOT, Stance.AVOID)
+RECALLING = (Stance.MENTION, Stance.PAST)
+# These govern one thing, or one list. The others last to the end of the clause.
+_BRIEF = (*REFUSING, Stance.DROP, Stance.NEEDLESS, Stance.RETRACT, Stance.ACCEPT, Stance.INDIFFERENT, Stance.MATTERS)
+_HEDGES = (Stance.HEDGE, Stance.UNSURE)
+_PRODUCTS = (BRAND, MODEL, CATEGORY)
+
+
+@dataclass(frozen=True)
+class Claim:
+    thing: Thing
+    text: str
+    stance: Stance
+    hedge: Stance | None = None
+    cues: frozenset[Sense] = frozenset()  # the words between it and the thing before it
+    clause: Clause = field(default=Clause((), 0), compare=False)
+    stated: bool = False  # a word of its own gave it this stance
+    heads: bool = False  # it stands right before the kind of product, as a brand does
+    marked: bool = False
+
+    @property
+    def attribute(self) -> str:
+        return attribute_of(self.thing)
+
+
+@dataclass
+class _Scan:
+    """One clause, left to right."""
+
+    clause: Clause
+    claims: list[Claim] = field(default_factory=list)
+    lasting: Stance = Stance.WANT
+    brief: Stance | None = None
+    hedge: Stance | None = None
+    fresh: bool = False  # the last attitude has yet to govern anything
+    since: set[Sense] = field(default_factory=set)
+    loose: list[Attitude] = field(default_factory=list)  # attitudes that found nothing in this clause
+
+    def run(self) -> None:
+        spans = list(self.clause.spans)
+        for index, span in enumerate(spans):
+            if isinstance(span.sense, Thing):
+                self._thing(span.sense, spans, index)
+            elif isinstance(span.sense, Attitude):
+                self._attitude(span.sense, spans, index)
+            else:
+                self._cue(span.sense, spans, index)
+        if self.fresh and (self.brief or self.hedge):
+            self.loose.append(Attitude(self.brief or self.hedge or Stance.WANT, "either"))
+
+    def _cue(self, cue: Sense, spans: list[Span], index: int) -> None:
+        self.since.add(cue)
+        if cue is Cue.SUBJECT and self.lasting not in RECALLING and not self.claims and not self.hedge:
+            self.lasting, self.brief = Stance.STORY, None
+        elif cue is Cue.OWNER:
+            owned = sense_beside(spans, index, 1, frozenset())
+            is_product = owned is Cue.THING or attribute_of(owned) in _PRODUCTS or isinstance(owned, Amount)
+            if touching(spans, index, -1) is Cue.FOR and is_product:
+                self.brief, self.fresh = Stance.MENTION, True
+            elif (owned is Cue.FORMER and not isinstance(touching(spans, index + 1, 1), Name)) or is_product:
+                self.lasting = Stance.MENTION
+            elif not self.claims and not self.fresh and not isinstance(sense_beside(spans, index, 1), Name):
+                self.lasting = Stance.STORY
+        elif cue in (Cue.THING, Cue.STOCKED) and self.lasting is Stance.STORY and not _is_owned(spans, index):
+            self.lasting = Stance.WANT
+
+    def _attitude(self, attitude: Attitude, spans: list[Span], index: int) -> None:
+        if self._looks_back(attitude, spans, index):
+            if not governed_from_behind(self.claims, attitude.stance):
+                self.loose.append(attitude)
+            return
+        stance, refusing = attitude.stance, self.fresh and self.brief in _BRIEF
+        if stance in _HEDGES:
+            self.hedge, self.lasting = stance, Stance.WANT if stance is Stance.HEDGE else self.lasting
+        elif stance in _BRIEF:
+            self.brief = Stance.RETRACT if refusing and self.brief not in REFUSING and stance in REFUSING else stance
+        elif stance in RECALLING:
+            self.lasting, self.brief = stance, self.brief if refusing else None
+        else:
+            wanting = Stance.MUST if stance is Stance.MUST else Stance.WANT
+            keeps = refusing and (touching(spans, index, -1) is Cue.TO or self.brief is not Stance.AVOID)
+            self.lasting, self.brief = wanting, self.brief if keeps else None
+            self.hedge = self.hedge if self.fresh else None
+        self.fresh = True
+
+    def _looks_back(self, attitude: Attitude, spans: list[Span], index: int) -> bool:
+        if attitude.side != "either":
+            return attitude.side == "after"
+        before = sense_beside(spans, index, -1, SLIGHT | {Cue.SUBJECT})
+        ahead = any(isinstance(span.sense, Thing) for span in spans[index + 1 :])
+        return not ahead or (isinstance(before, Name) and attitude.stance not in _HEDGES)
+
+    def _thing(self, thing: Thing, spans: list[Span], index: int) -> None:
+        last, after = self.claims[-1] if self.claims else None, touching(spans, index, 1)
+        continues = self.fresh or (last is not None and _is_listed_with(last, thing, self.since))
+        if self.brief is Stance.MENTION:
+            continues = self.fresh or not self.since
+        if not continues:
+            self.brief = None
+            self.lasting = (
+                Stance.WANT if self.lasting is Stance.MUST and isinstance(thing, Word) and self.since else self.lasting
+            )
+        passes = self.brief in REFUSING and self.fresh and _passes_refusal_on(thing, spans, index)
+        stance = self.lasting if passes or not self.brief else self.brief
+        hedge = self.hedge if continues or attribute_of(thing) != PRICE else None
+        heads = after is Cue.THING or attribute_of(after) == CATEGORY
+        span, cues = spans[index], frozenset(self.since)
+        self.claims.append(Claim(thing, span.text, stance, hedge, cues, self.clause, self.fresh, heads, span.marked))
+        self.fresh, self.since = passes, set()
+
+
+def _is_owned(spans: list[Span], index: int) -> bool:
+    return any(span.text.lower() in ("have", "has", "i have", "got", "use") for span in spans[:index])
+
+
+def _is_listed_with(last: Claim, thing: Thing, between: set[Sense] | frozenset[Sense]) -> bool:
+    """Whether a thing continues the list or the phrase that the last one is in."""
+    same = last.attribute == attribute_of(thing)
+    if Cue.OR in between:
+        return True
+    if Cue.AND in between:
+        dismissed = last.stance in _BRIEF and last.stance not in REFUSING
+        return same or (dismissed and not isinstance(thing, Amount))
+    describes = isinstance(last.thing, Quality) and attribute_of(thing) == USE_CASE
+    return not between - {Cue.FILLER} and (same or describes or (isinstance(thing, Word) and not between))
+
+
+def _passes_refusal_on(thing: Thing, spans: list[Span], index: int) -> bool:
+    """In "I don't want a jacket over $100" it is not the jacket that is refused."""
+    after = sense_beside(spans, index, 1, frozenset({Cue.FILLER, Cue.VERB, Cue.TO}))
+    if isinstance(thing, Name):
+        return isinstance(after, Amount | Quality) or after in (Cue.WITH, Cue.TOO)
+    if isinstance(thing, Value) and thing.attribute in (CATEGORY, USE_CASE):
+        modified = after in (Cue.WITH, Cue.IN, Cue.FROM, Cue.BY)
+        return modified or (isinstance(after, Amount) and after.op is not None and not spans[index].text.endswith("s"))
+    return False
+
+
+def governed_from_behind(claims: list[Claim], stance: Stance) -> bool:
+    """Apply "is fine" or "would be nice" to the list that ends the claims."""
+    start = len(claims) - 1
+    while start > 0 and not claims[start].stated and claims[start - 1].clause is claims[start].clause:
+        earlier, later = claims[start - 1], claims[start]
+        alike = earlier.attribute != PRICE and not earlier.stated and isinstance(earlier.thing, type(later.thing))
+        linked = _is_listed_with(earlier, later.thing, later.cues) or (Cue.AND in later.cues and alike)
+        if not linked and stance is not Stance.PAST:
+            break
+        start -= 1
+    claims[start:] = [_governed(claim, stance) for claim in claims[max(start, 0) :]]
+    return bool(claims)
+
+
+def _governed(claim: Claim, stance: Stance) -> Claim:
+    if stance in _HEDGES:
+        return replace(claim, hedge=stance, stance=Stance.WANT if claim.stance is Stance.STORY else claim.stance)
+    if claim.stance in REFUSING:  # "no touchscreen is fine", "no HP is a must"
+        return (
+            replace(claim, stance=Stance.NEEDLESS)
+            if stance is Stance.ACCEPT and claim.attribute != PRICE and claim.attribute != BRAND
+            else claim
+        )
+    if claim.stance is Stance.INDIFFERENT or (claim.stance in RECALLING and stance is not Stance.AVOID):
+        return claim
+    return replace(claim, stance=stance, stated=True)
+
+
+def claims_of(clauses: list[Clause]) -> tuple[list[Claim], list[Attitude]]:
+    """Every thing with its stance, and the attitudes that govern nothing, such as a bare "whatever"."""
+    claims: list[Claim] = []
+    loose: list[Attitude] = []
+    for clause in clauses:
+        scan = _Scan(clause)
+        scan.run()
+        claims += scan.claims
+        for attitude in scan.loose if not scan.claims else ():
+            if not _refers_back(claims, attitude, clause):
+                loose.append(attitude)
+        if not clause.things and clause.has(Cue.THEM) and scan.fresh and not scan.loose and not scan.brief:
+            _recall_brand(claims, Stance.WANT)
+    return claims, loose
+
+
+def _refers_back(claims: list[Claim], attitude: Attitude, clause: Clause) -> bool:
+    """ "…, ideally", "My last one was an HP. Never again"."""
+    if attitude.stance in REFUSING and (clause.has(Cue.THEM, Cue.ANOTHER) or "again" in clause.text.lower()):
+        return _recall_brand(claims, Stance.AVOID)
+    if not claims or claims[-1].clause.sentence != clause.sentence or attitude.stance in (*REFUSING, Stance.UNSURE):
+        return False
+    if attitude.stance in (Stance.NEEDLESS, Stance.INDIFFERENT) and not isinstance(claims[-1].thing, Name):
+        softens = clause.opener is Cue.BUT  # "a touchscreen, but it isn't essential"
+        return softens and governed_from_behind(claims, Stance.HEDGE)
+    return attitude.stance is not Stance.ACCEPT and governed_from_behind(claims, attitude.stance)
+
+
+def _recall_brand(claims: list[Claim], stance: Stance) -> bool:
+    spoken_of = [c for c in claims if c.attribute in (BRAND, MODEL) and c.stance in (*RECALLING, Stance.STORY)]
+    brands = [claim for claim in spoken_of if claim.attribute == BRAND] or spoken_of
+    claims += [replace(claim, stance=stance, stated=True) for claim in brands[-1:]]
+    return bool(brands)
+
+
+def is_loose_word(claim: Claim) -> bool:
+    return isinstance(claim.thing, Word) or claim.attribute == FEATURE

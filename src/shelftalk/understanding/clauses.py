@@ -1,0 +1,110 @@
+"""Cuts a message into clauses, within which a negation or a hedge has its scope."""
+
+from dataclasses import dataclass
+
+from shelftalk.understanding.senses import (
+    Attitude,
+    Cue,
+    Sense,
+    Span,
+    Stance,
+    Thing,
+    Value,
+    attribute_of,
+    neighbour,
+    sense_beside,
+    stance_of,
+    touching,
+)
+
+_ENDS = (Cue.STOP, Cue.QUESTION_MARK)
+_OPENERS = (Cue.COMMA, Cue.TURN, Cue.BUT, Cue.CONDITION)
+_NEW_CLAUSE = (Cue.SUBJECT, Cue.IT, Cue.WH, Cue.WHICH, Cue.STOCKED, Cue.CART, Cue.CHECKOUT, Cue.COMPARE, Cue.VERB)
+_LINKS = frozenset({Cue.AND, Cue.OR, Cue.FILLER})
+
+
+@dataclass(frozen=True)
+class Clause:
+    spans: tuple[Span, ...]
+    sentence: int
+    opener: Sense | None = None
+    asked: bool = False  # its sentence ends in a question mark
+
+    @property
+    def text(self) -> str:
+        return " ".join(span.text for span in self.spans)
+
+    @property
+    def senses(self) -> list[Sense]:
+        return [span.sense for span in self.spans]
+
+    @property
+    def things(self) -> list[Thing]:
+        return [sense for sense in self.senses if isinstance(sense, Thing)]
+
+    def has(self, *cues: Cue) -> bool:
+        return any(span.sense in cues for span in self.spans)
+
+
+def split(spans: list[Span]) -> list[Clause]:
+    clauses: list[Clause] = []
+    parts: list[tuple[Sense | None, list[Span]]] = [(None, [])]
+    sentence = 0
+    for index, span in enumerate([*spans, Span("", Cue.STOP)]):
+        current = parts[-1][1]
+        if span.sense in _ENDS:
+            asked = span.sense is Cue.QUESTION_MARK
+            clauses += [Clause(tuple(run), sentence, opener, asked) for opener, run in parts if run]
+            parts, sentence = [(None, [])], sentence + 1
+        elif span.sense is Cue.COMMA and _is_in_a_list(spans, index, current):
+            current.append(span.meaning(Cue.OR))
+        elif span.sense in _OPENERS or (span.sense is Cue.AND and _opens_a_clause(spans, index)):
+            if current:
+                parts.append((span.sense, []))
+            elif span.sense is not Cue.COMMA:
+                parts[-1] = (span.sense, [])
+        elif (
+            span.sense is Cue.SUBJECT
+            and any(isinstance(s.sense, Thing) for s in current)
+            and _unpunctuated(spans, index)
+        ):
+            parts.append((None, [span]))
+        else:
+            current.append(span)
+    return clauses
+
+
+def _opens_a_clause(spans: list[Span], index: int) -> bool:
+    return sense_beside(spans, index, 1, frozenset({Cue.ALSO})) in _NEW_CLAUSE
+
+
+def _unpunctuated(spans: list[Span], index: int) -> bool:
+    """ "My Dell died I need a new one": a subject that starts afresh, unlike that of "a laptop I can carry"."""
+    after = sense_beside(spans, index, 1)
+    return isinstance(after, Attitude) and after.side == "before"
+
+
+def _is_in_a_list(spans: list[Span], index: int, clause: list[Span]) -> bool:
+    """Whether a comma only parts two values, as in "no HP, Dell or Acer"."""
+    before, at = touching(spans, index, -1), neighbour(spans, index, 1, _LINKS)
+    if at is None or not isinstance(before, Value) or not isinstance(spans[at].sense, Value):
+        return False
+    if attribute_of(spans[at].sense) != before.attribute:
+        return False
+    following = sense_beside(spans, at, 1, frozenset({Cue.FILLER, Cue.VERB}))
+    stances = [stance_of(span.sense) for span in clause if isinstance(span.sense, Attitude)]
+    if following in (Cue.OR, Cue.AND) or touching(spans, index, 1) in (Cue.OR, Cue.AND) or not stances:
+        return not (stances and _ends_in_a_verdict(spans, at))
+    corrects = (
+        stances[-1] is Stance.NOT and Cue.OR not in (span.sense for span in clause) and following is not Cue.COMMA
+    )
+    polite = any(span.text.lower() in ("please", "instead") for span in spans[at + 1 : at + 2])
+    return following in (None, Cue.COMMA, Cue.BUT, *_ENDS) and not corrects and not (polite and len(clause) < 3)
+
+
+def _ends_in_a_verdict(spans: list[Span], at: int) -> bool:
+    """ "No HP, Dell or Acer is fine": the second list has an attitude of its own."""
+    for span in spans[at:]:
+        if not isinstance(span.sense, Value) and span.sense not in (*_LINKS, Cue.VERB):
+            return isinstance(span.sense, Attitude) and span.sense.side == "after"
+    return False

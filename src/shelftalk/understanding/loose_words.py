@@ -1,0 +1,77 @@
+"""Words that name no attribute. They rank, unless the shopper insists on them or asks for them by name."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from shelftalk.knowledge.words import terms
+from shelftalk.products import BRAND, CATEGORY, FEATURE
+from shelftalk.state.commands import Avoid, Command, Require, TakeBack, Wish
+from shelftalk.understanding.claims import RECALLING, REFUSING, Claim
+from shelftalk.understanding.context import Context
+from shelftalk.understanding.senses import Cue, Stance, Value, Word
+from shelftalk.understanding.spelling import is_english
+
+LONGEST_NAME = 3
+
+
+def runs_of_words(claims: list[Claim]) -> list[list[Claim]]:
+    """Each stretch of adjacent loose words."""
+    runs: list[list[Claim]] = []
+    for before, claim in zip([None, *claims], claims, strict=False):
+        if _describes_what_is_owned(claim):
+            claim = replace(claim, thing=Word(in_catalog=True), stance=Stance.WANT, hedge=Stance.HEDGE)
+        if not isinstance(claim.thing, Word):
+            continue
+        adjacent = runs and runs[-1][-1] is before and not claim.cues and before.clause is claim.clause
+        runs[-1:] = (
+            [[*runs[-1], claim]] if adjacent and before and before.stance is claim.stance else [*runs[-1:], [claim]]
+        )
+    return runs
+
+
+def _describes_what_is_owned(claim: Claim) -> bool:
+    """ "A charger for my Dell" is not from Dell, but should mention it."""
+    return claim.stance is Stance.MENTION and isinstance(claim.thing, Value) and {Cue.FOR, Cue.OWNER} <= claim.cues
+
+
+def edits_for_words(run: list[Claim], context: Context, *, alone: bool) -> Iterator[Command]:
+    """`alone` is for a message that names no kind of product."""
+    first, phrase = run[0], " ".join(claim.text for claim in run)
+    known = [claim.text.lower() for claim in run if isinstance(claim.thing, Word) and claim.thing.in_catalog]
+    if first.stance in RECALLING:
+        return
+    if first.stance in REFUSING:
+        if (
+            len(known) == len(run)
+            and first.stance is Stance.AVOID
+            and first.cues <= {Cue.FILLER, Cue.ANY, Cue.OR, Cue.WITH}
+        ):
+            yield Avoid(attribute=FEATURE, values=[phrase.lower()])
+    elif first.stance not in (Stance.WANT, Stance.MUST, Stance.STORY, Stance.MATTERS):
+        yield from [TakeBack(attribute=FEATURE, values=[phrase, *known])] if known else []
+    elif missing := _asked_for_by_name(run, known, context, alone=alone):
+        yield missing
+    elif first.stance is not Stance.STORY or not context.profile.sole_kind:
+        common = [word for word in known if context.profile.share(terms(word)) > 0.7 and word.isalpha()]
+        yield from (Wish(attribute=FEATURE, values=[word]) for word in known if word not in common)
+
+
+def _asked_for_by_name(run: list[Claim], known: list[str], context: Context, *, alone: bool) -> Command | None:
+    """A demand, a brand or a kind of product that the reply must own up to lacking."""
+    first, last, phrase = run[0], run[-1], " ".join(claim.text for claim in run)
+    unknown = [claim for claim in run if claim.text.lower() not in known]
+    coined = any(claim.marked or not is_english(claim.text) for claim in unknown)
+    if len(run) > LONGEST_NAME or first.stance is Stance.STORY or first.hedge:
+        return None
+    if first.stance is Stance.MUST and first.stated and (unknown or len(run) == 1):
+        return Require(attribute=FEATURE, values=[phrase])
+    if unknown and Cue.WITH in first.cues and Cue.OWNER not in first.cues and (coined or len(run) > 1):
+        return Wish(attribute=FEATURE, values=[phrase])
+    if len(unknown) == len(run) and (last.heads or Cue.FROM in first.cues) and coined and not is_english(last.text):
+        return Require(attribute=BRAND, values=[phrase])
+    asked = Cue.STOCKED in first.cues or (first.stated and first.cues <= {Cue.FILLER, Cue.SUBJECT, Cue.ANY, Cue.VERB})
+    opens = first.clause.things[0] is first.thing and not first.cues & {Cue.FOR, Cue.WITH, Cue.TO}
+    article = any(span.text.lower() in ("a", "an", "some") for span in first.clause.spans) or phrase.endswith("s")
+    if alone and opens and last in unknown and (Cue.STOCKED in first.cues or (asked and article)):
+        return Require(attribute=CATEGORY, values=[phrase])
+    return None

@@ -1,0 +1,280 @@
+"""Gives each amount its comparator and its attribute, and joins the two ends of a range."""
+
+from dataclasses import replace
+from decimal import Decimal
+from math import exp, log
+
+from shelftalk.catalog_db.facets import Facet
+from shelftalk.knowledge.units import Unit, bare_reading, spellings, unit_named
+from shelftalk.knowledge.words import terms
+from shelftalk.products import PRICE, Kind
+from shelftalk.state.constraints import LOWER, UPPER, Op
+from shelftalk.understanding.context import Context
+from shelftalk.understanding.phrases import Joined
+from shelftalk.understanding.senses import (
+    SLIGHT,
+    Amount,
+    Attitude,
+    Comparator,
+    Cue,
+    Degree,
+    Name,
+    Quality,
+    Sense,
+    Span,
+    Stance,
+    Value,
+    Word,
+    attribute_of,
+    neighbour,
+    sense_beside,
+    touching,
+)
+
+FOREIGN = "foreign money"
+_VERBS = frozenset(Attitude(stance) for stance in (Stance.WANT, Stance.NEED, Stance.MUST, Stance.NOT))
+_TOWARDS_A_NAME: frozenset[Sense] = SLIGHT | _VERBS | {Cue.SUBJECT, Cue.CHANGE, Cue.BY, Cue.BETWEEN, Cue.FROM}
+_NEAR: frozenset[Sense] = frozenset({Cue.FILLER, Cue.THE, Cue.TO, Cue.IN})
+_YEARS = range(1980, 2100)
+
+
+def ranged(spans: list[Span], index: int, context: Context) -> Joined:
+    """ "$800-1000", "between 13 and 14 inches", "8 or 16 GB"; but "raise it from 800 to 1000" is 1000."""
+    low, link = spans[index].sense, touching(spans, index, 1)
+    high = touching(spans, index + 1, 1)
+    if not isinstance(low, Amount) or not isinstance(high, Amount) or low.upper or (low.unit and high.currencies):
+        return None
+    opening = {span.sense for span in spans[max(0, index - 4) : index]}
+    dash = link is Cue.COMMA and spans[index + 1].text == "-"
+    if not (link in (Cue.TO, Cue.OR) or dash or (link is Cue.AND and Cue.BETWEEN in opening)):
+        return None
+    units = [unit_named(amount.unit) if amount.unit else None for amount in (low, high)]
+    if (low.currencies and high.unit) or (units[0] and units[1] and units[0].dimension != units[1].dimension):
+        return None
+    start = low.number * (high.scale if low.scale == 1 and low.number * high.scale <= high.number else 1)
+    if units[0] and units[1]:
+        start *= Decimal(str(units[0].factor / units[1].factor))
+    if (dash and not start <= high.number <= 10 * start) or (link is Cue.OR and high.number > 4 * start):
+        return None
+    both = replace(high, unit=high.unit or low.unit, currencies=high.currencies or low.currencies)
+    if Cue.CHANGE not in opening:
+        op = Op.IS if Cue.BETWEEN in opening else Op.AROUND if link is Cue.OR else None
+        both = replace(both, number=min(start, high.number), upper=max(start, high.number), span_op=op)
+    del spans[index + 1]
+    return both, index + 1
+
+
+def compared(spans: list[Span], context: Context) -> list[Span]:
+    """Right to left, so that in "16 GB min 900 max" each word finds its own number."""
+    spans = list(spans)
+    for index in reversed(range(len(spans))):
+        comparator = spans[index].sense
+        if not isinstance(comparator, Comparator):
+            continue
+        steps = {"before": (1,), "after": (-1,), "either": (1, -1)}[comparator.side]
+        targets = (_compared_with(spans, index, step, comparator, context) for step in steps)
+        if (target := next((n for n in targets if n is not None), None)) is not None:
+            spans[target] = spans[target].meaning(_bounded(spans[target].sense, comparator))
+            if comparator.attribute:
+                spans[index] = spans[index].meaning(Name(comparator.attribute))
+            else:
+                del spans[index]
+        else:
+            spans[index] = spans[index].meaning(Cue.FILLER)
+    return spans
+
+
+def _compared_with(spans: list[Span], index: int, step: int, comparator: Comparator, context: Context) -> int | None:
+    at = neighbour(spans, index, step, SLIGHT | {Cue.COMMA} if comparator.side == "either" and step < 0 else SLIGHT)
+    if at is not None and (isinstance(spans[at].sense, Name) or _measures(spans, at, step, context)):
+        at = neighbour(spans, at, step)
+    target = None if at is None else spans[at].sense
+    if isinstance(target, Amount):
+        # "About $900 max" and "up to around $900" are plain ceilings.
+        free = target.op is None or (target.op is Op.AROUND and comparator.op in (*UPPER, *LOWER))
+        return at if free or (comparator.side != "either" or step < 0) else None
+    ranked = isinstance(target, Value) and context.facet(target.attribute).concept.ranks
+    return at if ranked and comparator.op in (*UPPER, *LOWER) else None
+
+
+def _measures(spans: list[Span], at: int, step: int, context: Context) -> bool:
+    """Whether a value only says what the amount before it measures, as in "512 GB SSD or more"."""
+    value, before = spans[at].sense, touching(spans, at, -1)
+    return step < 0 and isinstance(value, Value) and isinstance(before, Amount) and bool(_beside(value, context))
+
+
+def _bounded(target: Sense, comparator: Comparator) -> Sense:
+    if isinstance(target, Amount):
+        keeps = target.op in (*UPPER, *LOWER) and comparator.op not in (*UPPER, *LOWER)
+        return target if keeps else replace(target, op=comparator.op, by_merit=comparator.by_merit)
+    return replace(target, op=comparator.op) if isinstance(target, Value) else target
+
+
+def named(spans: list[Span], index: int, context: Context) -> Joined:
+    """An amount takes the name beside it: the one before, unless an earlier amount took that."""
+    amount = spans[index].sense
+    if not isinstance(amount, Amount) or amount.attribute:
+        return None
+    amount = _stepped(amount, spans, index)
+    after = neighbour(spans, index, 1, _NEAR | {Cue.VERB, Cue.OWNER})
+    before = neighbour(spans, index, -1, _TOWARDS_A_NAME | _colon(spans, index))
+    hugs = after == index + 1 and not isinstance(sense_beside(spans, index + 1, 1, _NEAR), Amount)
+    for other in (after, before) if hugs else (before, after):
+        sense = None if other is None else spans[other].sense
+        if other is not None and isinstance(sense, Name | Quality):
+            facet = context.facet(sense.attribute)
+            if (measure := _as_measure_of(amount, facet, context)) and (isinstance(sense, Name) or not amount.unit):
+                is_step = isinstance(sense, Quality) and sense.grade == "more" and amount.op is None
+                if isinstance(measure, Amount) and is_step and isinstance(sense, Quality):
+                    return replace(measure, step=1 if sense.direction == "high" else -1), other
+                if isinstance(sense, Name):
+                    return measure, other
+    for facet in _beside(touching(spans, index, 1), context):
+        if measure := _as_measure_of(amount, facet, context):
+            return measure, index
+    return _unnamed(amount, spans, index, context), index
+
+
+def _colon(spans: list[Span], index: int) -> frozenset[Sense]:
+    return frozenset({Cue.COMMA} if index and spans[index - 1].text in (":", "-") else ())
+
+
+def _stepped(amount: Amount, spans: list[Span], index: int) -> Amount:
+    before, after = touching(spans, index, -1), touching(spans, index, 1)
+    if isinstance(after, Degree) and after.grade == "more" and amount.op is None:
+        return replace(amount, step=-1 if after.direction == "low" else 1)
+    if before is Cue.BY or before is Cue.ANOTHER:
+        words = {word for span in spans[:index] for word in span.text.lower().split()}
+        return replace(amount, step=-1 if words & {"lower", "reduce", "decrease", "cut", "drop", "down"} else 1)
+    return amount
+
+
+def _beside(sense: Sense | None, context: Context) -> list[Facet]:
+    role = context.facet(attribute_of(sense)).role if isinstance(sense, Value | Name) else ""
+    return [facet for facet in context.profile.roles.values() if role and role in facet.concept.beside]
+
+
+def _as_measure_of(amount: Amount, facet: Facet, context: Context) -> Amount | Value | None:
+    if facet.name == PRICE:
+        return _money(amount, context) if not amount.unit or amount.unit == "lb" else None
+    if amount.currencies:
+        return None
+    unit = unit_named(amount.unit) if amount.unit else None
+    if facet.kind is not Kind.NUMBER:
+        sized = facet.concept.personal or facet.attribute.option
+        ends = filter(None, (amount.number, amount.upper))
+        return Value(facet.name, tuple(f"{number.normalize():f}" for number in ends)) if sized and not unit else None
+    if unit and unit.dimension != facet.dimension:
+        unit = _abbreviated(unit, facet)
+        if not unit:
+            return None
+    if not unit and amount.op in UPPER and _likelihood(amount, facet) == 0 < _is_price(amount, context):
+        return None  # "long battery life under 900"
+    return replace(amount, attribute=facet.name, unit=unit.symbol if unit else "")
+
+
+def _abbreviated(unit: Unit, facet: Facet) -> Unit | None:
+    """In "16g of RAM" the g is short for GB."""
+    same = (u for u in spellings().values() if u.dimension == facet.dimension and len(u.symbol) == 2)
+    return next((u for u in same if len(unit.symbol) == 1 and u.symbol[0].lower() == unit.symbol.lower()), None)
+
+
+def _money(amount: Amount, context: Context) -> Amount:
+    currencies = ("GBP",) if amount.unit == "lb" else amount.currencies
+    foreign = currencies and context.profile.currency not in currencies
+    return replace(amount, attribute=FOREIGN if foreign else PRICE, unit="")
+
+
+def _unnamed(amount: Amount, spans: list[Span], index: int, context: Context) -> Sense:
+    if amount.currencies:
+        return _money(amount, context)
+    if amount.unit:
+        facet = _likeliest(amount, context)
+        if amount.unit == "lb" and "pound" in spans[index].text.lower() and not (facet and _likelihood(amount, facet)):
+            return _money(amount, context)
+        if facet:
+            return replace(amount, attribute=facet.name)
+        return Word(in_catalog=all(t in context.profile.words for t in terms(spans[index].text)))
+    after, year = touching(spans, index, 1), context.facet("year")
+    is_year = amount.scale == 1 and int(amount.number) in _YEARS and amount.number % 50 != 0
+    if is_year and year.values and _likelihood(amount, year) and context.memory.pending != PRICE:
+        return replace(amount, attribute=year.name)
+    alone = not any(isinstance(s.sense, Name | Value | Word | Quality) or s.sense is Cue.THING for s in spans)
+    if alone and (answer := _as_answer(amount, context)):
+        return answer
+    counts = isinstance(after, Word) or after is Cue.THING or (isinstance(after, Value) and amount.op is None)
+    marked = amount.op or amount.upper or amount.scale > 1 or amount.step or alone
+    if (
+        _is_price(amount, context)
+        and (amount.op in UPPER or not counts)
+        and (marked or _is_round(amount, spans, index))
+    ):
+        return replace(
+            amount, attribute=PRICE, guessed=not marked and touching(spans, index, -1) not in (Cue.FOR, Cue.TO)
+        )
+    if amount.op in UPPER and not counts and not is_year:
+        return replace(amount, attribute=PRICE)
+    is_count = after is Cue.THING or isinstance(after, Value)
+    return Cue.FILLER if is_count else Word(in_catalog=spans[index].text in context.profile.words)
+
+
+def _is_round(amount: Amount, spans: list[Span], index: int) -> bool:
+    return amount.number % 50 in (0, 49) and not isinstance(touching(spans, index, -1), Word)
+
+
+def _as_answer(amount: Amount, context: Context) -> Amount | Value | None:
+    """A number on its own answers the open question, or changes the last amount that it could be."""
+    earlier = (c.attribute for c in reversed(context.memory.ledger.in_force) if c.amount is not None or c.values)
+    for attribute in (context.memory.pending, *earlier):
+        facet = context.facet(attribute)
+        if attribute == PRICE and (_is_price(amount, context) or attribute == context.memory.pending):
+            return _money(amount, context)
+        measure = _as_measure_of(amount, facet, context) if attribute != PRICE else None
+        if isinstance(measure, Value) and facet.matching(measure.values[0]):
+            return measure
+        if measure and _likelihood(amount, facet) and not (amount.op in UPPER and _is_price(amount, context)):
+            return measure
+    return None
+
+
+def _is_price(amount: Amount, context: Context) -> bool:
+    lowest, highest = context.profile.prices
+    return bool(amount.step) or lowest / 2 <= (amount.upper or amount.number) <= highest * 10
+
+
+def _likeliest(amount: Amount, context: Context) -> Facet | None:
+    """Among the attributes in this dimension, the one that most products have about this much of."""
+    unit, profile = unit_named(amount.unit), context.profile
+    facets = dict.fromkeys((*profile.roles.values(), *profile.facets.values()))
+    same = [f for f in facets if unit and f.kind is Kind.NUMBER and f.dimension == unit.dimension]
+    listed = [
+        f
+        for f in same
+        if f.values and context.applies(f.name) and (f.role or f.attribute.products > 0.3 * profile.products)
+    ]
+    recent = next(
+        (c.attribute for c in reversed(context.memory.ledger.in_force) if context.facet(c.attribute) in listed), ""
+    )
+
+    def score(facet: Facet) -> float:
+        favoured = 20 if facet.name == context.memory.pending else 10 if facet.name == recent else 1
+        return (_likelihood(amount, facet) * favoured) + 1e-9 * max(facet.magnitudes.values(), default=0)
+
+    unlisted = [facet for facet in same if not facet.values and facet.concept.unit]
+    return max(listed, key=score, default=unlisted[0] if len(unlisted) == 1 == len(same) else None)
+
+
+def _likelihood(amount: Amount, facet: Facet) -> float:
+    """How many products have about this much; zero when the amount is far outside what any has."""
+    unit = (unit_named(amount.unit) if amount.unit else None) or facet.unit
+    said = float(amount.number) * (unit.factor if unit else 1)
+    gaps = [(abs(log(v.number / said)), v.products) for v in facet.values if v.number and v.number > 0 and said > 0]
+    reach = 0.004 if facet.role == "year" else 1.1
+    return sum(products * exp(-4 * gap) for gap, products in gaps if gap <= reach)
+
+
+def bare_op(amount: Amount, facet: Facet) -> Op:
+    """What an amount means with no comparator."""
+    if facet.name == PRICE:
+        return Op.AT_MOST
+    return Op(facet.concept.bare or (bare_reading(facet.dimension) if facet.dimension else "is"))

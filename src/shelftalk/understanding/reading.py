@@ -1,0 +1,110 @@
+"""The rule interpreter's three steps: read a message, route it, and turn it into commands."""
+
+from dataclasses import dataclass
+
+from shelftalk.knowledge.words import terms
+from shelftalk.products import CATEGORY, Kind
+from shelftalk.state.commands import Command, Converse, Describe, LookUpPolicy, Search, Topic
+from shelftalk.state.turn import Intent
+from shelftalk.understanding import measures, phrases
+from shelftalk.understanding.clauses import Clause, split
+from shelftalk.understanding.context import Context
+from shelftalk.understanding.routing import Ask
+from shelftalk.understanding.searching import search_commands
+from shelftalk.understanding.senses import Cue, Position, Span, Value, attribute_of
+from shelftalk.understanding.spelling import corrected
+from shelftalk.understanding.tagging import resolve, tag
+from shelftalk.understanding.tokens import tokenise
+from shelftalk.understanding.vocabulary import vocabulary_of
+
+_TOPICS: dict[Cue, Topic] = {
+    Cue.RECAP: "preferences",
+    Cue.OFF_TOPIC: "off_topic",
+    Cue.ADVICE: "advice",
+    Cue.HELP: "help",
+    Cue.GOODBYE: "goodbye",
+    Cue.THANKS: "thanks",
+    Cue.GREETING: "greeting",
+}
+
+
+@dataclass(frozen=True)
+class Reading:
+    intents: list[Intent]
+    commands: list[Command]
+    unread: list[str]  # what the rules left out or guessed at
+
+
+def read_clauses(message: str, context: Context) -> list[Clause]:
+    if answer := _whole_answer(message, context):
+        return split([Span(message, answer)])
+    vocabulary = vocabulary_of(context.profile)
+    spans = tag(corrected(tokenise(message), vocabulary), vocabulary)
+    named = [s for span in spans for s in (span.sense,) if isinstance(s, Value) and s.attribute == CATEGORY]
+    context = context.naming(tuple(name for value in named for name in value.values))
+    spans = phrases.joined(
+        resolve(spans, context),
+        context,
+        phrases.negated_attitude,
+        phrases.any_but,
+        phrases.one_value,
+        phrases.describing_category,
+        measures.ranged,
+        phrases.comparative,
+        phrases.graded,
+        phrases.comparative,
+    )
+    return split(phrases.joined(measures.compared(spans, context), context, measures.named, phrases.implied_quality))
+
+
+def _whole_answer(message: str, context: Context) -> Value | None:
+    """One of the open question's values, sent as it is, whatever else its words could mean."""
+    facet, words = context.facet(context.memory.pending), terms(message)
+    if facet.kind is not Kind.TEXT or words in (("no",), ("none",), ("any",)):
+        return None
+    leaves = (value.text.rpartition(">")[2].strip() for value in facet.values)
+    return next((Value(facet.name, (leaf,)) for leaf in leaves if leaf.casefold() == message.strip().casefold()), None)
+
+
+def interpret(asks: list[Ask], context: Context) -> Reading:
+    intents: list[Intent] = []
+    commands: list[Command] = []
+    unread: list[str] = []
+    for ask in asks:
+        if ask.intent is Intent.SEARCH:
+            own, left = search_commands(ask, context)
+            unread += left
+        else:
+            own = [_command(ask, context)]
+        if own:
+            commands += own
+            searches = any(isinstance(command, Search) for command in own)
+            intents.append(Intent.OTHER if ask.intent is Intent.SEARCH and not searches else ask.intent)
+    if not commands:
+        topic = _topic(asks)
+        return Reading([Intent.OTHER], [Converse(topic=topic)], unread or ["?"] * (topic == "unclear"))
+    return Reading(list(dict.fromkeys(intents)), commands, unread)
+
+
+def _topic(asks: list[Ask]) -> Topic:
+    return next((topic for cue, topic in _TOPICS.items() if any(ask.has(cue) for ask in asks)), "unclear")
+
+
+def _command(ask: Ask, context: Context) -> Command:
+    if ask.intent is Intent.POLICY:
+        return LookUpPolicy(question=ask.text)
+    if ask.intent in (Intent.CART, Intent.CHECKOUT):
+        return Converse(topic="buying")
+    if ask.intent is Intent.OTHER:
+        return Converse(topic=_topic([ask]) if ask.has(Cue.RECAP, Cue.OFF_TOPIC) else "advice")
+    senses = [sense for clause in ask.clauses for sense in clause.senses]
+    listed = len(context.memory.listing.variant_ids)
+    places = [n if n > 0 else listed + 1 + n for sense in senses if isinstance(sense, Position) for n in sense.places]
+    single = ask.has(Cue.IT, Cue.DETAILS) and not ask.has(Cue.THEM, Cue.WHICH) and ask.intent is not Intent.COMPARE
+    focus = list(context.memory.focus)
+    implied = (
+        (focus or [1] * (listed == 1)) if single else focus if len(focus) > 1 else list(range(1, min(listed, 5) + 1))
+    )
+    return Describe(
+        positions=places or implied, attributes=list(dict.fromkeys(filter(None, map(attribute_of, senses))))
+    )

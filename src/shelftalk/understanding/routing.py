@@ -1,0 +1,122 @@
+"""Names what each clause asks for. A message may ask for several things."""
+
+from dataclasses import dataclass
+from itertools import groupby
+
+from shelftalk.products import FEATURE, USE_CASE
+from shelftalk.state.memory import Memory
+from shelftalk.state.turn import Intent
+from shelftalk.understanding.clauses import Clause
+from shelftalk.understanding.senses import Amount, Attitude, Cue, Position, Quality, Stance, Value, Word, stance_of
+
+_ASKING = (Cue.WH, Cue.WHICH, Cue.VERB, Cue.STOCKED)
+
+
+@dataclass(frozen=True)
+class Ask:
+    intent: Intent
+    clauses: tuple[Clause, ...]
+
+    @property
+    def text(self) -> str:
+        return ", ".join(clause.text for clause in self.clauses)
+
+    def has(self, *cues: Cue) -> bool:
+        return any(clause.has(*cues) for clause in self.clauses)
+
+
+def route(clauses: list[Clause], memory: Memory) -> list[Ask]:
+    routed: list[tuple[Intent, Clause]] = []
+    for _, group in groupby(clauses, key=lambda clause: clause.sentence):
+        sentence = list(group)
+        refines = any(map(_refines, sentence))  # "the second one, but lighter"
+        own = [_intent(clause, memory, refines=refines) for clause in sentence]
+        for index, clause in enumerate(sentence):
+            intent = own[index] or _inherited(clause, own[:index], own[index + 1 :])
+            routed.append((intent, clause))
+            if intent is Intent.POLICY and _also_searches(clause):
+                routed.append((Intent.SEARCH, clause))
+    asks: dict[Intent, list[Clause]] = {}
+    for intent, clause in routed:
+        asks.setdefault(intent, []).append(clause)
+    return [Ask(intent, tuple(own)) for intent, own in asks.items()]
+
+
+def _is_question(clause: Clause) -> bool:
+    opening = [span for span in clause.spans if span.sense not in (Cue.AND, Cue.ALSO, Cue.GREETING)][:1]
+    asks = any(
+        span.sense in _ASKING or span.text.lower().split()[0] in ("is", "does", "how", "can", "will")
+        for span in opening
+    )
+    return asks or (clause.asked and clause.opener is not Cue.COMMA)
+
+
+def _also_searches(clause: Clause) -> bool:
+    """ "Laptops under $700 with free shipping" is a search too."""
+    return not _is_question(clause) and any(isinstance(t, Amount) and t.op for t in clause.things)
+
+
+def _refines(clause: Clause) -> bool:
+    return any(isinstance(t, Quality) and (t.grade == "more" or clause.has(Cue.TOO)) for t in clause.things)
+
+
+def _asks_for_advice(clause: Clause) -> bool:
+    """ "What is Thunderbolt?" sets no filter."""
+    words = clause.text.lower().split()
+    return clause.has(Cue.ADVICE) or (words[:2] == ["what", "is"] and len(clause.spans) == 3 and bool(clause.things))
+
+
+def _intent(clause: Clause, memory: Memory, *, refines: bool) -> Intent | None:
+    """None for a clause that only says what is wanted, or that leans on its neighbours."""
+    places = [place for sense in clause.senses if isinstance(sense, Position) for place in sense.places]
+    listed = bool(memory.listing.variant_ids)
+    if clause.has(Cue.CHECKOUT) and not clause.things:
+        return Intent.CHECKOUT
+    if clause.has(Cue.CART) and (places or not clause.things or "cart" in clause.text.lower()):
+        return Intent.CART
+    if clause.has(Cue.POLICY) and not _is_story(clause):
+        return Intent.POLICY
+    if clause.has(Cue.COMPARE) and (places or (listed and not any(isinstance(t, Value) for t in clause.things))):
+        return Intent.COMPARE
+    if places and (not refines or (_is_question(clause) and not clause.has(Cue.STOCKED, Cue.ANY))):
+        similar = any(stance_of(sense) is Stance.MENTION for sense in clause.senses) or " like " in f" {clause.text} "
+        return (
+            None
+            if similar and not _is_question(clause)
+            else Intent.COMPARE
+            if len(places) > 1
+            else Intent.PRODUCT_QUESTION
+        )
+    if listed and _asks_about_the_list(clause):
+        return Intent.PRODUCT_QUESTION
+    if (clause.has(Cue.RECAP, Cue.OFF_TOPIC) or _asks_for_advice(clause)) and not any(
+        isinstance(t, Quality) or (isinstance(t, Amount) and t.op) for t in clause.things
+    ):
+        return Intent.OTHER
+    return None
+
+
+def _is_story(clause: Clause) -> bool:
+    return not _is_question(clause) and any(stance_of(sense) is Stance.PAST for sense in clause.senses)
+
+
+def _asks_about_the_list(clause: Clause) -> bool:
+    wants = any(isinstance(s, Attitude) and s.stance in (Stance.WANT, Stance.AVOID, Stance.DROP) for s in clause.senses)
+    bounded = any(isinstance(thing, Amount) and thing.op for thing in clause.things)
+    if clause.has(Cue.DETAILS) and not any(isinstance(thing, Value) for thing in clause.things):
+        return True
+    if wants or bounded or clause.has(Cue.STOCKED, Cue.ANY, Cue.TOO, Cue.SORT) or not _is_question(clause):
+        return False
+    return clause.has(Cue.IT, Cue.THEM) or (clause.senses[0] is Cue.WHICH and not clause.has(Cue.THING))
+
+
+def _inherited(clause: Clause, before: list[Intent | None], after: list[Intent | None]) -> Intent:
+    """ "If I spill tea on it, am I covered?" is one question."""
+    near = next(filter(None, (*reversed(before), *after)), None)
+    firm = [
+        thing
+        for thing in clause.things
+        if not isinstance(thing, Word) and not (isinstance(thing, Value) and thing.attribute in (FEATURE, USE_CASE))
+    ]
+    searching = firm or clause.has(Cue.THING, Cue.UNDO, Cue.START_OVER, Cue.NEXT, Cue.STOCKED)
+    return near if near and (clause.opener is Cue.CONDITION or not searching) else Intent.SEARCH

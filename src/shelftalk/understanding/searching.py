@@ -1,0 +1,121 @@
+"""The commands for the part of a message that is about finding products."""
+
+from dataclasses import replace
+
+from shelftalk.knowledge.words import terms
+from shelftalk.products import BRAND, CATEGORY, FEATURE, MODEL, PRICE, Kind
+from shelftalk.state.commands import (
+    Avoid,
+    Command,
+    Converse,
+    NoPreference,
+    Refine,
+    Require,
+    Search,
+    StartOver,
+    TakeBack,
+    Undo,
+    Wish,
+)
+from shelftalk.state.constraints import LEANINGS, YES, Op
+from shelftalk.understanding.claims import RECALLING, REFUSING, Claim, claims_of
+from shelftalk.understanding.context import Context
+from shelftalk.understanding.edits import edits_for
+from shelftalk.understanding.loose_words import edits_for_words, runs_of_words
+from shelftalk.understanding.routing import Ask
+from shelftalk.understanding.senses import Attitude, Cue, Degree, Position, Stance, Word
+
+_SHRUGS = (Stance.INDIFFERENT, Stance.UNSURE, Stance.NEEDLESS, Stance.DROP, Stance.RETRACT)
+
+
+def search_commands(ask: Ask, context: Context) -> tuple[list[Command], list[str]]:
+    """The commands, and the words that they leave out or only guess at."""
+    claims, loose = claims_of(list(ask.clauses))
+    senses = [sense for clause in ask.clauses for sense in clause.senses]
+    place = next((sense.places[0] for sense in senses if isinstance(sense, Position)), None)
+    context = replace(context, pointed_at=place, said_otherwise=ask.has(Cue.OTHER))
+    commands: list[Command] = [StartOver()] if ask.has(Cue.START_OVER) else [Undo()] if ask.has(Cue.UNDO) else []
+    if ask.has(Cue.START_OVER):
+        context = context.afresh()
+    by_claim = [(claim, list(edits_for(claim, context))) for claim in claims]
+    edits = [edit for _, own in by_claim for edit in own]
+    names_a_kind = ask.has(Cue.THING) or any(claim.attribute in (CATEGORY, MODEL) for claim in claims)
+    for run in runs_of_words(claims):
+        edits += edits_for_words(run, context, alone=not names_a_kind)
+    commands += _reconciled(edits, context) or ([] if commands else _answer(ask, loose, context))
+    more = ask.has(Cue.NEXT) or (not claims and (Degree("high", "more") in senses or ask.text.lower() == "next"))
+    understood = any(not isinstance(claim.thing, Word) and claim.stance not in RECALLING for claim in claims)
+    browsing = understood or more or ask.has(Cue.THING, Cue.STOCKED, Cue.SORT) or _asks_to_see(ask)
+    if browsing or any(not isinstance(command, Converse) for command in commands):
+        commands.append(Search(more=more))
+    return commands, [claim.text for claim, own in by_claim if not own or _is_guess(claim)]
+
+
+def _is_guess(claim: Claim) -> bool:
+    return claim.stance in (Stance.STORY, *RECALLING) or getattr(claim.thing, "guessed", False)
+
+
+def _asks_to_see(ask: Ask) -> bool:
+    wanting = (Attitude(Stance.WANT), Degree("better", "most"))
+    return any(sense in wanting for clause in ask.clauses for sense in clause.senses) and not any(
+        clause.things for clause in ask.clauses
+    )
+
+
+def _answer(ask: Ask, loose: list[Attitude], context: Context) -> list[Command]:
+    """A bare yes, no or shrug, as an answer to what was just asked."""
+    memory, stances = context.memory, {attitude.stance for attitude in loose}
+    if ask.has(Cue.NEXT, Cue.THANKS) and not ask.has(Cue.YES):
+        return []
+    no = ask.has(Cue.NO) or bool(stances & set(REFUSING))
+    yes = (ask.has(Cue.YES) or Stance.ACCEPT in stances) and not no and not any(c.things for c in ask.clauses)
+    if memory.offered_budget and yes:
+        return [Require(attribute=PRICE, op=Op.AT_MOST, amount=memory.offered_budget)]
+    if not memory.pending:
+        return [Converse(topic="acknowledged")] if yes or no else []
+    if context.facet(memory.pending).kind is Kind.BOOLEAN and (yes or no):
+        return [(Require if yes else Avoid)(attribute=memory.pending, values=[YES])]
+    if no or ask.has(Cue.ANY) or stances & set(_SHRUGS) or ask.text.lower() in ("either", "both", "i do not mind"):
+        return [NoPreference(attribute=memory.pending)]
+    return [Converse(topic="go_on")] if yes else []
+
+
+def _reconciled(edits: list[Command], context: Context) -> list[Command]:
+    """One message's edits, made to agree: alternatives joined, and what withdraws before what asks."""
+    edits = _lines_as_brands(edits, context)
+    merged: dict[object, Command] = {}
+    for edit in edits:
+        if isinstance(edit, Require | Wish) and edit.values and edit.op is Op.IS and edit.attribute != FEATURE:
+            earlier = merged.get((type(edit), edit.attribute))
+            values = [*earlier.values, *edit.values] if isinstance(earlier, Require | Wish) else edit.values
+            merged[type(edit), edit.attribute] = edit.model_copy(update={"values": list(dict.fromkeys(values))})
+        else:
+            merged[edit.model_dump_json(), type(edit)] = edit
+    bounded = {e.attribute for e in merged.values() if isinstance(e, Require | Wish) and e.amount is not None}
+    asked = {e.attribute for e in merged.values() if isinstance(e, Require | Wish) and e.attribute != FEATURE}
+
+    def stands(edit: Command) -> bool:
+        if isinstance(edit, Refine) or (isinstance(edit, Wish) and edit.op in LEANINGS and edit.attribute != PRICE):
+            return edit.attribute not in bounded or isinstance(edit, Wish)
+        return not isinstance(edit, NoPreference) or edit.attribute not in asked
+
+    return sorted(filter(stands, merged.values()), key=_precedence)
+
+
+def _precedence(edit: Command) -> int:
+    if isinstance(edit, NoPreference | TakeBack):
+        return 0
+    if isinstance(edit, Require) and edit.attribute == CATEGORY:
+        return 1
+    return 3 if isinstance(edit, Avoid) else 2  # last, so that an exclusion outlives anything else that was read
+
+
+def _lines_as_brands(edits: list[Command], context: Context) -> list[Command]:
+    """No product is "a MacBook or a Dell" by both line and brand, so the line stands for its maker."""
+    makers = context.profile.makers
+    lines = [e for e in edits if isinstance(e, Require) and e.attribute == MODEL]
+    brands = {terms(v) for e in edits if isinstance(e, Require) and e.attribute == BRAND for v in e.values}
+    made_by = [maker for line in lines if (maker := makers.get(terms(line.values[0])))]
+    if not brands - set(map(terms, made_by)) or not made_by:
+        return edits
+    return [*(edit for edit in edits if edit not in lines), Require(attribute=BRAND, values=made_by)]

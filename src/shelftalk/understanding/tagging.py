@@ -1,0 +1,177 @@
+"""From tokens to spans, each with the one sense that its neighbours support."""
+
+from shelftalk.products import BRAND, CATEGORY, FEATURE, MODEL, PRICE, USE_CASE
+from shelftalk.state.constraints import UPPER, Op
+from shelftalk.understanding.amounts import read_amount, read_position
+from shelftalk.understanding.context import Context
+from shelftalk.understanding.senses import (
+    Amount,
+    Attitude,
+    Comparator,
+    Cue,
+    Degree,
+    Name,
+    Position,
+    Quality,
+    Sense,
+    Span,
+    Stance,
+    Value,
+    Word,
+    attribute_of,
+    sense_beside,
+    stance_of,
+    touching,
+)
+from shelftalk.understanding.tokens import Token, written
+from shelftalk.understanding.vocabulary import LONGEST_PHRASE, Vocabulary
+
+_ARTICLES = frozenset({Cue.FILLER, Cue.THE})
+_ENDS = (None, Cue.STOP, Cue.QUESTION_MARK, Cue.COMMA)
+
+
+def tag(tokens: list[Token], vocabulary: Vocabulary) -> list[Span]:
+    """The longest meaningful run at each token, with all its senses."""
+    spans, start = [], 0
+    while start < len(tokens):
+        senses, end = _longest(tokens, start, vocabulary)
+        run = tokens[start:end]
+        spans.append(Span(written(run), senses[0], senses[1:], any(token.marked for token in run)))
+        start = end
+    return spans
+
+
+def _longest(tokens: list[Token], start: int, vocabulary: Vocabulary) -> tuple[tuple[Sense, ...], int]:
+    readings: dict[int, tuple[Sense, ...]] = {}
+    words: tuple[str, ...] = ()
+    for end, token in enumerate(tokens[start : start + 2 * LONGEST_PHRASE], start + 1):
+        if words and token.term in ("-", "/", "&", '"') and (token.term == "&" or not token.joint):
+            continue  # "2-in-1", "Black/White", "Hats & Gloves"
+        words += (token.term,)
+        if words in vocabulary.senses:
+            readings[end] = vocabulary.senses[words]
+    for sense, end in filter(None, (read_amount(tokens, start, vocabulary), read_position(tokens, start))):
+        readings[end] = (*readings.get(end, ()), sense)
+    end = max(readings, default=start + 1)
+    if tokens[start].text[0].isalpha() and (not readings or _continues_code(tokens, end, vocabulary)):
+        while _continues_code(tokens, end, vocabulary):
+            end += 1
+        parts = [token.term for token in tokens[start:end] if token.is_word]
+        return (Word(all(part in vocabulary.profile.words for part in parts)),), end
+    return readings.get(end, (Cue.FILLER,)), end
+
+
+def _continues_code(tokens: list[Token], index: int, vocabulary: Vocabulary) -> bool:
+    """Whether a word runs on, as in "MIL-STD-461" or "LPDDR5X", but not in "under900"."""
+    if index >= len(tokens) or tokens[index].joint == " " or tokens[index - 1].number is not None:
+        return index < len(tokens) and not tokens[index].joint and tokens[index].text.isalpha()
+    token, before = tokens[index], tokens[index - 1]
+    if (before.term,) in vocabulary.senses and before.term != "-":
+        return False
+    return token.is_word or (token.term == "-" and index + 1 < len(tokens) and not tokens[index + 1].joint)
+
+
+def resolve(spans: list[Span], context: Context) -> list[Span]:
+    """Choose each span's sense, left to right."""
+    spans = list(spans)
+    for index, span in enumerate(spans):
+        senses = (span.sense, *span.others)
+        fit = {sense: _fit(sense, spans, index, context) for sense in senses}
+        best = max(senses, key=lambda sense: fit[sense])
+        known = Word(in_catalog=isinstance(best, Value) and len(span.text) > 1)
+        spans[index] = span.meaning(best if fit[best] >= 0 else known if known.in_catalog else Cue.FILLER)
+    return spans
+
+
+def _fit(sense: Sense, spans: list[Span], index: int, context: Context) -> float:
+    """How well the neighbours support a sense. Zero is neutral, and below it the sense is impossible here."""
+    match sense:
+        case Value():
+            return _value_fit(sense, spans, index, context)
+        case Amount():
+            return _amount_fit(sense, spans, index, context)
+        case Position():
+            return 2 if _is_reference(spans, index) else -1
+        case Quality(attribute=attribute):
+            after = touching(spans, index, 1)
+            shade = spans[index].text.lower() in context.facet(attribute_of(after)).concept.modifiers
+            return -1 if shade else 0.5 if context.applies(attribute) else -0.5
+        case Degree():
+            named = (
+                context.facet(a.attribute)
+                for step in (1, -1)
+                for a in _senses(spans, index, step)
+                if isinstance(a, Name)
+            )
+            return 2 if any(facet.is_ordered for facet in named) else 0
+        case Name(attribute=attribute):
+            counted, most = touching(spans, index, -1), max(context.facet(attribute).magnitudes.values(), default=0)
+            too_many = isinstance(counted, Amount) and not counted.unit and counted.number > 2 * most
+            return 0.2 * (context.applies(attribute) and not too_many) + 0.1 * (attribute == context.memory.pending)
+        case Comparator():
+            return _comparator_fit(sense, spans, index)
+        case Cue.FORMER:
+            return 1 if touching(spans, index, -1) is Cue.OWNER else 0
+    return 0
+
+
+def _senses(spans: list[Span], index: int, step: int) -> tuple[Sense, ...]:
+    """All that the nearest span on one side may still mean."""
+    at = index + step
+    while 0 <= at < len(spans) and spans[at].sense in (Cue.FILLER, Cue.THE, Cue.VERB) and not spans[at].others:
+        at += step
+    return (spans[at].sense, *spans[at].others) if 0 <= at < len(spans) else ()
+
+
+def _comparator_fit(comparator: Comparator, spans: list[Span], index: int) -> float:
+    steps = {"before": (1,), "after": (-1,), "either": (1, -1)}[comparator.side]
+    return float(any(isinstance(sense, Amount) for step in steps for sense in _senses(spans, index, step)))
+
+
+def _amount_fit(amount: Amount, spans: list[Span], index: int, context: Context) -> float:
+    """Against a value that is written like a number: "4k", "3060", "1080p"."""
+    before, after = _senses(spans, index, -1), _senses(spans, index, 1)
+    capped = any(isinstance(s, Comparator) and s.op in (*UPPER, Op.AROUND) and s.side != "after" for s in before)
+    capped |= any(isinstance(s, Comparator) and s.op in UPPER and s.side != "before" for s in after)
+    named = [context.facet(sense.attribute) for sense in (*before, *after) if isinstance(sense, Name)]
+    if amount.unit:
+        return 3 if any(facet.unit and facet.unit.symbol == amount.unit for facet in named) else 0
+    priced = capped or context.memory.pending == PRICE or any(facet.name == PRICE for facet in named)
+    return 3 if priced else 0
+
+
+def _value_fit(value: Value, spans: list[Span], index: int, context: Context) -> float:
+    facet, span = context.facet(value.attribute), spans[index]
+    before, after = sense_beside(spans, index, -1, _ARTICLES), _senses(spans, index, 1)
+    if Name(value.attribute) in (before, *after):
+        return 4
+    ordinary = any(not isinstance(sense, Value | Name | Amount) for sense in (span.sense, *span.others))
+    alone = all(other is span or other.sense in (Cue.FILLER, *_ENDS) for other in spans)
+    if value.attribute == context.memory.pending and (alone or not (ordinary or value.doubtful)):
+        return 3.5
+    if facet.concept.personal:  # "a medium", "in M": against "a small screen", or a stray letter
+        is_number = any(isinstance(sense, Amount) for sense in span.others)
+        backed = before is Cue.IN or (span.marked and not is_number)
+        return (1 + backed) if context.applies(value.attribute) and (backed or not value.doubtful) else -1
+    if value.doubtful or ordinary:
+        pointed_at = before in (Cue.FROM, Cue.BY) or (stance_of(before) is Stance.AVOID and not ordinary)
+        if value.attribute == BRAND and (span.marked or pointed_at) and len(span.text) > 1:
+            return 1
+        heads = value.attribute == CATEGORY and facet.matching(value.values[0]) and not isinstance(before, Amount)
+        return 0.6 if heads and span.text.lower().endswith("s") else -1
+    if value.attribute in (BRAND, CATEGORY, MODEL, USE_CASE, FEATURE):
+        return {BRAND: 0.45, CATEGORY: 0.4, MODEL: 0.46, USE_CASE: 0.35, FEATURE: 0}[value.attribute]
+    having = sum(facet.by_key[key].products for key in facet.matching(value.values[0]))
+    return 0.3 * having / context.profile.products
+
+
+def _is_reference(spans: list[Span], index: int) -> bool:
+    """ "The second one" and "#2" point at the list; "my first laptop" and "the first time" do not."""
+    before, after = touching(spans, index, -1), touching(spans, index, 1)
+    text, following = spans[index].text.lower(), spans[index + 1].text.lower() if after else ""
+    if before is Cue.OWNER or isinstance(after, Word | Name) or following in ("time", "year", "day", "week", "month"):
+        return isinstance(after, Name) and before is not Cue.OWNER and not text[-1].isalpha()
+    if text[-1].isdigit() or text.endswith(("one", "two", "three")) or following in ("one", "ones", "one's"):
+        return stance_of(sense_beside(spans, index, 1)) is not Stance.PAST
+    listed = isinstance(sense_beside(spans, index, -1, frozenset({Cue.AND, Cue.OR, Cue.COMMA, Cue.COMPARE})), Position)
+    return before in (Cue.THE, Cue.COMPARE, Cue.CART) or listed or (isinstance(before, Attitude) and after in _ENDS)

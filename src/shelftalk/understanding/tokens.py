@@ -1,0 +1,76 @@
+"""A message as words, numbers and signs."""
+
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+
+from text_to_num import alpha2digit
+
+from shelftalk.knowledge.files import bundled
+from shelftalk.knowledge.words import WORD, fold, plain, term
+
+_GROUPED = r"\d{1,3}(?:,\d{2,3})*,\d{3}(?:\.\d+)?(?!\d)|\d{1,3}(?:\.\d{3})+,\d\d?(?!\d)|\d{1,2} \d00(?= ?[$€£])"
+_SIGN = r"[<>]=?|''|(?<![^\W\d_])(?:us|ca|au|[car])\$|[$€£₹¥₩₺₽.,;:!?()|•+~≤≥/\"#%&\n-]"
+_TOKEN = re.compile(rf"\bw/o\b|\bw/|{_GROUPED}|\d+,\d\d?(?![\d,])|(?<![\w.])\.\d+|{_SIGN}|{WORD}", re.IGNORECASE)
+_MULTIPLIED = re.compile(r"((?:\d|couple|couple of) (?:hundred|thousand))", re.IGNORECASE)  # or it becomes "2 100"
+_LONGEST_NUMBER = 15
+
+
+@dataclass(frozen=True)
+class Token:
+    text: str
+    term: str
+    number: Decimal | None = None
+    joint: str = " "  # what parts it from the token before: a space, a hyphen or nothing
+    marked: bool = False
+
+    @property
+    def is_word(self) -> bool:
+        return self.text[0].isalnum()
+
+
+def tokenise(message: str) -> list[Token]:
+    parts = _MULTIPLIED.split(plain(message))
+    text = "".join(part if n % 2 else alpha2digit(part, "en") for n, part in enumerate(parts))
+    cased = not text.isupper() and not text.istitle()
+    tokens: list[Token] = []
+    end, hyphen = -1, False
+    for found in _TOKEN.finditer(text):
+        word, joint = found[0], "-" if hyphen else "" if found.start() == end else " "
+        after, end = text[found.end() : found.end() + 1], found.end()
+        hyphen = word == "-" and not joint and after.isalpha()
+        if not hyphen:
+            opens = not tokens or tokens[-1].term in (".", "!", "?")
+            marked = (cased and word != word.lower() and (not opens or word[1:].isupper())) or _is_letter(word)
+            alone = joint == " " and not (after.isalnum() or after in ("-", "&")) and not _is_letter(word)
+            tokens += _expanded(word, joint) if alone or "'" in word or "/" in word else [_token(word, joint, marked)]
+            if marked and tokens[-1].text == word:
+                tokens[-1] = _token(word, joint, marked)
+    return tokens
+
+
+def _is_letter(word: str) -> bool:
+    return len(word) == 1 and word.isupper() and word not in "IAU"
+
+
+def _expanded(word: str, joint: str) -> list[Token]:
+    shorthand: dict[str, str] = bundled("spelling")["shorthand"]
+    full = shorthand.get(fold(word)) or shorthand.get(fold(word).replace("'", ""))
+    return [_token(part) for part in full.split()] if full else [_token(word, joint)]
+
+
+def _token(word: str, joint: str = " ", marked: bool = False) -> Token:
+    if word == "\n":
+        return Token(".", ".")
+    if word[-1].isdecimal() and not word[0].isalpha():
+        digits = word.replace(" ", "")
+        decimal_comma = re.search(r",\d\d?$", digits)
+        digits = digits.replace(".", "").replace(",", ".") if decimal_comma else digits.replace(",", "")
+        number = Decimal(digits) if len(digits) <= _LONGEST_NUMBER else None
+        return Token(word, term(digits if digits[0] != "." else f"0{digits}"), number, joint)
+    folded = fold(word) or word
+    return Token(word, term(folded) if folded[0].isalnum() else folded, None, joint, marked)
+
+
+def written(tokens: list[Token]) -> str:
+    return "".join(token.joint + token.text for token in tokens).strip(" -")

@@ -1,0 +1,161 @@
+"""Every phrase that has a meaning in one store: general English, the packs' words and the catalog's own."""
+
+from collections.abc import Iterator
+from functools import cache, cached_property, lru_cache
+
+from shelftalk.catalog_db.facets import Facet, category_names
+from shelftalk.catalog_db.profile import Profile
+from shelftalk.knowledge.files import bundled, listed
+from shelftalk.knowledge.units import spellings
+from shelftalk.knowledge.words import Terms, is_number, terms
+from shelftalk.products import BRAND, CATEGORY, FEATURE, MODEL, PRICE, USE_CASE, Kind
+from shelftalk.state.constraints import Op
+from shelftalk.understanding.senses import (
+    Attitude,
+    Comparator,
+    Cue,
+    Degree,
+    Name,
+    Position,
+    Quality,
+    Sense,
+    Stance,
+    Value,
+)
+from shelftalk.understanding.tokens import tokenise
+
+LONGEST_PHRASE = 7
+MOST_VALUES = 300  # an attribute with more, that no pack describes, is prose or part numbers
+WELL_COVERED = 0.5  # of the products: a filter on a patchier attribute would hide what merely does not list it
+DISTINCTIVE = 0.5  # of the products that use a word, the share that have it as this value
+
+Entries = Iterator[tuple[Terms, Sense]]
+
+
+def phrase_terms(phrase: str) -> Terms:
+    return tuple(token.term for token in tokenise(phrase))
+
+
+@cache
+def _english() -> tuple[tuple[Terms, Sense], ...]:
+    english = bundled("english")
+    entries: list[tuple[str | list[str], Sense]] = []
+    for stance, sides in english["attitudes"].items():
+        entries += [(phrases, Attitude(Stance(stance), side)) for side, phrases in sides.items()]
+    for op, sides in english["comparators"].items():
+        entries += [(phrases, Comparator(Op(op), side)) for side, phrases in sides.items()]
+    for direction, grades in english["degrees"].items():
+        entries += [(phrases, Degree(direction, grade)) for grade, phrases in grades.items()]
+    entries += [(phrases, Cue.POLICY) for phrases in english["policy_topics"].values()]
+    entries += [(phrases, Cue(cue)) for cue, phrases in english["cues"].items() if cue != Cue.COUNTED]
+    entries += [(phrase, Position(tuple(places))) for phrase, places in english["positions"].items()]
+    return tuple((phrase_terms(phrase), sense) for phrases, sense in entries for phrase in listed(phrases))
+
+
+class Vocabulary:
+    """A phrase's senses come in order of precedence, for when its neighbours do not choose among them."""
+
+    def __init__(self, profile: Profile) -> None:
+        self.profile = profile
+        self.senses: dict[Terms, tuple[Sense, ...]] = {}
+        for phrase, sense in (*_english(), *self._packs(), *self._catalog()):
+            known = self.senses.get(phrase, ())
+            if 0 < len(phrase) <= LONGEST_PHRASE and sense not in known:
+                self.senses[phrase] = (*known, sense)
+
+    @cached_property
+    def words(self) -> dict[str, None]:
+        """The words of all its phrases and units, in order of precedence."""
+        units = (word for spelling in spellings() for word in terms(spelling))
+        return dict.fromkeys((*(word for phrase in self.senses for word in phrase), *units))
+
+    def _packs(self) -> Entries:
+        profile = self.profile
+        for name, kind in profile.kinds.items():
+            sense = Cue.THING if name == profile.sole_kind else Value(CATEGORY, (name,))
+            yield from ((terms(phrase), sense) for phrase in (name, *kind.words))
+        for name, purpose in profile.purposes.items():
+            yield from ((terms(phrase), Value(USE_CASE, (name,))) for phrase in (name, *purpose.words))
+        for name, brand in profile.brands.items():
+            yield from ((terms(phrase), Value(BRAND, (name,))) for phrase in (name, *brand.words))
+            yield from ((terms(line), Value(MODEL, (line,))) for line in brand.lines)
+            yield from ((terms(label), Value(BRAND, (label,))) for label in brand.labels)
+        for facet in sorted(profile.roles.values(), key=lambda facet: not facet.values):
+            yield from _concept(facet)
+        for pack in profile.packs:
+            yield from ((terms(feature), Value(FEATURE, (feature,))) for feature in pack.features)
+
+    def _catalog(self) -> Entries:
+        profile = self.profile
+        yield from self._categories(profile.facet(CATEGORY))
+        for facet in profile.facets.values():
+            described = facet.role or facet.attribute.option
+            if not described and facet.attribute.products < WELL_COVERED * profile.products / 10:
+                continue
+            if facet.values and facet.name not in (BRAND, CATEGORY):
+                yield terms(facet.name), Name(facet.name)
+            if facet.kind is Kind.TEXT and facet.name != CATEGORY and (described or len(facet.values) <= MOST_VALUES):
+                yield from self._values(facet)
+
+    def _categories(self, facet: Facet) -> Entries:
+        for value in facet.values:
+            leaf = value.text.rpartition(">")[2].strip()
+            for name in category_names(value.text):
+                whole_store = value.products == self.profile.products
+                yield (
+                    name,
+                    Cue.THING if whole_store else Value(CATEGORY, (leaf if name == terms(leaf) else " ".join(name),)),
+                )
+        for value in facet.values:  # after every full name, so that "boots" is the category Boots where there is one
+            for name in category_names(value.text):
+                if len(name) > 1 and len(name[-1]) > 2:
+                    yield name[-1:], Value(CATEGORY, (name[-1],))
+
+    def _values(self, facet: Facet) -> Entries:
+        covered = facet.attribute.products >= WELL_COVERED * self.profile.products
+        for value in facet.values:
+            phrase = facet.value_terms[value.key]
+            if not phrase or len(phrase) > LONGEST_PHRASE:
+                continue
+            coded = any(map(is_number, phrase)) and not all(map(is_number, phrase))
+            distinctive = coded or value.products >= DISTINCTIVE * self.profile.share(phrase) * self.profile.products
+            trusted = (
+                distinctive
+                if facet.name == BRAND
+                else facet.role or facet.attribute.option or (covered and distinctive)
+            )
+            yield phrase, Value(facet.name, (value.text,), doubtful=not trusted or _is_slight(phrase))
+
+
+def _is_slight(phrase: Terms) -> bool:
+    return all(map(is_number, phrase)) or all(len(word) == 1 and word.isalpha() for word in phrase)
+
+
+def _concept(facet: Facet) -> Entries:
+    concept = facet.concept
+    if facet.name in (BRAND, CATEGORY):  # their values are the packs' brands and kinds
+        yield from ((terms(word), Name(facet.name)) for word in concept.words)
+        return
+    unlisted_part = concept.part and not facet.values
+    yield from (
+        (terms(w), Value(FEATURE, (facet.label,)) if unlisted_part else Name(facet.name)) for w in concept.words
+    )
+    if facet.magnitudes or facet.name == PRICE:
+        for direction, quality in (("high", concept.high), ("low", concept.low)):
+            for grade, phrases in (("plain", quality.plain), ("more", quality.more), ("most", quality.most)):
+                yield from ((phrase_terms(p), Quality(facet.name, direction, grade)) for p in phrases)  # type: ignore[arg-type]
+    ranked = [phrase for row in concept.ranks for phrase in row]
+    same = [phrase for name, others in concept.synonyms.items() for phrase in (name, *others)]
+    for phrase in (*concept.values, *same, *concept.broader, *ranked):
+        words = terms(phrase)
+        doubtful = _is_slight(words) or (concept.personal and not facet.values)
+        yield words, Value(facet.name, (facet.canonical(phrase),), doubtful=doubtful)
+    for phrase in ranked:  # "a 4070", for an RTX 4070
+        number, *_ = tail = terms(phrase)[1:] or ("",)
+        if len(number) == 4 and number.isdigit() and not number.endswith("00"):
+            yield tail, Value(facet.name, (phrase,))
+
+
+@lru_cache(maxsize=4)
+def vocabulary_of(profile: Profile) -> Vocabulary:
+    return Vocabulary(profile)
