@@ -10,11 +10,10 @@ from langchain_core.runnables import RunnableConfig
 
 from shelftalk.errors import SettingsError
 from shelftalk.graph import Graph, build_graph
-from shelftalk.graph_nodes.shared import Services
+from shelftalk.graph_nodes.shared import Services, memory_of
 from shelftalk.replies.phrases import preferences
 from shelftalk.replies.results import stock_in_trade
 from shelftalk.settings import load_settings
-from shelftalk.state.memory import Memory
 from shelftalk.state.turn import Preference, Turn, read_request
 from shelftalk.store import Location, open_catalog
 from shelftalk.threads import Threads
@@ -52,7 +51,7 @@ class Assistant:
         """What is in force on a thread."""
         thread = thread_id or self._own_thread
         with self._threads.taking_turn(thread), self._catalog.reading() as shelf:
-            memory: Memory = self.graph.get_state(_on_thread(thread)).values.get("memory") or Memory()
+            memory = memory_of(self.graph.get_state(_on_thread(thread)).values)
             return preferences(memory.ledger.in_force, shelf.profile)
 
     def welcome(self) -> str:

@@ -11,14 +11,9 @@ from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 from langgraph.checkpoint.sqlite import SqliteSaver
 
 from shelftalk.errors import StoreError
-from shelftalk.state.constraints import Op
-from shelftalk.state.ledger import Status
-from shelftalk.state.memory import Memory
 
 THREADS_FILE = "threads.db"
 LOCK_WAIT_S = 30
-# Checkpoints name these by module and class, so moving or renaming one needs a migration.
-_STORED_TYPES = (Memory, Op, Status)
 
 
 class Threads:
@@ -28,8 +23,7 @@ class Threads:
         self._guard = Lock()
         with self._explained():
             self._connection = sqlite3.connect(self._path, timeout=LOCK_WAIT_S, check_same_thread=False)
-            allowed = [(kind.__module__, kind.__name__) for kind in _STORED_TYPES]
-            self.saver = SqliteSaver(self._connection, serde=JsonPlusSerializer(allowed_msgpack_modules=allowed))
+            self.saver = SqliteSaver(self._connection, serde=JsonPlusSerializer(allowed_msgpack_modules=None))
             self.saver.setup()
             # In WAL mode this survives a crash of the process, and spares each turn a flush to disk.
             self._connection.execute("PRAGMA synchronous=NORMAL")

@@ -3,7 +3,7 @@ from time import perf_counter
 from langchain_core.messages import AIMessage, RemoveMessage
 from langchain_core.runnables import RunnableConfig
 
-from shelftalk.graph_nodes.shared import Services, State, Update, memory_of
+from shelftalk.graph_nodes.shared import Services, State, Update
 from shelftalk.replies.templates import write
 from shelftalk.replies.turns import assemble
 from shelftalk.state.turn import Usage
@@ -11,7 +11,7 @@ from shelftalk.state.turn import Usage
 
 def respond(state: State, config: RunnableConfig, *, services: Services) -> Update:
     """Write the reply from the tools' results."""
-    work, in_force = state["work"], memory_of(state).ledger.in_force
+    work, in_force = state["work"], state["work"].memory.ledger.in_force
     draft = write(list(work.outcomes), in_force, work.profile)
     turn = assemble(
         thread_id=str(config.get("configurable", {}).get("thread_id", "")),

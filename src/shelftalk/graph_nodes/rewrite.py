@@ -15,6 +15,7 @@ def rewrite(state: State, *, services: Services) -> Update:
     if not isinstance(newest, HumanMessage):
         raise RequestError("The last of `messages` must be the shopper's.")
     request = read_request({"message": str(newest.text), "limit": state.get("limit")})
+    memory = memory_of(state)
     with services.catalog.reading() as shelf:
-        clauses = read_clauses(request.message, Context(shelf, memory_of(state)))
-    return {"work": Work(request, started, shelf.profile, clauses)}
+        clauses = read_clauses(request.message, Context(shelf, memory))
+    return {"work": Work(request, started, memory, shelf.profile, clauses)}

@@ -1,10 +1,10 @@
 from dataclasses import replace
 
-from shelftalk.graph_nodes.shared import State, Update, memory_of
+from shelftalk.graph_nodes.shared import State, Update
 from shelftalk.understanding import routing
 
 
 def route(state: State) -> Update:
     """Name what each part of the message asks for."""
     work = state["work"]
-    return {"work": replace(work, asks=tuple(routing.route(work.clauses, memory_of(state))))}
+    return {"work": replace(work, asks=tuple(routing.route(work.clauses, work.memory)))}

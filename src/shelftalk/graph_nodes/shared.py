@@ -1,5 +1,6 @@
 """The graph's state, and the services that its nodes are built with."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, NotRequired, TypedDict
 
@@ -37,6 +38,7 @@ class Work:
 
     request: Request
     started: float
+    memory: Memory
     profile: Profile
     clauses: list[Clause]
     asks: tuple[Ask, ...] = ()
@@ -45,7 +47,7 @@ class Work:
 
 
 class State(Input, Output):
-    memory: NotRequired[Memory]
+    memory: NotRequired[dict[str, Any]]
     work: Annotated[Work, UntrackedValue]
 
 
@@ -55,5 +57,6 @@ class Services:
     window: int  # how many messages a thread keeps, so that checkpoints grow no faster than the turns
 
 
-def memory_of(state: State) -> Memory:
-    return state.get("memory") or Memory()
+def memory_of(state: Mapping[str, Any]) -> Memory:
+    """Checkpoints hold the memory as plain JSON, which any checkpointer restores and no renamed class can break."""
+    return Memory.model_validate(state.get("memory") or {})

@@ -157,8 +157,10 @@ def bind_concepts(concepts: dict[str, Concept], columns: dict[str, str]) -> dict
             by_terms.setdefault(spelling, []).append(name)
     bound: dict[str, str] = {}
     for key, concept in concepts.items():
+        any_unit = not (concept.dimension or concept.values or concept.synonyms or concept.ranks or concept.part)
         for header in (*concept.columns, key):
             for name in by_terms.get(terms(header), []):
-                if key not in bound and name not in bound.values() and columns[name] in ("", concept.dimension):
+                fits = any_unit or columns[name] in ("", concept.dimension)
+                if fits and key not in bound and name not in bound.values():
                     bound[key] = name
     return bound

@@ -26,4 +26,4 @@ def _option(facet: Facet, answer: Value | Decimal | str, currency: str) -> str:
         return answer
     if facet.name == CATEGORY:
         return answer.text.rpartition(">")[2].strip()
-    return answer.text if facet.kind is Kind.TEXT else fact(facet, answer.text)
+    return answer.text if facet.kind is Kind.TEXT and not answer.text[0].isdigit() else fact(facet, answer.text)

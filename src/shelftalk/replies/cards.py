@@ -1,14 +1,18 @@
 """A product card: why it is here, and what it misses."""
 
+from decimal import ROUND_FLOOR
+
 from shelftalk.catalog_db.profile import Profile
 from shelftalk.catalog_db.shelf import Item
+from shelftalk.knowledge.words import contains, terms
 from shelftalk.money import show_money
-from shelftalk.products import BRAND, CATEGORY, FEATURE, MODEL, PRICE
-from shelftalk.replies.phrases import describe, fact
-from shelftalk.state.constraints import LEANINGS, SORTS, Constraint, Op
+from shelftalk.products import BRAND, CATEGORY, FEATURE, MODEL, PRICE, Kind
+from shelftalk.replies.phrases import describe, fact, joined
+from shelftalk.state.constraints import LEANINGS, LOWER, SORTS, Constraint, Op
 from shelftalk.state.turn import Card
 
 HIGHLIGHTS = 4
+MOST_REASONS = 5
 
 
 def card(item: Item, profile: Profile, reasons: list[str], unmet: list[str]) -> Card:
@@ -33,7 +37,29 @@ def card(item: Item, profile: Profile, reasons: list[str], unmet: list[str]) -> 
     )
 
 
-def reason(constraint: Constraint, item: Item, profile: Profile) -> str:
+def reasons(met: list[Constraint], item: Item, profile: Profile) -> list[str]:
+    """One for each attribute, leaving out what the title and the options already show."""
+    by_attribute: dict[str, str] = {}
+    for constraint in sorted(met, key=lambda c: c.attribute == PRICE):
+        if text := _mentions(met, item) if constraint.attribute == FEATURE else _reason(constraint, item, profile):
+            by_attribute.setdefault(constraint.attribute, text)
+    shown = {BRAND, CATEGORY, MODEL, *item.variant.options}
+    plain = [text for name, text in by_attribute.items() if name in shown or profile.facet(name).concept.personal]
+    telling = [text for text in by_attribute.values() if text not in plain][:MOST_REASONS]
+    if len(telling) < 3:
+        telling += filter(None, [_standing(item, profile)])
+    return telling or plain or ["in stock"]
+
+
+def _mentions(met: list[Constraint], item: Item) -> str:
+    product = item.product
+    text = terms(" ".join((product.title, product.description, *item.facts.values())))
+    wanted = (c.values for c in met if c.attribute == FEATURE and not c.is_exclusion)
+    found = [next((value for value in values if contains(text, terms(value))), "") for values in wanted]
+    return f"listed as {joined(f'“{words}”' for words in found if words)}" if any(found) else ""
+
+
+def _reason(constraint: Constraint, item: Item, profile: Profile) -> str:
     """How a product meets a constraint, in the product's own figures. Empty where there is nothing to add."""
     facet, price = profile.facet(constraint.attribute), item.variant.price
     if facet.name == PRICE:
@@ -42,23 +68,23 @@ def reason(constraint: Constraint, item: Item, profile: Profile) -> str:
         if constraint.ceiling is None or constraint.amount is None:
             return "in your price range"
         spare = constraint.amount - price
-        return f"{show_money(spare, profile.currency)} under budget" if spare >= 1 else "right at your budget"
+        if not 1 <= spare <= price:
+            return "well within budget" if spare > price else "within budget"
+        return f"{show_money(spare.to_integral_value(ROUND_FLOOR), profile.currency)} under budget"
     if constraint.is_exclusion:
         return ""
-    if facet.name == FEATURE:
-        return f"mentions “{constraint.values[0]}”" if len(constraint.values) == 1 else ""
     if facet.name == MODEL or facet.name not in item.facts:
         return describe(constraint, profile) if constraint.values else ""
     return fact(facet, item.facts[facet.name], constraint.unit)
 
 
-def standing(item: Item, profile: Profile) -> str:
+def _standing(item: Item, profile: Profile) -> str:
     """What shoppers made of it, which is what orders products that fit equally well."""
     rating, reviews = (profile.facet(role) for role in ("rating", "reviews"))
     stars, count = (facet.numbers.get(item.facts.get(facet.name, "")) for facet in (rating, reviews))
     if stars is None:
         return ""
-    return f"rated {stars:g}" + (f" by {count:,.0f}" if count and count > 1 else "")
+    return f"rated {stars:g}" + (f" in {count:,.0f} reviews" if count and count > 1 else "")
 
 
 def shortfall(constraint: Constraint, item: Item, profile: Profile) -> str:
@@ -71,4 +97,6 @@ def shortfall(constraint: Constraint, item: Item, profile: Profile) -> str:
     if facet.name not in item.facts:
         return f"{facet.label} not listed" if facet.values and not facet.attribute.derived else f"{wanted} not listed"
     has = fact(facet, item.facts[facet.name], constraint.unit)
-    return has if has == f"no {wanted}" else f"{has}, where you asked for {wanted}"
+    if facet.kind is Kind.BOOLEAN:
+        return has
+    return f"only {has}" if constraint.op in LOWER and constraint.amount else f"{has}, not {wanted}"

@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from shelftalk.catalog_db.facets import Facet
 from shelftalk.catalog_db.profile import Profile
+from shelftalk.knowledge.files import bundled
 from shelftalk.knowledge.units import show_quantity, unit_named
 from shelftalk.money import show_money
 from shelftalk.products import BRAND, CATEGORY, FEATURE, MODEL, PRICE, USE_CASE, Kind
@@ -43,6 +44,12 @@ def sentence(text: str) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun if count == 1 else plural(noun)}"
+
+
+def is_regular(noun: str) -> bool:
+    """Whether its plural is safe to spell: "jacket" is, "mouse" and "footwear" are not."""
+    stems: dict[str, str] = bundled("spelling")["stems"]
+    return noun not in (*stems, *stems.values()) and not noun.endswith(("wear", "ware", "ing", "y", "ment", "ure"))
 
 
 def plural(noun: str) -> str:

@@ -3,7 +3,7 @@
 from shelftalk.catalog_db.profile import Profile
 from shelftalk.money import show_money
 from shelftalk.products import BRAND, CATEGORY, FEATURE, PRICE, USE_CASE
-from shelftalk.replies.phrases import counted, describe, joined, plural, sentence
+from shelftalk.replies.phrases import counted, describe, is_regular, joined, plural, sentence
 from shelftalk.state.constraints import SORTS, Constraint
 from shelftalk.state.outcomes import Results
 from shelftalk.state.turn import Card
@@ -82,15 +82,23 @@ def _wanted(constraints: list[Constraint], profile: Profile) -> str:
     return ", ".join(describe(constraint, profile) for constraint in merged.values())
 
 
+def _counted(count: int, checked: list[Constraint], profile: Profile) -> tuple[str, list[Constraint]]:
+    """ "41 laptops", and the hard constraints that this leaves to be said."""
+    hard = [c for c in checked if c.hard]
+    kinds = [c for c in hard if c.attribute == CATEGORY and not c.is_exclusion and len(c.values) == 1]
+    noun = kinds[0].values[0].lower() if kinds else profile.sole_kind or "product"
+    if kinds and (count == 1) == noun.endswith("s") and (count == 1 or not is_regular(noun)):
+        return counted(count, "product"), hard
+    return counted(count, noun), [c for c in hard if c not in kinds]
+
+
 def _found(results: Results, checked: list[Constraint], profile: Profile) -> str:
-    hard, noun = [c for c in checked if c.hard], profile.sole_kind or "product"
-    if hard:
-        verb = "fits" if results.total == 1 else "fit"
-        opening = f"{counted(results.total, noun)} {verb}: {_wanted(hard, profile)}."
-    else:
-        opening = f"We have {counted(results.total, noun)}."
+    things, hard = _counted(results.total, checked, profile)
+    verb = "fits" if results.total == 1 else "fit"
+    opening = f"{things} {verb}: {_wanted(hard, profile)}." if hard else f"We have {things}."
     soft = [c for c in checked if not c.hard and c not in results.unmet_wishes]
-    return f"{opening} {_ordering(soft, profile, everything=results.total == len(results.products))}".strip()
+    ordering = _ordering(soft, profile, everything=results.total == len(results.products))
+    return f"{opening} {'My picks stay the same:' if results.unchanged and ordering else ordering}".strip()
 
 
 def _ordering(soft: list[Constraint], profile: Profile, *, everything: bool) -> str:
@@ -113,18 +121,23 @@ def _ordering(soft: list[Constraint], profile: Profile, *, everything: bool) -> 
 def _relaxed(results: Results, checked: list[Constraint], profile: Profile) -> str:
     loosened = [constraint for constraint in results.relaxed if constraint not in results.not_carried]
     if not loosened:
-        return "Here is what I'd suggest instead:"
-    asked = _wanted([c for c in checked if c.hard], profile)
-    only = f"Only {counted(results.total, profile.sole_kind or 'product')} {'fits' if results.total == 1 else 'fit'}"
-    opening = f"{only} exactly" if results.total else "Nothing fits exactly"
-    kept = joined(describe(c, profile) for c in checked if c.never_relaxed)
-    price = (
-        f" An exact match starts at {show_money(results.exact_from, profile.currency)}." if results.exact_from else ""
-    )
+        return "In case they help, here is what we have instead:"
+    things, hard = _counted(results.total, checked, profile)
+    opening = f"Only {things} {'fits' if results.total == 1 else 'fit'}" if results.total else "Nothing fits"
+    price = results.exact_from and f" An exact match starts at {show_money(results.exact_from, profile.currency)}."
+    fixed = [c for c in checked if c.never_relaxed]
+    kept = joined("your exclusions" if c.is_exclusion else "your budget" for c in fixed)
+    eased = joined(_requirement(constraint, profile) for constraint in loosened)
     return (
-        f"{opening} ({asked}).{price} To show you the closest, I relaxed"
-        f" {joined(describe(c, profile) for c in loosened)}{', and kept ' + kept if kept else ''}:"
+        f"{opening} exactly ({_wanted(hard, profile)}).{price or ''}"
+        f" To show you the closest, I relaxed {eased}{', and kept to ' + kept if kept else ''}:"
     )
+
+
+def _requirement(constraint: Constraint, profile: Profile) -> str:
+    if constraint.attribute in (FEATURE, PRICE):
+        return f"“{describe(constraint, profile)}”"
+    return f"the {profile.facet(constraint.attribute).label}"
 
 
 def _nothing_affordable(results: Results, checked: list[Constraint], profile: Profile) -> str:

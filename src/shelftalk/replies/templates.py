@@ -95,9 +95,9 @@ def _write_results(draft: Draft, results: Results, in_force: list[Constraint], p
         draft.closing.append(draft.question.text)
     elif results.question:
         draft.question, options = results.question, results.question.options
-        draft.closing.append(f"{results.question.text} For example: {joined(options, 'or')}.")
+        draft.closing.append(f"{results.question.text} For example: {_examples(options)}.")
         draft.suggestions += options
-    elif not cards or results.relaxed or results.exhausted:
+    elif not cards or (results.relaxed and not results.not_carried) or results.exhausted:
         draft.closing.append("Tell me what you could be flexible on, or say “undo”.")
         draft.suggestions.append("undo")
     else:
@@ -106,6 +106,13 @@ def _write_results(draft: Draft, results: Results, in_force: list[Constraint], p
         draft.suggestions.append("show me more")
     if results.total > 1 and not any(c.attribute == PRICE and c.op is Op.LOWEST for c in in_force):
         draft.suggestions.append("cheapest first")
+
+
+def _examples(options: list[str]) -> str:
+    """ "8 GB, 16 GB or 32 GB RAM": a last word that all share is said once."""
+    heads, _, tails = zip(*(option.rpartition(" ") for option in options), strict=True)
+    shared = len(set(tails)) == 1 and all(head[:1].isdigit() for head in heads)
+    return f"{joined(heads, 'or')} {tails[0]}" if shared else joined(options, "or")
 
 
 def _write_details(draft: Draft, details: Details, profile: Profile) -> None:

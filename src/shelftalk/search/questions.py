@@ -14,6 +14,7 @@ from shelftalk.products import PRICE, USE_CASE, Kind, Value
 SAMPLE = 300
 OPTIONS = 4
 WORTH_ASKING = 0.3
+PURPOSE_WORTH = 2.2  # a purpose only ranks, so it has no bits to count; this puts it just before the budget
 UNDESCRIBED = 0.2  # how answerable an attribute is taken to be when no pack says
 
 
@@ -83,4 +84,4 @@ def _purposes(offers: list[Offer], shelf: Shelf) -> Topic:
     offered = [
         name for name, p in profile.purposes.items() if p.offered and any(has_data(w.attribute) for w in p.wants)
     ]
-    return Topic(profile.facet(USE_CASE), offered, 1.7)
+    return Topic(profile.facet(USE_CASE), offered, PURPOSE_WORTH)

@@ -15,6 +15,7 @@ class Results:
     start: int = 0
     remaining: int = 0  # products after this page
     exhausted: bool = False  # more was asked for, and there is none
+    unchanged: bool = False  # the same list as before
     relaxed: list[Constraint] = field(default_factory=list)
     not_carried: list[Constraint] = field(default_factory=list)  # no product in the store has this
     unverified: list[Constraint] = field(default_factory=list)

@@ -7,7 +7,6 @@ from pathlib import Path
 from secrets import token_hex
 
 from rich.console import Console, Group
-from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
@@ -63,11 +62,11 @@ def _messages(screen: Console) -> Iterator[str]:
 
 def show(screen: Console, turn: Turn) -> None:
     cards = (turn.products or turn.nearest) if Intent.SEARCH in turn.intents else []
-    screen.print(Padding(text(turn.lead if cards else turn.reply), (1, 0), expand=False))
+    screen.print(text(f"\n{turn.lead if cards else turn.reply}\n"))
     for position, card in enumerate(cards, 1):
         screen.print(_card(position, card))
     if cards and turn.closing:
-        screen.print(Padding(text(turn.closing), (1, 0), expand=False))
+        screen.print(text(f"\n{turn.closing}\n"))
     _show_preferences(screen, turn.preferences)
     others = [said for said in turn.suggestions if not turn.question or said not in turn.question.options]
     if others:

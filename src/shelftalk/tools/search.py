@@ -1,9 +1,10 @@
 """Search. Its constraints come from the ledger, never from the caller."""
 
-from shelftalk.catalog_db.shelf import Item, Shelf
+from shelftalk.catalog_db.shelf import Item, Offer, Shelf
+from shelftalk.products import CATEGORY
 from shelftalk.replies.asking import question
-from shelftalk.replies.cards import card, reason, shortfall, standing
-from shelftalk.search.finding import ENOUGH, Found, find
+from shelftalk.replies.cards import card, reasons, shortfall
+from shelftalk.search.finding import ENOUGH, find
 from shelftalk.search.plan import Plan, make_plan
 from shelftalk.search.questions import choose_topic
 from shelftalk.search.ranking import Hit
@@ -13,8 +14,6 @@ from shelftalk.state.memory import Listing, Memory
 from shelftalk.state.outcomes import Results
 from shelftalk.state.turn import Card, Question
 from shelftalk.tools.preferences import Step, edit
-
-MOST_REASONS = 5
 
 
 def search(memory: Memory, shelf: Shelf, *, limit: int, more: bool = False) -> Step:
@@ -26,7 +25,8 @@ def search(memory: Memory, shelf: Shelf, *, limit: int, more: bool = False) -> S
     exhausted = paging and start >= len(found.ranked)
     if exhausted:
         start = last.start if last.start < len(found.ranked) else 0
-    size = min(limit, ENOUGH) if found.over_ceiling else limit
+    not_sold = not found.exact and any(constraint.attribute == CATEGORY for constraint in plan.not_carried)
+    size = min(limit, ENOUGH) if found.over_ceiling or not_sold else limit
     hits = [found.ranking.hit(offer) for offer in found.ranked[start : start + size]]
     items = shelf.items([hit.offer.variant for hit in hits])
     cards = [_card(hit, item, plan, shelf) for hit, item in zip(hits, items, strict=True)]
@@ -44,7 +44,8 @@ def search(memory: Memory, shelf: Shelf, *, limit: int, more: bool = False) -> S
         unverified=[*plan.unverified, *dict.fromkeys(unknown)],
         unmet_wishes=_unmet_wishes(plan, hits),
         exact_from=found.exact_from,
-        question=_next_question(found, memory, shelf),
+        unchanged=tuple((card.id, card.variant_id) for card in cards) == last.variant_ids,
+        question=_next_question(found.ranked if not_sold else found.exact, memory, shelf, reopen=not_sold),
     )
     return _remembering(memory, results, cards), [results]
 
@@ -58,23 +59,16 @@ def _remembering(memory: Memory, results: Results, cards: list[Card]) -> Memory:
         "focus": (),
         "pending": pending,
         "offered_budget": results.budget_needed,
-        "asked": (*memory.asked, pending) if pending else memory.asked,
+        "asked": (*memory.asked, pending) if pending and pending not in memory.asked else memory.asked,
     }
     return memory.model_copy(update=update)
 
 
 def _card(hit: Hit, item: Item, plan: Plan, shelf: Shelf) -> Card:
-    met = [*filter(None, [plan.order]), *(condition.constraint for condition in hit.met)]
-    # One reason for each attribute, the shopper's own figures before what they can already see.
-    by_attribute = {c.attribute: text for c in reversed(met) if (text := reason(c, item, shelf.profile))}
-    seen = {item.product.brand, item.product.category}
-    reasons = sorted(by_attribute.values(), key=lambda text: text not in seen)[::-1][:MOST_REASONS]
-    if any(text not in seen for text in reasons):
-        reasons = [text for text in reasons if text not in seen]
-    if len(reasons) < 3:
-        reasons.append(standing(item, shelf.profile))
+    short = {condition.constraint.attribute for condition in hit.missed}
+    met = [*filter(None, [plan.order]), *(c.constraint for c in hit.met if c.constraint.attribute not in short)]
     unmet = [shortfall(condition.constraint, item, shelf.profile) for condition in (*hit.missed, *hit.unknown)]
-    return card(item, shelf.profile, reasons if any(reasons) else ["in stock"], list(dict.fromkeys(unmet)))
+    return card(item, shelf.profile, reasons(met, item, shelf.profile), list(dict.fromkeys(unmet)))
 
 
 def _unmet_wishes(plan: Plan, hits: list[Hit]) -> list[Constraint]:
@@ -85,8 +79,9 @@ def _unmet_wishes(plan: Plan, hits: list[Hit]) -> list[Constraint]:
     return [wish.constraint for wish in stated if hits and wish not in met and not wish.constraint.is_exclusion]
 
 
-def _next_question(found: Found, memory: Memory, shelf: Shelf) -> Question | None:
-    if found.total <= ENOUGH:
+def _next_question(offers: list[Offer], memory: Memory, shelf: Shelf, *, reopen: bool) -> Question | None:
+    if len({offer.product for offer in offers}) <= ENOUGH:
         return None
-    topic = choose_topic(found.exact, memory.ledger.settled | set(memory.asked), shelf)
+    closed = memory.ledger.settled | set(memory.asked)
+    topic = choose_topic(offers, closed - {CATEGORY} if reopen else closed, shelf)
     return question(topic.facet, topic.answers, shelf.profile.currency) if topic else None

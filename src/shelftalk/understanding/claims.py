@@ -79,7 +79,7 @@ class _Scan:
         elif cue is Cue.OWNER:
             owned = sense_beside(spans, index, 1, frozenset())
             is_product = owned is Cue.THING or attribute_of(owned) in _PRODUCTS or isinstance(owned, Amount)
-            if touching(spans, index, -1) is Cue.FOR and is_product:
+            if touching(spans, index, -1) is Cue.FOR and is_product and self.lasting is not Stance.PAST:
                 self.brief, self.fresh = Stance.MENTION, True
             elif (owned is Cue.FORMER and not isinstance(touching(spans, index + 1, 1), Name)) or is_product:
                 self.lasting = Stance.MENTION

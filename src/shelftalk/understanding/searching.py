@@ -44,7 +44,7 @@ def search_commands(ask: Ask, context: Context) -> tuple[list[Command], list[str
         edits += edits_for_words(run, context, alone=not names_a_kind)
     commands += _reconciled(edits, context) or ([] if commands else _answer(ask, loose, context))
     more = ask.has(Cue.NEXT) or (not claims and (Degree("high", "more") in senses or ask.text.lower() == "next"))
-    understood = any(not isinstance(claim.thing, Word) and claim.stance not in RECALLING for claim in claims)
+    understood = any(claim.thing != Word(in_catalog=False) and claim.stance not in RECALLING for claim in claims)
     browsing = understood or more or ask.has(Cue.THING, Cue.STOCKED, Cue.SORT) or _asks_to_see(ask)
     if browsing or any(not isinstance(command, Converse) for command in commands):
         commands.append(Search(more=more))

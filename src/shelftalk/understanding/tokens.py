@@ -73,4 +73,4 @@ def _token(word: str, joint: str = " ", marked: bool = False) -> Token:
 
 
 def written(tokens: list[Token]) -> str:
-    return "".join(token.joint + token.text for token in tokens).strip(" -")
+    return tokens[0].text + "".join(token.joint + token.text for token in tokens[1:])

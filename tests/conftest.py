@@ -1,0 +1,142 @@
+import csv
+import os
+import subprocess
+import sys
+from itertools import product
+from uuid import uuid4
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+os.environ["LANGGRAPH_STRICT_MSGPACK"] = "true"
+for name in [name for name in os.environ if name.startswith(("SHELFTALK_", "OPENAI_", "GOOGLE_", "GEMINI_"))]:
+    del os.environ[name]
+
+from shelftalk import Assistant, import_catalog  # noqa: E402
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck)
+settings.load_profile("seeded")
+
+LAPTOP_LINES = {
+    "Dell": ("XPS 13", "Inspiron"),
+    "Alienware": ("m16",),
+    "HP": ("Pavilion", "Chromebook"),
+    "HP OMEN": ("Transcend",),
+    "Lenovo": ("ThinkPad", "Yoga 2-in-1"),
+    "Apple": ("MacBook Air",),
+    "Acer": ("Aspire",),
+}
+BUILDS = (  # price, RAM, storage, screen, weight, processor, graphics
+    (299.99, 4, 64, 11.6, 2.4, "Intel Celeron", "Intel UHD Graphics"),
+    (549.99, 8, 256, 15.6, 4.0, "AMD Ryzen 5", "AMD Radeon"),
+    (749.99, 16, 512, 14, 3.1, "Intel 12th Generation Core i5", "Intel Iris Xe Graphics"),
+    (999.99, 16, 1000, 13.3, 2.6, "Intel 13th Generation Core i7", "Intel Iris Xe Graphics"),
+    (1299.99, 16, 512, 16, 5.2, "Intel 12th Generation Core i7", "NVIDIA GeForce RTX 4060"),
+    (2499.99, 32, 2000, 17.3, 6.6, "Intel 13th Generation Core i9", "NVIDIA GeForce RTX 4080"),
+)
+
+
+def write_csv(path, rows):
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, list(dict.fromkeys(name for row in rows for name in row)))
+        writer.writeheader()
+        writer.writerows(rows)
+    return path
+
+
+def laptop_rows():
+    lines = [(brand, line) for brand, own in LAPTOP_LINES.items() for line in own]
+    for n, ((brand, line), (price, ram, storage, screen, weight, cpu, gpu)) in enumerate(product(lines, BUILDS)):
+        yield {
+            "Name": f"{brand} {line} Laptop {ram}GB" + " - Refurbished" * (n % 7 == 3),
+            "Brand": brand,
+            "Price": f"${price + n:,.2f}",
+            "Stars": 3.5 + n % 4 / 2,
+            "Number of Reviews": 5 * n,
+            "Year of Release": 2020 + n % 4,
+            "Color": ("Black", "Silver", "Gray", "Blue", "White")[n % 5],
+            "System Memory (RAM)": f"{ram} gigabytes",
+            "Total Storage Capacity": f"{storage} gigabytes",
+            "Storage Type": "eMMC" if storage == 64 else "SSD",
+            "Screen Size": f"{screen} inches",
+            "Screen Resolution": "3840 x 2160" if ram == 32 else "1920 x 1080",
+            "Product Weight": f"{weight} pounds" if n % 9 else f"{weight * 16:g} ounces",
+            "Battery Life": f"{6 + n % 12} hours" if n % 5 else "",
+            "Processor": cpu,
+            "Graphics": gpu,
+            "Graphics Type": "Dedicated" if "RTX" in gpu else "Integrated",
+            "Operating System": {"MacBook Air": "Mac OS", "Chromebook": "Chrome OS"}.get(line, "Windows 11 Home"),
+            "Touch Screen": "Yes" if n % 4 == 0 else "No",
+            "Backlit Keyboard": "Yes" if n % 5 < 2 else "No",
+        }
+
+
+class Chat:
+    """One thread."""
+
+    def __init__(self, assistant):
+        self.assistant, self.thread = assistant, uuid4().hex
+
+    def say(self, *messages, limit=None):
+        for message in messages:
+            turn = self.assistant.send(message, self.thread, limit=limit)
+        return turn
+
+
+def wants(turn):
+    """The preferences in force, as the shopper sees them; a wish has a tilde."""
+    return {("" if preference.hard else "~") + preference.text for preference in turn.preferences}
+
+
+def shelftalk(*arguments, stdin=b""):
+    command = [sys.executable, "-m", "shelftalk", *map(str, arguments)]
+    return subprocess.run(command, input=stdin, capture_output=True, timeout=120, check=False)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def home(tmp_path_factory):
+    os.environ["SHELFTALK_HOME"] = str(tmp_path_factory.mktemp("home"))
+
+
+@pytest.fixture(scope="session")
+def laptop_store(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("laptops")
+    import_catalog(write_csv(folder / "laptops.csv", list(laptop_rows())), folder / "store")
+    return folder / "store"
+
+
+@pytest.fixture(scope="session")
+def laptop_assistant(laptop_store):
+    with Assistant(laptop_store) as assistant:
+        yield assistant
+
+
+@pytest.fixture(scope="session")
+def sample_assistant(home):
+    with Assistant() as assistant:
+        yield assistant
+
+
+@pytest.fixture
+def chat(laptop_assistant):
+    return Chat(laptop_assistant)
+
+
+@pytest.fixture
+def sample(sample_assistant):
+    return Chat(sample_assistant)
+
+
+@pytest.fixture
+def shop(tmp_path):
+    """Opens a chat in a store of these rows."""
+    opened = []
+
+    def open_shop(rows, **options):
+        import_catalog(write_csv(tmp_path / "rows.csv", rows), tmp_path / "store", **options)
+        opened.append(Assistant(tmp_path / "store"))
+        return Chat(opened[-1])
+
+    yield open_shop
+    for assistant in opened:
+        assistant.close()

@@ -1,0 +1,181 @@
+"""Each case is a conversation, with >> between its messages, and the preferences in force at its end."""
+
+import pytest
+from conftest import wants
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+
+def cases(table):
+    rows = [line.rsplit(" = ", 1) for line in table.strip().splitlines()]
+    return pytest.mark.parametrize(("said", "expected"), [(said.strip(), want.strip()) for said, want in rows])
+
+
+def check(chat, said, expected):
+    assert wants(chat.say(*said.split(" >> "))) == set(expected.split("; ")) - {"nothing"}
+
+
+@cases("""
+    I don't want to spend more than $900 = up to $900
+    can't go above 750 = up to $750
+    1.2k tops = up to $1,200
+    at most a grand = up to $1,000
+    eight hundred dollars = up to $800
+    my budget is 1,100 = up to $1,100
+    $800ish = around $800
+    $800-$1000 = at least $800; up to $1,000
+    between 1 and 1.5k = at least $1,000; up to $1,500
+    not more than 1000, not less than 500 = up to $1,000; at least $500
+    I won't look at anything below 1500 = at least $1,500
+    ideally under 800, but could stretch to 1000 = ~up to $800; up to $1,000
+    under 700 euros = nothing
+    4k screen under 3k = 4K; up to $3,000
+""")
+def test_money(chat, said, expected):
+    check(chat, said, expected)
+
+
+@cases("""
+    RAM 16GB storage 512GB = at least 16 GB RAM; at least 512 GB storage
+    16GB/512GB = at least 16 GB RAM; at least 512 GB storage
+    16gb min 900 max = at least 16 GB RAM; up to $900
+    sixteen gigs and a terabyte = at least 16 GB RAM; at least 1 TB storage
+    128GB SSD = at least 128 GB storage; SSD
+    16g of ram = at least 16 GB RAM
+    more than 8GB of memory = more than 8 GB RAM
+    no more than 1.5 kg = at most 1.5 kg
+    nothing over 900 or heavier than 3 lbs = up to $900; at most 3 lb
+    2023 or newer, 14" or smaller = year at least 2023; at most 14" screen
+    13-14 inch = at least 13" screen; at most 14.9" screen
+    under 900 in black = up to $900; black
+    4+ stars with at least 100 reviews = at least 4 stars; at least 100 reviews
+    an i7 or better and at least a 4060 = i7 or better; RTX 4060 or better
+    GeForce RTX 4060 = RTX 4060
+""")
+def test_quantities(chat, said, expected):
+    check(chat, said, expected)
+
+
+@cases("""
+    no hp, dell or acer = no HP; no Dell; no Acer
+    no HP, Dell is fine = no HP
+    not HP, Dell = no HP; Dell
+    HP and Acer are out = no HP; no Acer
+    neither Dell nor Lenovo = no Dell; no Lenovo
+    no hp 16gb ram touchscreen = no HP; at least 16 GB RAM; touchscreen
+    any brand but HP = no HP
+    silver or gray, not black = silver or gray; not black
+    i dont want hp and i dont want anything used = no HP; not Used
+    I don't want a laptop with a touchscreen = no touchscreen
+    I'd rather not have a touchscreen = no touchscreen
+    I'd prefer not to get an HP = ~no HP
+    I'm not against Apple = nothing
+    not too heavy = ~light weight
+    My last one was an HP. Never again. = no HP
+    Dell under 900 and a backlit keyboard would be nice = Dell; up to $900; ~backlit keyboard
+    a touchscreen, if possible = ~touchscreen
+""")
+def test_negation_and_hedges(chat, said, expected):
+    check(chat, said, expected)
+
+
+@cases("""
+    my old Dell cost $900 = nothing
+    I paid over $1000 for my Acer, this time under 600 = up to $600
+    I work at Apple and need a Windows machine = Windows
+    like a MacBook but cheaper = ~a low price
+    we need 20 laptops, $900 each max = up to $900
+    I have $800 for a laptop for my daughter who is 19 and starting college = up to $800; ~for school
+    what is an SSD? = nothing
+    is 8GB enough for gaming? = nothing
+""")
+def test_what_is_only_mentioned(chat, said, expected):
+    check(chat, said, expected)
+
+
+@cases("""
+    good battery life and lots of storage = ~long battery life; ~plenty of storage
+    sort by price high to low = ~most expensive first
+    as light as possible = ~lightest first
+    a budget laptop for coding = ~a low price; ~for programming
+    a lenvo with a tuchscreen undr 900 = Lenovo; touchscreen; up to $900
+    a MacBook or a Dell = Dell or Apple
+    XPS 13 = XPS 13
+""")
+def test_leanings_typos_and_lines(chat, said, expected):
+    check(chat, said, expected)
+
+
+@cases("""
+    under 800, no HP >> make it 700 = up to $700; no HP
+    under 800 >> another $200 = up to $1,000
+    under 800 >> raise it from 800 to 950 = up to $950
+    16GB >> make it 32 = at least 32 GB RAM
+    under 800, Dell >> forget the budget = Dell
+    under 800 >> it doesn't have to be cheap = up to $800
+    no HP >> I don't need an HP = no HP
+    no HP >> any brand is fine = nothing
+    no HP >> otherwise I don't care about the brand = no HP
+    no HP or Acer >> never mind about HP = no Acer
+    laptops >> remove the HP ones = no HP
+    Dell only >> HP is fine too = Dell or HP
+    Dell only >> actually a MacBook Air = MacBook Air
+    a MacBook >> Dell instead = Dell
+    with a touchscreen >> I don't need a touchscreen = nothing
+    gaming under 1500 >> it's for school now = up to $1,500; ~for school
+    Dell >> under 800 >> 16GB >> undo >> undo = Dell
+    Dell under 800 >> start over >> undo = Dell; up to $800
+""")
+def test_changes_of_mind(chat, said, expected):
+    check(chat, said, expected)
+
+
+@cases("""
+    no red jackets = jacket; not red
+    I don't want a jacket over $100 = jacket; up to $100
+    a large navy hoodie = hoodie; size L; navy
+    a laptop with a large screen = laptop; ~a big screen
+    men's jeans in 32 = jeans; Men; size 32
+    a light blue shirt, size M = shirt; blue; size M
+    a laptop sleeve = laptop bag
+    a laptop with 16GB under $900 >> now a jacket = jacket; up to $900
+""")
+def test_a_store_of_many_kinds(sample, said, expected):
+    check(sample, said, expected)
+
+
+@pytest.mark.parametrize("opening", ["a laptop", "a jacket", "jeans", "hello, what have you got?", "a mouse"])
+def test_every_suggestion_works_when_sent_as_it_is(sample, opening):
+    turn = sample.say(opening, "show me what you have")
+    for _ in range(6):
+        for suggestion in turn.suggestions:
+            assert sample.say(suggestion).products, suggestion
+            if suggestion != "show me more":
+                assert wants(sample.say("undo")) == wants(turn), suggestion
+        if not turn.question:
+            break
+        asked, turn = turn.question, sample.say(turn.question.options[0])
+        assert asked.attribute in {preference.attribute for preference in turn.preferences}
+
+
+def test_a_bare_number_answers_the_open_question(chat):
+    assert chat.say("for school").question.attribute == "price"
+
+    assert "up to $700" in wants(chat.say("700"))
+
+
+def test_a_shrug_settles_the_open_question(chat):
+    chat.say("for school")
+    turn = chat.say("whatever")
+
+    assert wants(turn) == {"~for school"}
+    assert turn.question.attribute != "price"
+
+
+WORDS = "no not under over or and but $ 900 16 gb k - , . ? dell hp the second one cheaper than my i is fine any too"
+
+
+@settings(max_examples=150)
+@given(st.one_of(st.text(min_size=1), st.lists(st.sampled_from(WORDS.split()), min_size=1).map(" ".join)))
+def test_any_message_gets_a_reply(laptop_assistant, message):
+    assert laptop_assistant.send(f"{message}.", "anything").reply
