@@ -29,6 +29,12 @@ def check(chat, said, expected):
     I won't look at anything below 1500 = at least $1,500
     ideally under 800, but could stretch to 1000 = ~up to $800; up to $1,000
     under 700 euros = nothing
+    they won't approve anything north of 1500 = up to $1,500
+    skip anything that costs more than 525 = up to $525
+    700ish dollars = around $700
+    800, no wait, I mean 1000 = up to $1,000
+    $600 is my hard limit = up to $600
+    I have a $400 gift card = up to $400
     4k screen under 3k = 4K; up to $3,000
 """)
 def test_money(chat, said, expected):
@@ -51,6 +57,9 @@ def test_money(chat, said, expected):
     4+ stars with at least 100 reviews = at least 4 stars; at least 100 reviews
     an i7 or better and at least a 4060 = i7 or better; RTX 4060 or better
     GeForce RTX 4060 = RTX 4060
+    RAM: 16, Condition: new = at least 16 GB RAM; New
+    8 gigs of ram is not enough, I need 32 or more = at least 32 GB RAM
+    as much storage as possible = ~most storage first
 """)
 def test_quantities(chat, said, expected):
     check(chat, said, expected)
@@ -70,6 +79,8 @@ def test_quantities(chat, said, expected):
     I'd rather not have a touchscreen = no touchscreen
     I'd prefer not to get an HP = ~no HP
     I'm not against Apple = nothing
+    I wouldn't consider one without a touchscreen = touchscreen
+    a touchscreen would be a nice extra but it's not a dealbreaker = ~touchscreen
     not too heavy = ~light weight
     My last one was an HP. Never again. = no HP
     Dell under 900 and a backlit keyboard would be nice = Dell; up to $900; ~backlit keyboard
@@ -118,6 +129,9 @@ def test_leanings_typos_and_lines(chat, said, expected):
     no HP >> otherwise I don't care about the brand = no HP
     no HP or Acer >> never mind about HP = no Acer
     laptops >> remove the HP ones = no HP
+    between 500 and 900 >> drop the minimum = up to $900
+    backlit, Dell >> never mind the keyboard = Dell
+    it must be EPEAT Gold >> forget the EPEAT thing = nothing
     Dell only >> HP is fine too = Dell or HP
     Dell only >> actually a MacBook Air = MacBook Air
     a MacBook >> Dell instead = Dell

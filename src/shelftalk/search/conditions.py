@@ -34,11 +34,20 @@ def criterion_for(constraint: Constraint, shelf: Shelf) -> Criterion | None:
     if constraint.op is not Op.IS:
         return _ranked(constraint, facet)
     if facet.values and (facet.name != CATEGORY or _keys(constraint, facet)):
-        return HasValue(_keys(constraint, facet))
+        return _listed_or_titled(constraint, facet)
     if facet.concept.default and constraint.names(facet.concept.default):
         return AllOf(())
     words = HasWords(phrases_of(constraint, facet), "name" if facet.name in NAMED else "any")
     return words if facet.name in NAMED or shelf.meeting(words) else None
+
+
+def _listed_or_titled(constraint: Constraint, facet: Facet) -> Criterion:
+    """Where a product's own column is empty, its title may still say so."""
+    by_value = HasValue(_keys(constraint, facet))
+    if facet.kind is not Kind.TEXT or facet.attribute.option or facet.concept.whole or facet.name == CATEGORY:
+        return by_value
+    unlisted = Not(HasValue(frozenset(facet.by_key)))
+    return AnyOf((by_value, AllOf((HasWords(phrases_of(constraint, facet), "name"), unlisted))))
 
 
 def phrases_of(constraint: Constraint, facet: Facet) -> tuple[Terms, ...]:

@@ -75,6 +75,7 @@ class TakeBack(Command):
     tool = "take_back"
     attribute: str
     values: list[str] = []
+    only: Literal["floor", "ceiling", "leaning"] | None = None
 
 
 class NoPreference(Command):

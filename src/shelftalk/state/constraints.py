@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from decimal import Decimal
 from enum import StrEnum
-from typing import Self
+from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
@@ -31,6 +31,7 @@ class Op(StrEnum):
     HIGHEST = "highest"
 
 
+Part = Literal["", "floor", "ceiling", "leaning"]  # some of what is wanted of one attribute
 UPPER = (Op.AT_MOST, Op.BELOW)
 LOWER = (Op.AT_LEAST, Op.ABOVE)
 LEANINGS = (Op.LOW, Op.HIGH)
@@ -65,6 +66,12 @@ class Constraint(Frozen):
         if self.attribute != PRICE or self.amount is None or self.op in LOWER:
             return None
         return self.amount * (1 + AROUND_PRICE) if self.op is Op.AROUND else self.amount
+
+    @property
+    def part(self) -> Part:
+        if self.op in (*LEANINGS, *SORTS):
+            return "leaning"
+        return "floor" if self.op in LOWER else "ceiling" if self.op in UPPER or self.ceiling else ""
 
     @property
     def is_exclusion(self) -> bool:

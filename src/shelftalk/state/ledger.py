@@ -8,7 +8,7 @@ from enum import StrEnum
 from typing import assert_never
 
 from shelftalk.products import FEATURE, USE_CASE
-from shelftalk.state.constraints import LEANINGS, LOWER, SORTS, UPPER, Constraint, Frozen
+from shelftalk.state.constraints import LEANINGS, LOWER, SORTS, UPPER, Constraint, Frozen, Part
 
 UNDO_DEPTH = 10  # older history is forgotten, so that a checkpoint does not grow with the thread
 MOST_FEATURES = 24
@@ -67,6 +67,7 @@ class Retract:
 
     attribute: str
     values: tuple[str, ...] = ()
+    only: Part = ""
 
 
 @dataclass(frozen=True)
@@ -97,8 +98,8 @@ def apply(ledger: Ledger, edit: Edit, turn: int) -> Ledger:
                 return ledger
             rest = _revised(ledger.entries, turn, lambda old: _surviving(old, constraint, turn))
             entries = (*_with_room(rest, turn), Entry(constraint=constraint, turn=turn, began_as=status))
-        case Retract(attribute, values):
-            entries = _revised(ledger.entries, turn, lambda old: _retracted(old.constraint, attribute, values))
+        case Retract():
+            entries = _revised(ledger.entries, turn, lambda old: _retracted(old.constraint, edit))
         case Settle(attribute):
             rest = _revised(ledger.entries, turn, lambda old: _unless(old, old.constraint.attribute == attribute))
             anything = Constraint(attribute=attribute, hard=False)
@@ -138,11 +139,11 @@ def _with_room(entries: tuple[Entry, ...], turn: int) -> tuple[Entry, ...]:
     return _revised(entries, turn, lambda old: _unless(old, old in oldest)) if oldest else entries
 
 
-def _retracted(old: Constraint, attribute: str, values: tuple[str, ...]) -> Constraint | None:
-    if old.attribute != attribute:
+def _retracted(old: Constraint, edit: Retract) -> Constraint | None:
+    if old.attribute != edit.attribute or edit.only not in ("", old.part):
         return old
-    if values:
-        return old.without(values) if old.values else old
+    if edit.values:
+        return old.without(edit.values) if old.values else old
     return old if old.is_exclusion else None
 
 

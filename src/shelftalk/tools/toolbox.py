@@ -41,8 +41,8 @@ def _perform(command: c.Command, visit: Visit) -> Step:
                     memory, shelf, Constraint(attribute=attribute, op=Op.IS_NOT, values=(value,))
                 )
             return memory, []
-        case c.TakeBack(attribute=attribute, values=values):
-            return edit(memory, Retract(shelf.profile.facet(attribute).name, tuple(values))), []
+        case c.TakeBack(attribute=attribute, values=values, only=only):
+            return edit(memory, Retract(shelf.profile.facet(attribute).name, tuple(values), only or "")), []
         case c.NoPreference(attribute=attribute):
             return edit(memory, Settle(shelf.profile.facet(attribute).name)), []
         case c.Refine():

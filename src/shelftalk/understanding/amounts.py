@@ -17,6 +17,7 @@ from shelftalk.understanding.vocabulary import Vocabulary, phrase_terms
 
 T = TypeVar("T")
 LONGEST = 4
+_INFIXES = {"+": Op.AT_LEAST, "ish": Op.AROUND, "-": None}  # between a number and its unit
 
 
 @cache
@@ -76,8 +77,8 @@ def read_amount(tokens: list[Token], start: int, vocabulary: Vocabulary) -> tupl
     number *= scale or 1
     if number >= LARGEST / 10:
         return Cue.COUNTED, end
-    gap = end < len(tokens) and tokens[end].term in ("+", "-") and not tokens[end].joint
-    op = Op.AT_LEAST if gap and tokens[end].term == "+" else None
+    gap = end < len(tokens) and tokens[end].term in _INFIXES and tokens[end].joint != " "
+    op = _INFIXES[tokens[end].term] if gap else None
     counted, counted_end = _match(tokens, end + gap, _phrases("cues", "counted"))
     if counted and not currencies and written is not None:
         return Cue.COUNTED, counted_end

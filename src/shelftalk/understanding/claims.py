@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from shelftalk.products import BRAND, CATEGORY, FEATURE, MODEL, PRICE, USE_CASE
+from shelftalk.state.constraints import LOWER
 from shelftalk.understanding.clauses import Clause
 from shelftalk.understanding.senses import (
     SLIGHT,
@@ -27,6 +28,7 @@ RECALLING = (Stance.MENTION, Stance.PAST)
 # These govern one thing, or one list. The others last to the end of the clause.
 _BRIEF = (*REFUSING, Stance.DROP, Stance.NEEDLESS, Stance.RETRACT, Stance.ACCEPT, Stance.INDIFFERENT, Stance.MATTERS)
 _HEDGES = (Stance.HEDGE, Stance.UNSURE)
+_JOINS = {Cue.AND, Cue.WITH}
 _PRODUCTS = (BRAND, MODEL, CATEGORY)
 
 
@@ -57,6 +59,7 @@ class _Scan:
     brief: Stance | None = None
     hedge: Stance | None = None
     fresh: bool = False  # the last attitude has yet to govern anything
+    denied: bool = False  # a "not" was spent on an unknown verb: "won't sign off on anything over $900"
     since: set[Sense] = field(default_factory=set)
     loose: list[Attitude] = field(default_factory=list)  # attitudes that found nothing in this clause
 
@@ -82,7 +85,7 @@ class _Scan:
             if touching(spans, index, -1) is Cue.FOR and is_product and self.lasting is not Stance.PAST:
                 self.brief, self.fresh = Stance.MENTION, True
             elif (owned is Cue.FORMER and not isinstance(touching(spans, index + 1, 1), Name)) or is_product:
-                self.lasting = Stance.MENTION
+                self.lasting = Stance.PAST if self.lasting is Stance.PAST else Stance.MENTION
             elif not self.claims and not self.fresh and not isinstance(sense_beside(spans, index, 1), Name):
                 self.lasting = Stance.STORY
         elif cue in (Cue.THING, Cue.STOCKED) and self.lasting is Stance.STORY and not _is_owned(spans, index):
@@ -94,7 +97,9 @@ class _Scan:
                 self.loose.append(attitude)
             return
         stance, refusing = attitude.stance, self.fresh and self.brief in _BRIEF
-        if stance in _HEDGES:
+        if spans[index].text.lower() == "without" and ((refusing and self.brief in REFUSING) or self.denied):
+            self.lasting, self.brief = Stance.MUST, None
+        elif stance in _HEDGES:
             self.hedge, self.lasting = stance, Stance.WANT if stance is Stance.HEDGE else self.lasting
         elif stance in _BRIEF:
             self.brief = Stance.RETRACT if refusing and self.brief not in REFUSING and stance in REFUSING else stance
@@ -126,6 +131,11 @@ class _Scan:
             )
         passes = self.brief in REFUSING and self.fresh and _passes_refusal_on(thing, spans, index)
         stance = self.lasting if passes or not self.brief else self.brief
+        if self.denied and isinstance(thing, Amount) and (thing.op in LOWER or (thing.op and Cue.ANY in self.since)):
+            stance = Stance.NOT
+        elif stance is Stance.STORY and last and last.thing == Name(attribute_of(thing)):  # "our vendor is Dell"
+            stance = self.lasting = Stance.WANT
+        self.denied = isinstance(thing, Word | Name) and (stance in REFUSING or self.denied) and not self.since & _JOINS
         hedge = self.hedge if continues or attribute_of(thing) != PRICE else None
         heads = after is Cue.THING or attribute_of(after) == CATEGORY
         span, cues = spans[index], frozenset(self.since)
@@ -167,7 +177,8 @@ def governed_from_behind(claims: list[Claim], stance: Stance) -> bool:
         earlier, later = claims[start - 1], claims[start]
         alike = earlier.attribute != PRICE and not earlier.stated and isinstance(earlier.thing, type(later.thing))
         linked = _is_listed_with(earlier, later.thing, later.cues) or (Cue.AND in later.cues and alike)
-        if not linked and stance is not Stance.PAST:
+        aside = later.thing == Word(in_catalog=False) and all(isinstance(c.thing, Word) for c in claims[start:])
+        if not (linked or aside) and stance is not Stance.PAST:
             break
         start -= 1
     claims[start:] = [_governed(claim, stance) for claim in claims[max(start, 0) :]]
@@ -176,7 +187,9 @@ def governed_from_behind(claims: list[Claim], stance: Stance) -> bool:
 
 def _governed(claim: Claim, stance: Stance) -> Claim:
     if stance in _HEDGES:
-        return replace(claim, hedge=stance, stance=Stance.WANT if claim.stance is Stance.STORY else claim.stance)
+        return replace(
+            claim, hedge=stance, stance=Stance.WANT if claim.stance in (Stance.STORY, Stance.NEEDLESS) else claim.stance
+        )
     if claim.stance in REFUSING:  # "no touchscreen is fine", "no HP is a must"
         return (
             replace(claim, stance=Stance.NEEDLESS)

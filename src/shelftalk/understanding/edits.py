@@ -6,11 +6,11 @@ from decimal import Decimal
 from typing import assert_never
 
 from shelftalk.catalog_db.facets import Facet
-from shelftalk.knowledge.words import terms
+from shelftalk.knowledge.words import contains, terms
 from shelftalk.products import BRAND, CATEGORY, FEATURE, MODEL, PRICE, USE_CASE, Kind
 from shelftalk.state.commands import Avoid, Command, Converse, NoPreference, Refine, Require, TakeBack, Wish
 from shelftalk.state.constraints import LOWER, NO, UPPER, YES, Op
-from shelftalk.understanding.claims import RECALLING, REFUSING, Claim
+from shelftalk.understanding.claims import RECALLING, REFUSING, Claim, is_loose_word
 from shelftalk.understanding.context import Context
 from shelftalk.understanding.measures import FOREIGN, bare_op
 from shelftalk.understanding.phrases import opposite
@@ -24,6 +24,8 @@ _FLIPPED = {Op.AT_MOST: Op.AT_LEAST, Op.BELOW: Op.AT_LEAST, Op.AT_LEAST: Op.AT_M
 def edits_for(claim: Claim, context: Context) -> Commands:
     if claim.stance in (Stance.DROP, Stance.NEEDLESS) and claim.clause.has(Cue.RULE):
         claim = replace(claim, stance=Stance.RETRACT)
+    if claim.stance in _WITHDRAWING and (isinstance(claim.thing, Name) or is_loose_word(claim)):
+        yield from _withdrawn_by_word(claim, context)
     match claim.thing:
         case Amount() as amount:
             yield from _amount(amount, claim, context)
@@ -31,6 +33,9 @@ def edits_for(claim: Claim, context: Context) -> Commands:
             return
         case Value() as value:
             yield from _value(value, claim, context)
+        case Name(attribute, only) if only:
+            lifts = claim.stance in _WITHDRAWING or (claim.stance is Stance.AVOID and len(claim.clause.things) == 1)
+            yield from [TakeBack(attribute=attribute, only=only)] if lifts else []
         case Name(attribute):
             yield from _name(context.facet(attribute), claim, context)
         case Quality() as quality:
@@ -39,6 +44,19 @@ def edits_for(claim: Claim, context: Context) -> Commands:
             return
         case _:
             assert_never(claim.thing)
+
+
+def _withdrawn_by_word(claim: Claim, context: Context) -> Commands:
+    """ "Never mind the keyboard" covers the backlit keyboard, and "any processor" the processor's brand."""
+    said = terms(context.facet(claim.attribute).label if isinstance(claim.thing, Name) else claim.text)
+    for wanted in context.memory.ledger.in_force:
+        if wanted.attribute == FEATURE and not wanted.is_exclusion:
+            if named := [value for value in wanted.values if contains(terms(value), said)]:
+                yield TakeBack(attribute=FEATURE, values=named)
+        elif wanted.attribute != claim.attribute and not wanted.never_relaxed:
+            label = terms(context.facet(wanted.attribute).label)
+            if label[: len(said)] == said or (is_loose_word(claim) and label[-1:] == said):
+                yield TakeBack(attribute=wanted.attribute)
 
 
 def _is_excess(claim: Claim) -> bool:
@@ -56,9 +74,15 @@ def _amount(amount: Amount, claim: Claim, context: Context) -> Commands:
         yield Converse(topic="other_currency")
         return
     facet = context.facet(amount.attribute)
-    if claim.stance in _WITHDRAWING and not (claim.stance is Stance.DROP and Cue.TO in claim.cues):
-        if any(c.amount == amount.number for c in context.wanted(facet.name)) or facet.name != PRICE:
-            yield TakeBack(attribute=facet.name)
+    same = [c for c in context.wanted(facet.name) if c.amount == amount.number]
+    if claim.stance is Stance.DROP and not same and (amount.op or Cue.TO in claim.cues):
+        # "Skip anything over $500" refuses, and "drop it to $500" asks.
+        claim = replace(
+            claim, stance=Stance.WANT if Cue.TO in claim.cues or "to" in claim.clause.text.split() else Stance.AVOID
+        )
+    if claim.stance in _WITHDRAWING:
+        if same or facet.name != PRICE:
+            yield TakeBack(attribute=facet.name, only=(same[0].part or None) if same else None)
         return
     if claim.stance is Stance.STORY and facet.name != PRICE and amount.op is None and not facet.concept.personal:
         return
@@ -198,8 +222,8 @@ def _quality(quality: Quality, claim: Claim, context: Context) -> Commands:
             and attribute != PRICE
             and direction != context.facet(attribute).concept.better
         )
-        if wanted and (against or not any(c.hard for c in wanted)):
-            yield TakeBack(attribute=attribute)
+        if wanted:
+            yield TakeBack(attribute=attribute, only=None if against else "leaning")
         return
     excess = Cue.TOO in claim.cues
     if excess or claim.stance in REFUSING:

@@ -31,7 +31,12 @@ def runs_of_words(claims: list[Claim]) -> list[list[Claim]]:
 
 def _describes_what_is_owned(claim: Claim) -> bool:
     """ "A charger for my Dell" is not from Dell, but should mention it."""
-    return claim.stance is Stance.MENTION and isinstance(claim.thing, Value) and {Cue.FOR, Cue.OWNER} <= claim.cues
+    return (
+        claim.stance is Stance.MENTION
+        and isinstance(claim.thing, Value)
+        and {Cue.FOR, Cue.OWNER} <= claim.cues
+        and claim.stated
+    )
 
 
 def edits_for_words(run: list[Claim], context: Context, *, alone: bool) -> Iterator[Command]:

@@ -8,11 +8,12 @@ from shelftalk.catalog_db.facets import Facet
 from shelftalk.knowledge.units import Unit, bare_reading, spellings, unit_named
 from shelftalk.knowledge.words import terms
 from shelftalk.products import PRICE, Kind
-from shelftalk.state.constraints import LOWER, UPPER, Op
+from shelftalk.state.constraints import LOWER, UPPER, Op, Part
 from shelftalk.understanding.context import Context
 from shelftalk.understanding.phrases import Joined
 from shelftalk.understanding.senses import (
     SLIGHT,
+    STEPS,
     Amount,
     Attitude,
     Comparator,
@@ -71,7 +72,8 @@ def compared(spans: list[Span], context: Context) -> list[Span]:
         comparator = spans[index].sense
         if not isinstance(comparator, Comparator):
             continue
-        steps = {"before": (1,), "after": (-1,), "either": (1, -1)}[comparator.side]
+        # After "is", any of them looks back: "$1,000 is as high as I go".
+        steps = (*STEPS[comparator.side], *[-1] * (touching(spans, index, -1) is Cue.VERB))
         targets = (_compared_with(spans, index, step, comparator, context) for step in steps)
         if (target := next((n for n in targets if n is not None), None)) is not None:
             spans[target] = spans[target].meaning(_bounded(spans[target].sense, comparator))
@@ -80,8 +82,18 @@ def compared(spans: list[Span], context: Context) -> list[Span]:
             else:
                 del spans[index]
         else:
-            spans[index] = spans[index].meaning(Cue.FILLER)
+            spans[index] = spans[index].meaning(_as_noun(comparator, spans, index, context))
     return spans
+
+
+def _as_noun(comparator: Comparator, spans: list[Span], index: int, context: Context) -> Sense:
+    """With no amount, "the minimum" and "no limit" name a bound that is in force."""
+    part: Part = "floor" if comparator.op in LOWER else "ceiling"
+    bounded = [c.attribute for c in context.memory.ledger.in_force if c.part == part and c.amount is not None]
+    named = any(isinstance(sense_beside(spans, index, step), Name | Quality) for step in (1, -1))
+    if comparator.side != "either" or named or not bounded:
+        return Cue.FILLER
+    return Name(PRICE if PRICE in bounded else bounded[-1], part)
 
 
 def _compared_with(spans: list[Span], index: int, step: int, comparator: Comparator, context: Context) -> int | None:
@@ -117,7 +129,7 @@ def named(spans: list[Span], index: int, context: Context) -> Joined:
         return None
     amount = _stepped(amount, spans, index)
     after = neighbour(spans, index, 1, _NEAR | {Cue.VERB, Cue.OWNER})
-    before = neighbour(spans, index, -1, _TOWARDS_A_NAME | _colon(spans, index))
+    before = neighbour(spans, index, -1, _TOWARDS_A_NAME)
     hugs = after == index + 1 and not isinstance(sense_beside(spans, index + 1, 1, _NEAR), Amount)
     for other in (after, before) if hugs else (before, after):
         sense = None if other is None else spans[other].sense
@@ -129,14 +141,11 @@ def named(spans: list[Span], index: int, context: Context) -> Joined:
                     return replace(measure, step=1 if sense.direction == "high" else -1), other
                 if isinstance(sense, Name):
                     return measure, other
-    for facet in _beside(touching(spans, index, 1), context):
+    labelled = index > 1 and spans[index - 1].text == ":"  # "SSD: 512"
+    for facet in _beside(spans[index - 2].sense if labelled else touching(spans, index, 1), context):
         if measure := _as_measure_of(amount, facet, context):
             return measure, index
     return _unnamed(amount, spans, index, context), index
-
-
-def _colon(spans: list[Span], index: int) -> frozenset[Sense]:
-    return frozenset({Cue.COMMA} if index and spans[index - 1].text in (":", "-") else ())
 
 
 def _stepped(amount: Amount, spans: list[Span], index: int) -> Amount:
@@ -200,10 +209,17 @@ def _unnamed(amount: Amount, spans: list[Span], index: int, context: Context) ->
     if is_year and year.values and _likelihood(amount, year) and context.memory.pending != PRICE:
         return replace(amount, attribute=year.name)
     alone = not any(isinstance(s.sense, Name | Value | Word | Quality) or s.sense is Cue.THING for s in spans)
-    if alone and (answer := _as_answer(amount, context)):
-        return answer
     counts = isinstance(after, Word) or after is Cue.THING or (isinstance(after, Value) and amount.op is None)
-    marked = amount.op or amount.upper or amount.scale > 1 or amount.step or alone
+    corrects = touching(spans, index, -1) is Cue.CORRECTION
+    if (
+        alone
+        or corrects
+        or not (counts or _is_price(amount, context) or isinstance(touching(spans, index, -1), Word | Value))
+    ):
+        just_said = [span.sense.attribute for span in reversed(spans[:index]) if isinstance(span.sense, Amount)]
+        if answer := _as_answer(amount, just_said, context):
+            return answer
+    marked = amount.op or amount.upper or amount.scale > 1 or amount.step or alone or corrects
     if (
         _is_price(amount, context)
         and (amount.op in UPPER or not counts)
@@ -222,12 +238,12 @@ def _is_round(amount: Amount, spans: list[Span], index: int) -> bool:
     return amount.number % 50 in (0, 49) and not isinstance(touching(spans, index, -1), Word)
 
 
-def _as_answer(amount: Amount, context: Context) -> Amount | Value | None:
+def _as_answer(amount: Amount, just_said: list[str], context: Context) -> Amount | Value | None:
     """A number on its own answers the open question, or changes the last amount that it could be."""
     earlier = (c.attribute for c in reversed(context.memory.ledger.in_force) if c.amount is not None or c.values)
-    for attribute in (context.memory.pending, *earlier):
+    for attribute in (*just_said, context.memory.pending, *earlier):
         facet = context.facet(attribute)
-        if attribute == PRICE and (_is_price(amount, context) or attribute == context.memory.pending):
+        if attribute == PRICE and _is_price(amount, context):
             return _money(amount, context)
         measure = _as_measure_of(amount, facet, context) if attribute != PRICE else None
         if isinstance(measure, Value) and facet.matching(measure.values[0]):

@@ -17,6 +17,7 @@ from shelftalk.understanding.senses import (
     Degree,
     Grade,
     Name,
+    Position,
     Quality,
     Sense,
     Span,
@@ -84,7 +85,8 @@ def negated_attitude(spans: list[Span], index: int, _: Context) -> Joined:
 def any_but(spans: list[Span], index: int, _: Context) -> Joined:
     """ "Any brand" is indifference, and in "any color but red" the "but" excludes."""
     sense, after = spans[index].sense, touching(spans, index, 1)
-    if sense is Cue.ANY and isinstance(sense_beside(spans, index, 1, frozenset({Cue.OTHER, Cue.FILLER})), Name):
+    named = isinstance(sense_beside(spans, index, 1, frozenset({Cue.OTHER})), Name)
+    if sense is Cue.ANY and named and spans[index].text.lower() in ("any", "all"):
         negated = stance_of(sense_beside(spans, index, -1)) in (Stance.AVOID, Stance.NOT)
         return None if negated else (Attitude(Stance.INDIFFERENT), index)
     if sense is Cue.BUT and isinstance(sense_beside(spans, index, 1, _ARTICLE), Value) and after is not None:
@@ -128,9 +130,20 @@ def _is_gradable(name: Name, context: Context) -> bool:
     return context.facet(name.attribute).is_ordered
 
 
+def against_a_product(spans: list[Span], index: int, _: Context) -> Joined:
+    """In "weighs less than the first one" there is no amount, so the comparator is a degree."""
+    sense, than = spans[index].sense, sense_beside(spans, index, 1, _ARTICLE)
+    if isinstance(sense, Comparator) and sense.op in (Op.BELOW, Op.ABOVE) and spans[index].text.endswith("than"):
+        pointed_at = isinstance(than, Position) or than in (Cue.IT, Cue.THEM)
+        return (Degree("low" if sense.op is Op.BELOW else "high", "more"), index) if pointed_at else None
+    return None
+
+
 def implied_quality(spans: list[Span], index: int, context: Context) -> Joined:
     """A name or a degree that is a quality by itself: "sort by weight", "a budget laptop", "as light as possible"."""
     sense, after = spans[index].sense, touching(spans, index, 1)
+    if isinstance(sense, Quality) and after is Cue.TO and isinstance(touching(spans, index + 1, 1), Quality):
+        return replace(sense, grade="most"), index + 2  # "lightest to heaviest"
     if isinstance(sense, Quality) and after is Cue.UTMOST:
         return replace(sense, grade="most"), index + 1
     if (
@@ -203,6 +216,17 @@ def one_value(spans: list[Span], index: int, context: Context) -> Joined:
 
 def _is_bare(sense: Amount | Word) -> bool:
     return isinstance(sense, Word) or not (sense.unit or sense.currencies or sense.scale > 1)
+
+
+def proper_name(spans: list[Span], index: int, _: Context) -> Joined:
+    """The Gold of "EPEAT Gold" is no colour."""
+    if spans[index].sense != Word(in_catalog=False) or not spans[index].marked or spans[index].text.istitle():
+        return None
+    after = touching(spans, index, 1)
+    plain = (
+        isinstance(after, Value) and after.attribute not in (BRAND, MODEL, CATEGORY) and spans[index + 1].text.istitle()
+    )
+    return (Word(in_catalog=False), index + 1) if plain else None
 
 
 def describing_category(spans: list[Span], index: int, context: Context) -> Joined:

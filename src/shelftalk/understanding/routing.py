@@ -74,7 +74,7 @@ def _intent(clause: Clause, memory: Memory, *, refines: bool) -> Intent | None:
         return Intent.CHECKOUT
     if clause.has(Cue.CART) and (places or not clause.things or "cart" in clause.text.lower()):
         return Intent.CART
-    if clause.has(Cue.POLICY) and not _is_story(clause):
+    if clause.has(Cue.POLICY) and (_is_question(clause) or clause.has(Cue.WITH) or not _is_story(clause)):
         return Intent.POLICY
     if clause.has(Cue.COMPARE) and (places or (listed and not any(isinstance(t, Value) for t in clause.things))):
         return Intent.COMPARE
@@ -97,7 +97,9 @@ def _intent(clause: Clause, memory: Memory, *, refines: bool) -> Intent | None:
 
 
 def _is_story(clause: Clause) -> bool:
-    return not _is_question(clause) and any(stance_of(sense) is Stance.PAST for sense in clause.senses)
+    """ "I have a $400 gift card" and "I returned my Dell" ask nothing about policy."""
+    firm = any(isinstance(thing, Amount | Value) for thing in clause.things)
+    return firm or any(stance_of(sense) is Stance.PAST for sense in clause.senses)
 
 
 def _asks_about_the_list(clause: Clause) -> bool:

@@ -6,9 +6,10 @@ from enum import StrEnum, auto
 from typing import Literal
 
 from shelftalk.knowledge.packs import Direction
-from shelftalk.state.constraints import Op
+from shelftalk.state.constraints import Op, Part
 
 Side = Literal["before", "after", "either"]  # where a phrase stands, relative to what it governs
+STEPS = {"before": (1,), "after": (-1,), "either": (1, -1)}
 Grade = Literal["plain", "more", "most"]
 
 
@@ -33,6 +34,7 @@ class Cue(StrEnum):
     ANY = auto()
     CHANGE = auto()
     BY = auto()
+    CORRECTION = auto()
     ANOTHER = auto()
     UTMOST = auto()
     SORT = auto()
@@ -117,6 +119,7 @@ class Name:
     """An attribute, by name: "RAM", "budget"."""
 
     attribute: str
+    only: Part = ""  # "the minimum" names one end of it
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from shelftalk.state.constraints import UPPER, Op
 from shelftalk.understanding.amounts import read_amount, read_position
 from shelftalk.understanding.context import Context
 from shelftalk.understanding.senses import (
+    STEPS,
     Amount,
     Attitude,
     Comparator,
@@ -104,6 +105,11 @@ def _fit(sense: Sense, spans: list[Span], index: int, context: Context) -> float
                 if isinstance(a, Name)
             )
             return 2 if any(facet.is_ordered for facet in named) else 0
+        case Name(attribute=attribute) if Cue.FILLER in (spans[index].sense, *spans[index].others):  # "make"
+            before = touching(spans, index, -1)
+            return 1 if before in (Cue.ANY, Cue.THE, Cue.WH) or stance_of(before) is Stance.INDIFFERENT else -1
+        case Cue.COMMA if spans[index].text == ":" and isinstance(touching(spans, index, -1), Name | Value):
+            return -1  # "Condition: new"
         case Name(attribute=attribute):
             counted, most = touching(spans, index, -1), max(context.facet(attribute).magnitudes.values(), default=0)
             too_many = isinstance(counted, Amount) and not counted.unit and counted.number > 2 * most
@@ -124,8 +130,9 @@ def _senses(spans: list[Span], index: int, step: int) -> tuple[Sense, ...]:
 
 
 def _comparator_fit(comparator: Comparator, spans: list[Span], index: int) -> float:
-    steps = {"before": (1,), "after": (-1,), "either": (1, -1)}[comparator.side]
-    return float(any(isinstance(sense, Amount) for step in steps for sense in _senses(spans, index, step)))
+    return float(
+        any(isinstance(sense, Amount) for step in STEPS[comparator.side] for sense in _senses(spans, index, step))
+    )
 
 
 def _amount_fit(amount: Amount, spans: list[Span], index: int, context: Context) -> float:
