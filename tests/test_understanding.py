@@ -31,6 +31,11 @@ def check(chat, said, expected):
     under 700 euros = nothing
     they won't approve anything north of 1500 = up to $1,500
     skip anything that costs more than 525 = up to $525
+    sub-1k = up to $1,000
+    a grand and a half = up to $1,500
+    six to nine hundred dollars = at least $600; up to $900
+    seven fifty or less = up to $750
+    $900 plus a touchscreen = up to $900; touchscreen
     700ish dollars = around $700
     800, no wait, I mean 1000 = up to $1,000
     $600 is my hard limit = up to $600
@@ -79,6 +84,11 @@ def test_quantities(chat, said, expected):
     I'd rather not have a touchscreen = no touchscreen
     I'd prefer not to get an HP = ~no HP
     I'm not against Apple = nothing
+    Apple is out. Acer too. = no Apple; no Acer
+    no HP >> same goes for Dell = no HP; no Dell
+    nothing refurbished, silver, or from Acer = not Used; not silver; no Acer
+    no HP, silver or gray = no HP; silver or gray
+    under 900, and a touchscreen if that's doable = up to $900; ~touchscreen
     I wouldn't consider one without a touchscreen = touchscreen
     a touchscreen would be a nice extra but it's not a dealbreaker = ~touchscreen
     not too heavy = ~light weight
@@ -97,6 +107,9 @@ def test_negation_and_hedges(chat, said, expected):
     like a MacBook but cheaper = ~a low price
     we need 20 laptops, $900 each max = up to $900
     I have $800 for a laptop for my daughter who is 19 and starting college = up to $800; ~for school
+    I have an Apple phone and a 27 inch monitor = nothing
+    my old Acer only has 4GB = nothing
+    for editing 4K videos = ~for creative work; ~4K
     what is an SSD? = nothing
     is 8GB enough for gaming? = nothing
 """)

@@ -1,16 +1,16 @@
 """Where the parts are put together: `Assistant` for Python, and `make_graph` for the LangGraph server."""
 
 import asyncio
-from functools import cache
-from typing import Self
+from functools import cache, partial
+from typing import Literal, Self
 from uuid import uuid4
 
 from langchain_core.messages import HumanMessage
 from langchain_core.runnables import RunnableConfig
 
-from shelftalk.errors import SettingsError
 from shelftalk.graph import Graph, build_graph
 from shelftalk.graph_nodes.shared import Services, memory_of
+from shelftalk.llm import ModelChoice, open_models
 from shelftalk.replies.phrases import preferences
 from shelftalk.replies.results import stock_in_trade
 from shelftalk.settings import load_settings
@@ -25,24 +25,42 @@ SERVER_WINDOW = 100  # a stock chat client draws the conversation from the threa
 class Assistant:
     """A shopping assistant on one store; with none, on the sample store. It is safe to share between threads."""
 
-    def __init__(self, store: Location | None = None, *, model: str | None = None) -> None:
-        settings = load_settings(store=store, model=model)
-        if settings.model != "none":
-            raise SettingsError(f"Unknown model {settings.model!r}. Use none.")
-        self.is_sample = settings.store is None
-        self._catalog = open_catalog(settings)
+    def __init__(
+        self,
+        store: Location | None = None,
+        *,
+        model: ModelChoice | None = None,
+        fallback_model: ModelChoice | None = None,
+        interpreter: Literal["rules-first", "model"] | None = None,
+        deadline_s: float | None = None,
+    ) -> None:
+        self._settings = load_settings(store=store, interpreter=interpreter, deadline_s=deadline_s)
+        self._open_models = partial(open_models, second=fallback_model, settings=self._settings)
+        models = self._open_models(model)
+        self._named_models = cache(self._open_models)
+        self.is_sample = self._settings.store is None
+        self._catalog = open_catalog(self._settings)
         self._threads = Threads(self._catalog.folder)
         self._own_thread = uuid4().hex
-        self.graph = build_graph(Services(self._catalog, WINDOW), self._threads.saver)
+        self.graph = build_graph(Services(self._catalog, WINDOW, models), self._threads.saver)
 
-    def send(self, message: str, thread_id: str | None = None, *, limit: int | None = None) -> Turn:
-        """Answer one message. Without a `thread_id`, it continues this assistant's own conversation."""
+    def send(
+        self, message: str, thread_id: str | None = None, *, limit: int | None = None, model: ModelChoice | None = None
+    ) -> Turn:
+        """Answer one message, with another `model` if one is given for this turn.
+
+        Without a `thread_id`, it continues this assistant's own conversation.
+        """
         request = read_request({"message": message, "thread_id": thread_id, "limit": limit})
         thread = request.thread_id or self._own_thread
+        config = _on_thread(thread)
+        if model is not None:
+            models = self._named_models(model) if isinstance(model, str) else self._open_models(model)
+            config["configurable"]["services"] = Services(self._catalog, WINDOW, models)
         with self._threads.taking_turn(thread):
             result = self.graph.invoke(
                 {"messages": [HumanMessage(request.message)], "limit": request.limit},
-                _on_thread(thread),
+                config,
                 durability="exit",  # one checkpoint a turn
             )
         return Turn.model_validate(result["turn"])
@@ -75,7 +93,8 @@ def _on_thread(thread_id: str) -> RunnableConfig:
 
 @cache
 def _served_graph() -> Graph:
-    return build_graph(Services(open_catalog(load_settings()), SERVER_WINDOW))
+    settings = load_settings()
+    return build_graph(Services(open_catalog(settings), SERVER_WINDOW, open_models(None, None, settings)))
 
 
 async def make_graph() -> Graph:

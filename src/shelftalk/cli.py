@@ -1,5 +1,6 @@
 """The command line. It imports the rest only when a command runs, so that `--help` is quick."""
 
+import logging
 import os
 import sys
 from enum import StrEnum
@@ -78,6 +79,7 @@ def export(store: Store) -> None:
 def chat(
     store: Annotated[Path | None, typer.Option(metavar="DIR", help="The store's folder; else the sample.")] = None,
     model: Annotated[str | None, typer.Option(metavar="none|PROVIDER:NAME", help="The language model.")] = None,
+    fallback_model: Annotated[str | None, typer.Option(metavar="PROVIDER:NAME", help="For when it is down.")] = None,
     thread: Annotated[str | None, typer.Option(metavar="ID", help="Resume, or name, a conversation.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Read a request a line, and write a Turn a line.")] = False,
 ) -> None:
@@ -86,11 +88,21 @@ def chat(
     from shelftalk.terminal.chat import talk
     from shelftalk.terminal.json_lines import answer_lines
 
-    with Assistant(store, model=model) as assistant:
+    _log_to_stderr()
+    with Assistant(store, model=model, fallback_model=fallback_model) as assistant:
         if as_json:
             answer_lines(assistant, thread, sys.stdin.buffer, sys.stdout.buffer)
         else:
             talk(assistant, thread, store)
+
+
+def _log_to_stderr() -> None:
+    from shelftalk.settings import load_settings
+
+    handler, log = logging.StreamHandler(), logging.getLogger("shelftalk")
+    handler.setFormatter(logging.Formatter("shelftalk: %(message)s"))
+    log.addHandler(handler)
+    log.setLevel(load_settings().log_level.upper())
 
 
 def main() -> None:

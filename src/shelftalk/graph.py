@@ -31,4 +31,6 @@ def build_graph(services: Services, checkpointer: BaseCheckpointSaver[Any] | Non
     graph.add_edge("extract", "tools")
     graph.add_edge("tools", "respond")
     graph.add_edge("respond", END)
-    return graph.compile(checkpointer=checkpointer, name="shelftalk")
+    compiled = graph.compile(checkpointer=checkpointer, name="shelftalk")
+    compiled.stream_channels = ["messages", "turn", "memory"]  # a turn's unfinished work is no client's business
+    return compiled

@@ -1,9 +1,9 @@
 """What an operator can set, by argument or by `SHELFTALK_*` environment variable."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from shelftalk.errors import SettingsError, first_fault
@@ -15,6 +15,17 @@ class Settings(BaseSettings):
     store: Path | None = None
     home: Path | None = None
     model: str = "none"
+    fallback_model: str = "none"
+    interpreter: Literal["rules-first", "model"] = "rules-first"
+    deadline_s: float = Field(default=30, gt=0, le=86_400)
+    timeout_s: float | None = Field(default=None, gt=0, le=86_400)
+    max_output_tokens: int = Field(default=2000, gt=0)  # a reasoning model's thoughts count too
+    log_level: Literal["error", "warning", "info"] = "warning"
+
+    @property
+    def call_timeout_s(self) -> float:
+        """Half the deadline unless set, which leaves time for a retry or for the second model."""
+        return self.timeout_s or self.deadline_s / 2
 
 
 def load_settings(**arguments: Any) -> Settings:

@@ -7,9 +7,11 @@ from shelftalk.tools.toolbox import Visit, call
 
 def act(state: State, *, services: Services) -> Update:
     """Run the tool calls in order, on one view of the catalog."""
-    work, memory = state["work"], state["work"].memory
+    work, proposal = state["work"], state["work"].reading.proposal
+    # An offer stands for one turn, so that a later "yes" cannot accept it by accident.
+    memory = work.memory.model_copy(update={"turn": work.memory.turn + 1, "proposal": proposal, "offered_budget": None})
     with services.catalog.reading() as shelf:
-        visit = Visit(memory.model_copy(update={"turn": memory.turn + 1}), shelf, work.request.limit or DEFAULT_LIMIT)
+        visit = Visit(memory, shelf, work.request.limit or DEFAULT_LIMIT, [proposal] if proposal else [])
         for command in work.reading.commands:
             call(command, visit)
     work = replace(work, memory=visit.memory, profile=shelf.profile, outcomes=tuple(visit.outcomes))

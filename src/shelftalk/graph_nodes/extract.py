@@ -1,12 +1,19 @@
 from dataclasses import replace
 
 from shelftalk.graph_nodes.shared import Services, State, Update
+from shelftalk.language_model.consulting import understand
+from shelftalk.language_model.merging import Message
 from shelftalk.understanding.context import Context
 from shelftalk.understanding.reading import interpret
 
 
 def extract(state: State, *, services: Services) -> Update:
-    """Turn the message into tool calls."""
+    """Turn the message into tool calls: by the rules, and by the model where they fall short."""
     work = state["work"]
     with services.catalog.reading() as shelf:
-        return {"work": replace(work, reading=interpret(list(work.asks), Context(shelf, work.memory)))}
+        context = Context(shelf, work.memory)
+        reading = interpret(list(work.asks), context)
+        if work.consultation:
+            message = Message(work.request.message, reading)
+            reading = understand(message, state["messages"][:-1], context, work.consultation)
+    return {"work": replace(work, reading=reading)}

@@ -4,6 +4,8 @@ from langchain_core.messages import AIMessage, RemoveMessage
 from langchain_core.runnables import RunnableConfig
 
 from shelftalk.graph_nodes.shared import Services, State, Update
+from shelftalk.grounding.evidence import gather
+from shelftalk.language_model.writing import reworded
 from shelftalk.replies.templates import write
 from shelftalk.replies.turns import assemble
 from shelftalk.state.turn import Usage
@@ -13,6 +15,10 @@ def respond(state: State, config: RunnableConfig, *, services: Services) -> Upda
     """Write the reply from the tools' results."""
     work, in_force = state["work"], state["work"].memory.ledger.in_force
     draft = write(list(work.outcomes), in_force, work.profile)
+    consultation, summary = work.consultation, " ".join(draft.lead)
+    if consultation and (evidence := gather(work.request.message, summary, work.outcomes, in_force, work.profile)):
+        draft = reworded(draft, evidence, work.profile, consultation)
+    usage = consultation.usage() if consultation else Usage()
     turn = assemble(
         thread_id=str(config.get("configurable", {}).get("thread_id", "")),
         intents=work.reading.intents,
@@ -20,7 +26,7 @@ def respond(state: State, config: RunnableConfig, *, services: Services) -> Upda
         outcomes=work.outcomes,
         in_force=in_force,
         profile=work.profile,
-        usage=Usage(milliseconds=round(1000 * (perf_counter() - work.started), 1)),
+        usage=usage.model_copy(update={"milliseconds": round(1000 * (perf_counter() - work.started), 1)}),
     )
     expired = [RemoveMessage(id=message.id) for message in state["messages"][: 1 - services.window] if message.id]
     return {"messages": [*expired, AIMessage(turn.reply)], "turn": turn.model_dump(mode="json")}

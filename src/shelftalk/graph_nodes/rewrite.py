@@ -1,15 +1,18 @@
 from time import perf_counter
 
 from langchain_core.messages import HumanMessage
+from langchain_core.runnables import RunnableConfig
 
 from shelftalk.errors import RequestError
 from shelftalk.graph_nodes.shared import Services, State, Update, Work, memory_of
+from shelftalk.language_model.consulting import Consultation
+from shelftalk.llm import Allowance
 from shelftalk.state.turn import read_request
 from shelftalk.understanding.context import Context
 from shelftalk.understanding.reading import read_clauses
 
 
-def rewrite(state: State, *, services: Services) -> Update:
+def rewrite(state: State, config: RunnableConfig, *, services: Services) -> Update:
     """Normalise the newest message and tag it with the catalog's vocabulary."""
     started, newest = perf_counter(), state["messages"][-1] if state["messages"] else None
     if not isinstance(newest, HumanMessage):
@@ -18,4 +21,7 @@ def rewrite(state: State, *, services: Services) -> Update:
     memory = memory_of(state)
     with services.catalog.reading() as shelf:
         clauses = read_clauses(request.message, Context(shelf, memory))
-    return {"work": Work(request, started, memory, shelf.profile, clauses)}
+    own = config.get("configurable", {}).get("services")  # an object, so no client of a server can send one
+    models = (own if isinstance(own, Services) else services).models
+    consultation = Consultation(models, Allowance(models.settings.deadline_s)) if models else None
+    return {"work": Work(request, started, memory, shelf.profile, clauses, consultation)}

@@ -10,6 +10,8 @@ from langgraph.graph import add_messages
 
 from shelftalk.catalog_db.catalog import Catalog
 from shelftalk.catalog_db.profile import Profile
+from shelftalk.language_model.consulting import Consultation
+from shelftalk.llm import Models
 from shelftalk.state.memory import Memory
 from shelftalk.state.outcomes import Outcome
 from shelftalk.state.turn import Request
@@ -41,6 +43,7 @@ class Work:
     memory: Memory
     profile: Profile
     clauses: list[Clause]
+    consultation: Consultation | None  # None with no model
     asks: tuple[Ask, ...] = ()
     reading: Reading = Reading([], [], [])  # noqa: RUF009
     outcomes: tuple[Outcome, ...] = ()
@@ -55,6 +58,7 @@ class State(Input, Output):
 class Services:
     catalog: Catalog
     window: int  # how many messages a thread keeps, so that checkpoints grow no faster than the turns
+    models: Models | None = None
 
 
 def memory_of(state: Mapping[str, Any]) -> Memory:

@@ -9,6 +9,7 @@ from shelftalk.products import PRICE
 from shelftalk.replies import results as listing
 from shelftalk.replies.phrases import counted, describe, joined, sentence
 from shelftalk.state.constraints import Constraint, Op
+from shelftalk.state.memory import Proposal
 from shelftalk.state.outcomes import Details, Dropped, Outcome, PolicyAnswer, Remark, Results
 from shelftalk.state.turn import Question
 
@@ -37,8 +38,9 @@ _REMARKS = {
 
 @dataclass
 class Draft:
-    """A reply in three parts, so that a client that draws cards can leave the list out."""
+    """A reply in parts, so that a client can draw the list as cards, and a model can reword the lead."""
 
+    notices: list[str] = field(default_factory=list)  # always in these words
     lead: list[str] = field(default_factory=list)
     lines: list[str] = field(default_factory=list)
     closing: list[str] = field(default_factory=list)
@@ -46,8 +48,12 @@ class Draft:
     question: Question | None = None
 
     @property
+    def opening(self) -> str:
+        return " ".join((*self.notices, *self.lead))
+
+    @property
     def text(self) -> str:
-        return "\n\n".join(filter(None, (" ".join(self.lead), "\n".join(self.lines), " ".join(self.closing))))
+        return "\n\n".join(filter(None, (self.opening, "\n".join(self.lines), " ".join(self.closing))))
 
 
 def write(outcomes: list[Outcome], in_force: list[Constraint], profile: Profile) -> Draft:
@@ -59,19 +65,29 @@ def write(outcomes: list[Outcome], in_force: list[Constraint], profile: Profile)
                 _write_results(draft, outcome, in_force, profile)
             case Details():
                 _write_details(draft, outcome, profile)
-            case PolicyAnswer(sources):
-                silent = "Our policies don't cover that, so please ask the store directly."
-                draft.lead.append(
-                    f"From our policy on {sources[0].title.lower()}: {sources[0].text}" if sources else silent
-                )
+            case PolicyAnswer([source, *_]):
+                draft.notices.append(f"From our policy on {source.title.lower()}: {source.text}")
+            case PolicyAnswer():
+                draft.notices.append("Our policies don't cover that, so please ask the store directly.")
+            case Proposal():
+                pass
             case Remark(topic):
-                draft.lead.append(_remark(topic, in_force, profile))
+                (draft.lead if topic == "advice" else draft.notices).append(_remark(topic, in_force, profile))
             case Dropped(constraints):
                 gone = joined(describe(constraint, profile) for constraint in constraints)
-                draft.lead.append(f"I've set aside what doesn't apply to these: {gone}.")
+                draft.notices.append(f"I've set aside what doesn't apply to these: {gone}.")
             case _:
                 assert_never(outcome)
+    for proposal in (outcome for outcome in outcomes if isinstance(outcome, Proposal)):
+        _ask_first(draft, proposal, profile)
     return draft
+
+
+def _ask_first(draft: Draft, proposal: Proposal, profile: Profile) -> None:
+    lifts = joined(f"“{describe(constraint, profile)}”" for constraint in proposal.lifts)
+    change = f"change {lifts} to “{describe(proposal.instead, profile)}”" if proposal.instead else f"drop {lifts}"
+    draft.question = Question(attribute=proposal.lifts[0].attribute, text=f"Shall I {change}?", options=["yes", "no"])
+    draft.closing, draft.suggestions = [f"Just to be sure: s{draft.question.text[1:]}"], ["yes", "no"]
 
 
 def _remark(topic: str, in_force: list[Constraint], profile: Profile) -> str:

@@ -25,7 +25,7 @@ def assemble(
     return Turn(
         thread_id=thread_id,
         reply=draft.text,
-        lead=" ".join(draft.lead),
+        lead=draft.opening,
         closing=" ".join(draft.closing),
         intents=intents,
         products=results.products or discussed,

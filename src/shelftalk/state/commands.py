@@ -31,10 +31,16 @@ class Command(Frozen):
     tool: ClassVar[str]
 
 
-class _Wanting(Command):
+class Edit(Command):
+    """A change to the preferences."""
+
+    quote: str = ""  # the shopper's words that ask for it; the rules need none
+
+
+class _Wanting(Edit):
     attribute: str
     op: Op = Op.IS
-    values: list[str] = Field(default=[], description="Text values, any of which will do")
+    values: list[str] = []
     amount: Exact | None = Field(default=None, ge=0, lt=LARGEST)
     unit: str = ""
 
@@ -50,27 +56,27 @@ class _Wanting(Command):
 
 
 class Require(_Wanting):
-    """Set a must-have, such as a budget, a brand or a minimum. Replaces the earlier one on that attribute."""
+    """A must-have: a budget, a brand, a minimum. Text goes in values, a number in amount."""
 
     tool = "require"
 
 
 class Wish(_Wanting):
-    """Set a nice-to-have, a purpose (use_case), a leaning (low, high) or a sort order (lowest, highest)."""
+    """A nice-to-have, a use_case, a leaning (low, high) or a sort order (lowest, highest)."""
 
     tool = "wish"
 
 
-class Avoid(Command):
-    """Exclude values that the shopper does not want."""
+class Avoid(Edit):
+    """Exclude values."""
 
     tool = "avoid"
     attribute: str
     values: list[str] = Field(min_length=1)
 
 
-class TakeBack(Command):
-    """Withdraw earlier values, wanted or excluded. With no values, withdraw what was wanted of the attribute."""
+class TakeBack(Edit):
+    """Withdraw an earlier want or exclusion."""
 
     tool = "take_back"
     attribute: str
@@ -78,58 +84,58 @@ class TakeBack(Command):
     only: Literal["floor", "ceiling", "leaning"] | None = None
 
 
-class NoPreference(Command):
+class NoPreference(Edit):
     """The shopper does not mind about this attribute."""
 
     tool = "no_preference"
     attribute: str
 
 
-class Refine(Command):
-    """Ask for less or more of an attribute than the products listed have: cheaper, lighter, more storage."""
+class Refine(Edit):
+    """Less or more than the listed products, or the one at position: cheaper, lighter."""
 
     tool = "refine"
     attribute: str
     direction: Literal["low", "high"]
-    position: int | None = Field(default=None, description="Than which listed product, from 1")
+    position: int | None = None
 
 
-class Undo(Command):
-    """Undo the last change to the preferences."""
+class Undo(Edit):
+    """Undo the last change."""
 
     tool = "undo"
 
 
-class StartOver(Command):
+class StartOver(Edit):
     """Forget all preferences."""
 
     tool = "start_over"
 
 
 class Search(Command):
-    """List the products that fit the preferences."""
+    """List products, or with more, the next page."""
 
     tool = "search"
-    more: bool = Field(default=False, description="The next page of the same list")
+    more: bool = False
 
 
 class Describe(Command):
-    """Look up listed products, to answer a question about them or compare them."""
+    """Answer about, or compare, listed products. Positions start at 1."""
 
     tool = "describe"
-    positions: list[int] = Field(default=[], description="Places in the last list, from 1")
+    positions: list[int] = []
     attributes: list[str] = []
 
 
 class LookUpPolicy(Command):
-    """Find the store's policy on returns, shipping, warranty, payment and the like."""
+    """The store's policy on returns, shipping, warranty or payment."""
 
     tool = "look_up_policy"
     question: str
 
 
 class Converse(Command):
-    """Answer a message that is not about finding products."""
+    """Anything else. A general question is advice."""
 
     tool = "converse"
     topic: Topic

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from decimal import ROUND_CEILING, Decimal
 
 from shelftalk.state.constraints import Constraint
+from shelftalk.state.memory import Proposal
 from shelftalk.state.turn import Card, Question, Source
 
 
@@ -59,4 +60,4 @@ class Dropped:
     constraints: list[Constraint]
 
 
-Outcome = Results | Details | PolicyAnswer | Remark | Dropped
+Outcome = Results | Details | PolicyAnswer | Remark | Dropped | Proposal

@@ -104,6 +104,10 @@ class Usage(Frozen):
     output_tokens: int = 0
     milliseconds: float = 0
     fallbacks: list[str] = []
+    fallback_reasons: dict[str, str] = {}
+    largest_prompt: int = 0
+    tool_calls: int = 0
+    invalid_tool_calls: int = 0
 
 
 class Turn(Frozen):

@@ -30,7 +30,7 @@ class Visit:
     outcomes: list[Outcome] = field(default_factory=list)
 
 
-def _perform(command: c.Command, visit: Visit) -> Step:
+def perform(command: c.Command, visit: Visit) -> Step:
     memory, shelf = visit.memory, visit.shelf
     match command:
         case c.Require() | c.Wish():
@@ -65,7 +65,7 @@ def _perform(command: c.Command, visit: Visit) -> Step:
 def _tool(schema: type[c.Command]) -> BaseTool:
     def run(config: RunnableConfig, **arguments: Any) -> list[Outcome]:
         visit = cast(Visit, config["configurable"]["visit"])
-        visit.memory, outcomes = _perform(schema(**arguments), visit)
+        visit.memory, outcomes = perform(schema(**arguments), visit)
         visit.outcomes += outcomes
         return outcomes
 

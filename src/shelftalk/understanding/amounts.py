@@ -74,7 +74,8 @@ def read_amount(tokens: list[Token], start: int, vocabulary: Vocabulary) -> tupl
     if number is None:
         return None
     scale, end = _match(tokens, end, _numbers("multipliers"))
-    number *= scale or 1
+    half, end = _match(tokens, end, _phrases("numbers", "half"))
+    number = (number + Decimal("0.5") if half else number) * (scale or 1)
     if number >= LARGEST / 10:
         return Cue.COUNTED, end
     gap = end < len(tokens) and tokens[end].term in _INFIXES and tokens[end].joint != " "
@@ -104,6 +105,12 @@ def _unit(tokens: list[Token], start: int, vocabulary: Vocabulary, *, spelled: b
     unit, end = _match(tokens, start, _units())
     if not unit or (spelled and len(tokens[start].text) < 2):
         return None
+    if spelled and any(
+        tuple(token.term for token in tokens[start : start + n]) in vocabulary.senses
+        for n in (2, 3)
+        if start + n <= len(tokens)
+    ):
+        return None  # "a Core i7" is not one core
     if tokens[start].joint != " " or end - start > 1:
         return unit, end
     # "900 in black" and "800 HP only" have no unit, while "14 in laptop" has.

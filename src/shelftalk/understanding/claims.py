@@ -20,6 +20,7 @@ from shelftalk.understanding.senses import (
     Word,
     attribute_of,
     sense_beside,
+    stance_of,
     touching,
 )
 
@@ -79,6 +80,8 @@ class _Scan:
         self.since.add(cue)
         if cue is Cue.SUBJECT and self.lasting not in RECALLING and not self.claims and not self.hedge:
             self.lasting, self.brief = Stance.STORY, None
+        elif self.lasting is Stance.STORY and spans[index].text.lower() in ("have", "has", "got", "use"):
+            self.lasting = Stance.OWN
         elif cue is Cue.OWNER:
             owned = sense_beside(spans, index, 1, frozenset())
             is_product = owned is Cue.THING or attribute_of(owned) in _PRODUCTS or isinstance(owned, Amount)
@@ -88,7 +91,7 @@ class _Scan:
                 self.lasting = Stance.PAST if self.lasting is Stance.PAST else Stance.MENTION
             elif not self.claims and not self.fresh and not isinstance(sense_beside(spans, index, 1), Name):
                 self.lasting = Stance.STORY
-        elif cue in (Cue.THING, Cue.STOCKED) and self.lasting is Stance.STORY and not _is_owned(spans, index):
+        elif cue in (Cue.THING, Cue.STOCKED) and self.lasting is Stance.STORY:
             self.lasting = Stance.WANT
 
     def _attitude(self, attitude: Attitude, spans: list[Span], index: int) -> None:
@@ -105,7 +108,7 @@ class _Scan:
             self.brief = Stance.RETRACT if refusing and self.brief not in REFUSING and stance in REFUSING else stance
         elif stance in RECALLING:
             self.lasting, self.brief = stance, self.brief if refusing else None
-        else:
+        elif self.lasting not in RECALLING or _turns_to_wanting(spans, index):
             wanting = Stance.MUST if stance is Stance.MUST else Stance.WANT
             keeps = refusing and (touching(spans, index, -1) is Cue.TO or self.brief is not Stance.AVOID)
             self.lasting, self.brief = wanting, self.brief if keeps else None
@@ -135,16 +138,29 @@ class _Scan:
             stance = Stance.NOT
         elif stance is Stance.STORY and last and last.thing == Name(attribute_of(thing)):  # "our vendor is Dell"
             stance = self.lasting = Stance.WANT
+        elif stance is Stance.OWN:
+            stance = _owned(thing)
+            self.lasting = Stance.WANT if stance is Stance.WANT else self.lasting
         self.denied = isinstance(thing, Word | Name) and (stance in REFUSING or self.denied) and not self.since & _JOINS
         hedge = self.hedge if continues or attribute_of(thing) != PRICE else None
+        if isinstance(thing, Value) and Cue.FOR in self.clause.senses[:index] and _describes_a_purpose(spans, index):
+            hedge = Stance.HEDGE
         heads = after is Cue.THING or attribute_of(after) == CATEGORY
         span, cues = spans[index], frozenset(self.since)
         self.claims.append(Claim(thing, span.text, stance, hedge, cues, self.clause, self.fresh, heads, span.marked))
         self.fresh, self.since = passes, set()
 
 
-def _is_owned(spans: list[Span], index: int) -> bool:
-    return any(span.text.lower() in ("have", "has", "i have", "got", "use") for span in spans[:index])
+def _turns_to_wanting(spans: list[Span], index: int) -> bool:
+    """After "my old one", "I need" starts a demand, while "only has" and "takes" go on about the old one."""
+    is_strong = stance_of(spans[index].sense) is not Stance.WANT or len(spans[index].text.split()) > 1
+    return is_strong or "want" in spans[index].text.lower() or sense_beside(spans, index, -1) in (Cue.SUBJECT, None)
+
+
+def _owned(thing: Thing) -> Stance:
+    if isinstance(thing, Amount) and (thing.attribute == PRICE or thing.op):
+        return Stance.WANT
+    return Stance.STORY if attribute_of(thing) in (USE_CASE, PRICE) or isinstance(thing, Word) else Stance.MENTION
 
 
 def _is_listed_with(last: Claim, thing: Thing, between: set[Sense] | frozenset[Sense]) -> bool:
@@ -157,6 +173,14 @@ def _is_listed_with(last: Claim, thing: Thing, between: set[Sense] | frozenset[S
         return same or (dismissed and not isinstance(thing, Amount))
     describes = isinstance(last.thing, Quality) and attribute_of(thing) == USE_CASE
     return not between - {Cue.FILLER} and (same or describes or (isinstance(thing, Word) and not between))
+
+
+def _describes_a_purpose(spans: list[Span], index: int) -> bool:
+    """ "For editing 4K videos" asks for no 4K screen."""
+    before, after = touching(spans, index, -1), touching(spans, index, 1)
+    return (attribute_of(before) == USE_CASE and isinstance(after, Word)) or (
+        before is Cue.FOR and attribute_of(after) == USE_CASE
+    )
 
 
 def _passes_refusal_on(thing: Thing, spans: list[Span], index: int) -> bool:
@@ -208,13 +232,37 @@ def claims_of(clauses: list[Clause]) -> tuple[list[Claim], list[Attitude]]:
     for clause in clauses:
         scan = _Scan(clause)
         scan.run()
-        claims += scan.claims
+        refused = claims and claims[-1].stance in REFUSING and echoes(clause)
+        claims += [replace(claim, stance=Stance.AVOID) for claim in scan.claims] if refused else scan.claims
+        if clause.opener is Cue.CONDITION and _is_only_a_hope(clause, claims):
+            del claims[len(claims) - len(scan.claims) :]
+            governed_from_behind(claims, Stance.HEDGE)
         for attitude in scan.loose if not scan.claims else ():
             if not _refers_back(claims, attitude, clause):
                 loose.append(attitude)
         if not clause.things and clause.has(Cue.THEM) and scan.fresh and not scan.loose and not scan.brief:
             _recall_brand(claims, Stance.WANT)
     return claims, loose
+
+
+def echoes(clause: Clause) -> bool:
+    """ "Microsoft too" and "same for Dell" take the stance that came before."""
+    senses = [sense for sense in clause.senses if sense not in (Cue.FILLER, Cue.AND)]
+    marked = bool(senses) and (senses[0] in (Cue.SAME, Cue.OR) or senses[-1] in (Cue.TOO, Cue.ALSO, Cue.ANY))
+    return marked and all(isinstance(s, Value) or s in (Cue.SAME, Cue.OR, Cue.TOO, Cue.ALSO, Cue.ANY) for s in senses)
+
+
+def _is_only_a_hope(clause: Clause, claims: list[Claim]) -> bool:
+    """ "OLED, if that's doable"."""
+    earlier = [claim for claim in claims if claim.clause is not clause and claim.clause.sentence == clause.sentence]
+    if not earlier or any(not isinstance(thing, Word) for thing in clause.things) or len(clause.spans) > 5:
+        return False
+    return (
+        earlier[-1].attribute != PRICE
+        and earlier[-1].stance is Stance.WANT
+        and not clause.has(Cue.THING)
+        and not any(stance_of(s) for s in clause.senses)
+    )
 
 
 def _refers_back(claims: list[Claim], attitude: Attitude, clause: Clause) -> bool:
@@ -232,7 +280,7 @@ def _refers_back(claims: list[Claim], attitude: Attitude, clause: Clause) -> boo
 def _recall_brand(claims: list[Claim], stance: Stance) -> bool:
     spoken_of = [c for c in claims if c.attribute in (BRAND, MODEL) and c.stance in (*RECALLING, Stance.STORY)]
     brands = [claim for claim in spoken_of if claim.attribute == BRAND] or spoken_of
-    claims += [replace(claim, stance=stance, stated=True) for claim in brands[-1:]]
+    claims += [replace(claim, stance=stance, stated=True) for claim in brands if claim.clause is brands[-1].clause]
     return bool(brands)
 
 

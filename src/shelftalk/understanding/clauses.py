@@ -20,6 +20,7 @@ from shelftalk.understanding.senses import (
 _ENDS = (Cue.STOP, Cue.QUESTION_MARK)
 _OPENERS = (Cue.COMMA, Cue.TURN, Cue.BUT, Cue.CONDITION)
 _NEW_CLAUSE = (Cue.SUBJECT, Cue.IT, Cue.WH, Cue.WHICH, Cue.STOCKED, Cue.CART, Cue.CHECKOUT, Cue.COMPARE, Cue.VERB)
+_REFUSALS = (Stance.NOT, Stance.AVOID, Stance.DROP)
 _LINKS = frozenset({Cue.AND, Cue.OR, Cue.FILLER})
 
 
@@ -86,11 +87,11 @@ def _unpunctuated(spans: list[Span], index: int) -> bool:
 
 def _is_in_a_list(spans: list[Span], index: int, clause: list[Span]) -> bool:
     """Whether a comma only parts two values, as in "no HP, Dell or Acer"."""
-    before, at = touching(spans, index, -1), neighbour(spans, index, 1, _LINKS)
+    before, at = touching(spans, index, -1), neighbour(spans, index, 1, _LINKS | {Cue.FROM})
     if at is None or not isinstance(before, Value) or not isinstance(spans[at].sense, Value):
         return False
     if attribute_of(spans[at].sense) != before.attribute:
-        return False
+        return _ends_in_or(spans, index) and any(stance_of(span.sense) in _REFUSALS for span in clause)
     following = sense_beside(spans, at, 1, frozenset({Cue.FILLER, Cue.VERB}))
     stances = [stance_of(span.sense) for span in clause if isinstance(span.sense, Attitude)]
     if following in (Cue.OR, Cue.AND) or touching(spans, index, 1) in (Cue.OR, Cue.AND) or not stances:
@@ -100,6 +101,17 @@ def _is_in_a_list(spans: list[Span], index: int, clause: list[Span]) -> bool:
     )
     polite = any(span.text.lower() in ("please", "instead") for span in spans[at + 1 : at + 2])
     return following in (None, Cue.COMMA, Cue.BUT, *_ENDS) and not corrects and not (polite and len(clause) < 3)
+
+
+def _ends_in_or(spans: list[Span], index: int) -> bool:
+    """ "…refurbished, a Chromebook, or from Acer" is one list. In "no HP, silver or gray" the "or" starts its own."""
+    for at in range(index + 1, len(spans)):
+        if spans[at].sense is Cue.OR:
+            sides = {attribute_of(sense_beside(spans, at, step, _LINKS | {Cue.FROM})) for step in (1, -1)}
+            return len(sides) > 1
+        if not isinstance(spans[at].sense, Value) and spans[at].sense not in (Cue.COMMA, Cue.FILLER, Cue.FROM):
+            return False
+    return False
 
 
 def _ends_in_a_verdict(spans: list[Span], at: int) -> bool:

@@ -10,7 +10,7 @@ from shelftalk.knowledge.words import contains, terms
 from shelftalk.products import BRAND, CATEGORY, FEATURE, MODEL, PRICE, USE_CASE, Kind
 from shelftalk.state.commands import Avoid, Command, Converse, NoPreference, Refine, Require, TakeBack, Wish
 from shelftalk.state.constraints import LOWER, NO, UPPER, YES, Op
-from shelftalk.understanding.claims import RECALLING, REFUSING, Claim, is_loose_word
+from shelftalk.understanding.claims import RECALLING, REFUSING, Claim, echoes, is_loose_word
 from shelftalk.understanding.context import Context
 from shelftalk.understanding.measures import FOREIGN, bare_op
 from shelftalk.understanding.phrases import opposite
@@ -97,7 +97,7 @@ def _amount(amount: Amount, claim: Claim, context: Context) -> Commands:
 
 
 def _bounds(amount: Amount, claim: Claim, facet: Facet, context: Context) -> list[tuple[Op, Decimal]]:
-    bare, number, op = bare_op(amount, facet), amount.number, amount.op
+    bare, number, op = bare_op(facet), amount.number, amount.op
     if amount.by_merit and facet.concept.better == "low":
         op = Op.AT_MOST
     if amount.step:
@@ -132,6 +132,11 @@ def _value(value: Value, claim: Claim, context: Context) -> Commands:
     attribute, values, stance = value.attribute, list(value.values), claim.stance
     wanted = [c for c in context.wanted(attribute) if any(map(c.names, values))]
     excluded = any(c.names(name) for c in context.excluded(attribute) for name in values)
+    latest = context.memory.ledger.about(attribute)[-1:]
+    if stance is Stance.WANT and echoes(claim.clause) and latest and latest[0].is_exclusion and not excluded:
+        stance = Stance.AVOID
+    if stance is Stance.STORY and attribute == CATEGORY and not context.facet(CATEGORY).matching(values[0]):
+        return  # "I dropped my phone" does not ask for one
     take_back = TakeBack(attribute=attribute, values=values)
     if stance is Stance.ACCEPT:
         yield from _accepted(value, claim, context, excluded=excluded)

@@ -53,6 +53,8 @@ def ranged(spans: list[Span], index: int, context: Context) -> Joined:
     if (low.currencies and high.unit) or (units[0] and units[1] and units[0].dimension != units[1].dimension):
         return None
     start = low.number * (high.scale if low.scale == 1 and low.number * high.scale <= high.number else 1)
+    if not (high.unit or low.currencies) and start < 20 and high.number % 100 == 0 and start * 100 < high.number:
+        start *= 100  # "six to nine hundred"
     if units[0] and units[1]:
         start *= Decimal(str(units[0].factor / units[1].factor))
     if (dash and not start <= high.number <= 10 * start) or (link is Cue.OR and high.number > 4 * start):
@@ -201,7 +203,7 @@ def _unnamed(amount: Amount, spans: list[Span], index: int, context: Context) ->
         facet = _likeliest(amount, context)
         if amount.unit == "lb" and "pound" in spans[index].text.lower() and not (facet and _likelihood(amount, facet)):
             return _money(amount, context)
-        if facet:
+        if facet and (amount.op or not facet.values or _likelihood(amount, facet)):
             return replace(amount, attribute=facet.name)
         return Word(in_catalog=all(t in context.profile.words for t in terms(spans[index].text)))
     after, year = touching(spans, index, 1), context.facet("year")
@@ -209,7 +211,11 @@ def _unnamed(amount: Amount, spans: list[Span], index: int, context: Context) ->
     if is_year and year.values and _likelihood(amount, year) and context.memory.pending != PRICE:
         return replace(amount, attribute=year.name)
     alone = not any(isinstance(s.sense, Name | Value | Word | Quality) or s.sense is Cue.THING for s in spans)
-    counts = isinstance(after, Word) or after is Cue.THING or (isinstance(after, Value) and amount.op is None)
+    counts = (
+        isinstance(after, Word)
+        or after is Cue.THING
+        or (isinstance(after, Value) and amount.op is None and amount.number < 100)
+    )
     corrects = touching(spans, index, -1) is Cue.CORRECTION
     if (
         alone
@@ -223,19 +229,14 @@ def _unnamed(amount: Amount, spans: list[Span], index: int, context: Context) ->
     if (
         _is_price(amount, context)
         and (amount.op in UPPER or not counts)
-        and (marked or _is_round(amount, spans, index))
+        and (marked or not isinstance(touching(spans, index, -1), Word))
+        and (marked or amount.number % 10 in (0, 5, 9))
     ):
-        return replace(
-            amount, attribute=PRICE, guessed=not marked and touching(spans, index, -1) not in (Cue.FOR, Cue.TO)
-        )
+        return replace(amount, attribute=PRICE, guessed=not marked and amount.number % 50 not in (0, 49))
     if amount.op in UPPER and not counts and not is_year:
         return replace(amount, attribute=PRICE)
     is_count = after is Cue.THING or isinstance(after, Value)
     return Cue.FILLER if is_count else Word(in_catalog=spans[index].text in context.profile.words)
-
-
-def _is_round(amount: Amount, spans: list[Span], index: int) -> bool:
-    return amount.number % 50 in (0, 49) and not isinstance(touching(spans, index, -1), Word)
 
 
 def _as_answer(amount: Amount, just_said: list[str], context: Context) -> Amount | Value | None:
@@ -274,10 +275,20 @@ def _likeliest(amount: Amount, context: Context) -> Facet | None:
 
     def score(facet: Facet) -> float:
         favoured = 20 if facet.name == context.memory.pending else 10 if facet.name == recent else 1
-        return (_likelihood(amount, facet) * favoured) + 1e-9 * max(facet.magnitudes.values(), default=0)
+        return _likelihood(amount, facet) * favoured * _selectivity(amount, facet) + 1e-9 * max(
+            facet.magnitudes.values(), default=0
+        )
 
     unlisted = [facet for facet in same if not facet.values and facet.concept.unit]
     return max(listed, key=score, default=unlisted[0] if len(unlisted) == 1 == len(same) else None)
+
+
+def _selectivity(amount: Amount, facet: Facet) -> float:
+    """Nobody asks for a minimum that nearly every product meets, so a bare "64 GB" is RAM and not storage."""
+    unit = unit_named(amount.unit)
+    said = float(amount.number) * (unit.factor if unit else 1)
+    below = sum(value.products for value in facet.values if (value.number or 0) < said)
+    return 0.02 + below / facet.attribute.products if bare_op(facet) is Op.AT_LEAST else 1
 
 
 def _likelihood(amount: Amount, facet: Facet) -> float:
@@ -289,7 +300,7 @@ def _likelihood(amount: Amount, facet: Facet) -> float:
     return sum(products * exp(-4 * gap) for gap, products in gaps if gap <= reach)
 
 
-def bare_op(amount: Amount, facet: Facet) -> Op:
+def bare_op(facet: Facet) -> Op:
     """What an amount means with no comparator."""
     if facet.name == PRICE:
         return Op.AT_MOST

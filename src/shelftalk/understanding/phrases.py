@@ -86,7 +86,7 @@ def any_but(spans: list[Span], index: int, _: Context) -> Joined:
     """ "Any brand" is indifference, and in "any color but red" the "but" excludes."""
     sense, after = spans[index].sense, touching(spans, index, 1)
     named = isinstance(sense_beside(spans, index, 1, frozenset({Cue.OTHER})), Name)
-    if sense is Cue.ANY and named and spans[index].text.lower() in ("any", "all"):
+    if sense is Cue.ANY and named and spans[index].text.lower() in ("any", "all", "either"):
         negated = stance_of(sense_beside(spans, index, -1)) in (Stance.AVOID, Stance.NOT)
         return None if negated else (Attitude(Stance.INDIFFERENT), index)
     if sense is Cue.BUT and isinstance(sense_beside(spans, index, 1, _ARTICLE), Value) and after is not None:
@@ -144,6 +144,8 @@ def implied_quality(spans: list[Span], index: int, context: Context) -> Joined:
     sense, after = spans[index].sense, touching(spans, index, 1)
     if isinstance(sense, Quality) and after is Cue.TO and isinstance(touching(spans, index + 1, 1), Quality):
         return replace(sense, grade="most"), index + 2  # "lightest to heaviest"
+    if isinstance(sense, Degree) and after is Cue.TO and isinstance(end := touching(spans, index + 1, 1), Quality):
+        return Quality(end.attribute, opposite(end.direction), "most"), index + 2  # "least to most expensive"
     if isinstance(sense, Quality) and after is Cue.UTMOST:
         return replace(sense, grade="most"), index + 1
     if (

@@ -5,13 +5,15 @@ from dataclasses import dataclass
 from shelftalk.knowledge.words import terms
 from shelftalk.products import CATEGORY, Kind
 from shelftalk.state.commands import Command, Converse, Describe, LookUpPolicy, Search, Topic
+from shelftalk.state.memory import Proposal
 from shelftalk.state.turn import Intent
 from shelftalk.understanding import measures, phrases
+from shelftalk.understanding.claims import Claim
 from shelftalk.understanding.clauses import Clause, split
 from shelftalk.understanding.context import Context
 from shelftalk.understanding.routing import Ask
 from shelftalk.understanding.searching import search_commands
-from shelftalk.understanding.senses import Cue, Position, Span, Value, attribute_of
+from shelftalk.understanding.senses import Cue, Position, Span, Value, Word, attribute_of
 from shelftalk.understanding.spelling import corrected
 from shelftalk.understanding.tagging import resolve, tag
 from shelftalk.understanding.tokens import tokenise
@@ -33,6 +35,8 @@ class Reading:
     intents: list[Intent]
     commands: list[Command]
     unread: list[str]  # what the rules left out or guessed at
+    claims: tuple[Claim, ...] = ()
+    proposal: Proposal | None = None
 
 
 def read_clauses(message: str, context: Context) -> list[Clause]:
@@ -72,20 +76,28 @@ def interpret(asks: list[Ask], context: Context) -> Reading:
     intents: list[Intent] = []
     commands: list[Command] = []
     unread: list[str] = []
+    claims: list[Claim] = []
     for ask in asks:
         if ask.intent is Intent.SEARCH:
-            own, left = search_commands(ask, context)
+            own, claims, left = search_commands(ask, context)
             unread += left
         else:
             own = [_command(ask, context)]
+            loose = (span.text for clause in ask.clauses for span in clause.spans if isinstance(span.sense, Word))
+            unread += loose if ask.intent in (Intent.COMPARE, Intent.PRODUCT_QUESTION) else ()
         if own:
             commands += own
             searches = any(isinstance(command, Search) for command in own)
             intents.append(Intent.OTHER if ask.intent is Intent.SEARCH and not searches else ask.intent)
     if not commands:
         topic = _topic(asks)
-        return Reading([Intent.OTHER], [Converse(topic=topic)], unread or ["?"] * (topic == "unclear"))
-    return Reading(list(dict.fromkeys(intents)), commands, unread)
+        return Reading(
+            [Intent.OTHER],
+            [Converse(topic=topic)],
+            [ask.text for ask in asks] if topic == "unclear" else unread,
+            tuple(claims),
+        )
+    return Reading(list(dict.fromkeys(intents)), commands, unread, tuple(claims))
 
 
 def _topic(asks: list[Ask]) -> Topic:

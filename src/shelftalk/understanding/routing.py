@@ -53,7 +53,7 @@ def _is_question(clause: Clause) -> bool:
 
 def _also_searches(clause: Clause) -> bool:
     """ "Laptops under $700 with free shipping" is a search too."""
-    return not _is_question(clause) and any(isinstance(t, Amount) and t.op for t in clause.things)
+    return not _is_question(clause) and any(isinstance(t, Amount | Value) for t in clause.things)
 
 
 def _refines(clause: Clause) -> bool:

@@ -18,18 +18,19 @@ from shelftalk.state.commands import (
     Wish,
 )
 from shelftalk.state.constraints import LEANINGS, YES, Op
+from shelftalk.state.memory import Proposal
 from shelftalk.understanding.claims import RECALLING, REFUSING, Claim, claims_of
 from shelftalk.understanding.context import Context
 from shelftalk.understanding.edits import edits_for
 from shelftalk.understanding.loose_words import edits_for_words, runs_of_words
 from shelftalk.understanding.routing import Ask
-from shelftalk.understanding.senses import Attitude, Cue, Degree, Position, Stance, Word
+from shelftalk.understanding.senses import Amount, Attitude, Cue, Degree, Position, Stance, Word
 
 _SHRUGS = (Stance.INDIFFERENT, Stance.UNSURE, Stance.NEEDLESS, Stance.DROP, Stance.RETRACT)
 
 
-def search_commands(ask: Ask, context: Context) -> tuple[list[Command], list[str]]:
-    """The commands, and the words that they leave out or only guess at."""
+def search_commands(ask: Ask, context: Context) -> tuple[list[Command], list[Claim], list[str]]:
+    """The commands, the claims behind them, and the words that they leave out or only guess at."""
     claims, loose = claims_of(list(ask.clauses))
     senses = [sense for clause in ask.clauses for sense in clause.senses]
     place = next((sense.places[0] for sense in senses if isinstance(sense, Position)), None)
@@ -37,8 +38,7 @@ def search_commands(ask: Ask, context: Context) -> tuple[list[Command], list[str
     commands: list[Command] = [StartOver()] if ask.has(Cue.START_OVER) else [Undo()] if ask.has(Cue.UNDO) else []
     if ask.has(Cue.START_OVER):
         context = context.afresh()
-    by_claim = [(claim, list(edits_for(claim, context))) for claim in claims]
-    edits = [edit for _, own in by_claim for edit in own]
+    edits = [edit for claim in claims for edit in edits_for(claim, context)]
     names_a_kind = ask.has(Cue.THING) or any(claim.attribute in (CATEGORY, MODEL) for claim in claims)
     for run in runs_of_words(claims):
         edits += edits_for_words(run, context, alone=not names_a_kind)
@@ -48,11 +48,14 @@ def search_commands(ask: Ask, context: Context) -> tuple[list[Command], list[str
     browsing = understood or more or ask.has(Cue.THING, Cue.STOCKED, Cue.SORT) or _asks_to_see(ask)
     if browsing or any(not isinstance(command, Converse) for command in commands):
         commands.append(Search(more=more))
-    return commands, [claim.text for claim, own in by_claim if not own or _is_guess(claim)]
+    return commands, claims, [claim.text for claim in claims if _is_guess(claim)]
 
 
 def _is_guess(claim: Claim) -> bool:
-    return claim.stance in (Stance.STORY, *RECALLING) or getattr(claim.thing, "guessed", False)
+    if claim.stance in RECALLING:
+        return False
+    unsure = isinstance(claim.thing, Amount) and claim.thing.guessed
+    return unsure or claim.stance is Stance.STORY or (isinstance(claim.thing, Word) and claim.stance is not Stance.MUST)
 
 
 def _asks_to_see(ask: Ask) -> bool:
@@ -69,6 +72,8 @@ def _answer(ask: Ask, loose: list[Attitude], context: Context) -> list[Command]:
         return []
     no = ask.has(Cue.NO) or bool(stances & set(REFUSING))
     yes = (ask.has(Cue.YES) or Stance.ACCEPT in stances) and not no and not any(c.things for c in ask.clauses)
+    if memory.proposal and (yes or no):
+        return _accepted(memory.proposal) if yes else [Converse(topic="acknowledged")]
     if memory.offered_budget and yes:
         return [Require(attribute=PRICE, op=Op.AT_MOST, amount=memory.offered_budget)]
     if not memory.pending:
@@ -78,6 +83,11 @@ def _answer(ask: Ask, loose: list[Attitude], context: Context) -> list[Command]:
     if no or ask.has(Cue.ANY) or stances & set(_SHRUGS) or ask.text.lower() in ("either", "both", "i do not mind"):
         return [NoPreference(attribute=memory.pending)]
     return [Converse(topic="go_on")] if yes else []
+
+
+def _accepted(proposal: Proposal) -> list[Command]:
+    lifted = [TakeBack(attribute=c.attribute, values=list(c.values), only=c.part or None) for c in proposal.lifts]
+    return [*lifted, *(Require(attribute=c.attribute, op=c.op, amount=c.amount) for c in [proposal.instead] if c)]
 
 
 def _reconciled(edits: list[Command], context: Context) -> list[Command]:

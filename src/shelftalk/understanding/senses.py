@@ -32,6 +32,7 @@ class Cue(StrEnum):
     ALSO = auto()
     OTHER = auto()
     ANY = auto()
+    SAME = auto()
     CHANGE = auto()
     BY = auto()
     CORRECTION = auto()
@@ -91,6 +92,7 @@ class Stance(StrEnum):
     MATTERS = auto()
     MENTION = auto()
     PAST = auto()
+    OWN = auto()  # "I have": a budget if it is money, and else only mentioned
     STORY = auto()  # said of the shopper's life, with nothing to mark it as wanted
 
 
@@ -176,9 +178,10 @@ class Span:
     sense: Sense
     others: tuple[Sense, ...] = ()  # what else it could mean
     marked: bool = False  # it has a capital that the start of a sentence does not explain
+    glued: bool = False  # no space parts it from the span before
 
     def meaning(self, sense: Sense) -> "Span":
-        return Span(self.text, sense, marked=self.marked)
+        return Span(self.text, sense, (), self.marked, self.glued)
 
 
 # Words that stand between two related spans without parting them.

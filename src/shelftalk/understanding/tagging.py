@@ -37,7 +37,7 @@ def tag(tokens: list[Token], vocabulary: Vocabulary) -> list[Span]:
     while start < len(tokens):
         senses, end = _longest(tokens, start, vocabulary)
         run = tokens[start:end]
-        spans.append(Span(written(run), senses[0], senses[1:], any(token.marked for token in run)))
+        spans.append(Span(written(run), senses[0], senses[1:], any(token.marked for token in run), not run[0].joint))
         start = end
     return spans
 
@@ -110,6 +110,13 @@ def _fit(sense: Sense, spans: list[Span], index: int, context: Context) -> float
             return 1 if before in (Cue.ANY, Cue.THE, Cue.WH) or stance_of(before) is Stance.INDIFFERENT else -1
         case Cue.COMMA if spans[index].text == ":" and isinstance(touching(spans, index, -1), Name | Value):
             return -1  # "Condition: new"
+        case Cue.COMMA if spans[index].glued and isinstance(touching(spans, index, -1), Comparator):
+            return -(spans[index].text == "-")  # "sub-1k"
+        case Comparator() if Cue.AND in spans[index].others:  # "$900+", against "$900 plus a case"
+            after = touching(spans, index, 1)
+            return 1 if spans[index].glued or after in _ENDS or isinstance(after, Name) else -1
+        case Attitude() if touching(spans, index, -1) is Cue.THAN:  # "more a wish than a must"
+            return -1
         case Name(attribute=attribute):
             counted, most = touching(spans, index, -1), max(context.facet(attribute).magnitudes.values(), default=0)
             too_many = isinstance(counted, Amount) and not counted.unit and counted.number > 2 * most

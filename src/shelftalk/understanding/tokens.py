@@ -13,6 +13,7 @@ _GROUPED = r"\d{1,3}(?:,\d{2,3})*,\d{3}(?:\.\d+)?(?!\d)|\d{1,3}(?:\.\d{3})+,\d\d
 _SIGN = r"[<>]=?|''|(?<![^\W\d_])(?:us|ca|au|[car])\$|[$€£₹¥₩₺₽.,;:!?()|•+~≤≥/\"#%&\n-]"
 _TOKEN = re.compile(rf"\bw/o\b|\bw/|{_GROUPED}|\d+,\d\d?(?![\d,])|(?<![\w.])\.\d+|{_SIGN}|{WORD}", re.IGNORECASE)
 _MULTIPLIED = re.compile(r"((?:\d|couple|couple of) (?:hundred|thousand))", re.IGNORECASE)  # or it becomes "2 100"
+_SPOKEN = re.compile(r"\b(\d\d?) ([1-9]\d)\b")
 _LONGEST_NUMBER = 15
 
 
@@ -31,7 +32,7 @@ class Token:
 
 def tokenise(message: str) -> list[Token]:
     parts = _MULTIPLIED.split(plain(message))
-    text = "".join(part if n % 2 else alpha2digit(part, "en") for n, part in enumerate(parts))
+    text = "".join(part if n % 2 else _in_digits(part) for n, part in enumerate(parts))
     cased = not text.isupper() and not text.istitle()
     tokens: list[Token] = []
     end, hyphen = -1, False
@@ -47,6 +48,11 @@ def tokenise(message: str) -> list[Token]:
             if marked and tokens[-1].text == word:
                 tokens[-1] = _token(word, joint, marked)
     return tokens
+
+
+def _in_digits(text: str) -> str:
+    """ "Seven fifty" comes back as "7 50", and is 750."""
+    return _SPOKEN.sub(lambda found: found[0] if found[0] in text else found[1] + found[2], alpha2digit(text, "en"))
 
 
 def _is_letter(word: str) -> bool:

@@ -1,0 +1,1 @@
+"""Measurements that a merchant can run."""

@@ -1,0 +1,114 @@
+"""One call that rewrites, routes and extracts, and one more if it needs repair."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from langchain_core.messages import AnyMessage, HumanMessage
+
+from shelftalk.language_model.briefing import briefing
+from shelftalk.language_model.calls import read_calls
+from shelftalk.language_model.loosening import guarded
+from shelftalk.language_model.merging import Message, merged
+from shelftalk.language_model.schemas import tool_schemas
+from shelftalk.llm import Allowance, Models, NoAnswer, log
+from shelftalk.prompts import fitting, prompt
+from shelftalk.state.commands import Command, Converse, Describe, LookUpPolicy, Search
+from shelftalk.state.turn import Intent, Usage
+from shelftalk.understanding.context import Context
+from shelftalk.understanding.reading import Reading
+
+REPAIR_TOKENS = 70
+
+
+@dataclass
+class Consultation:
+    """One turn's dealings with the models."""
+
+    models: Models
+    allowance: Allowance
+    tool_calls: int = 0
+    invalid_tool_calls: int = 0
+    fallbacks: dict[str, str] = field(default_factory=dict)  # the step, and why
+
+    def fall_back(self, step: str, why: str) -> None:
+        self.fallbacks[step] = why
+        log.warning("The %s took over to %s: %s", "rules" if step == "understand" else "templates", step, why)
+
+    def usage(self) -> Usage:
+        return Usage(
+            model_calls=self.allowance.calls,
+            input_tokens=self.allowance.input_tokens,
+            output_tokens=self.allowance.output_tokens,
+            largest_prompt=self.allowance.largest_prompt,
+            tool_calls=self.tool_calls,
+            invalid_tool_calls=self.invalid_tool_calls,
+            fallbacks=list(self.fallbacks),
+            fallback_reasons=self.fallbacks,
+        )
+
+
+def understand(
+    message: Message, earlier: Sequence[AnyMessage], context: Context, consultation: Consultation
+) -> Reading:
+    if consultation.models.settings.interpreter == "rules-first" and not message.rules.unread:
+        return message.rules
+    try:
+        proposed = _proposed(message, earlier, context, consultation)
+    except NoAnswer as why:
+        consultation.fall_back("understand", str(why))
+        return message.rules
+    ruled, added, others = merged(message, proposed, context)
+    allowed, proposal = guarded(ruled, added, message, context)
+    if proposal and not (ruled or allowed):
+        others = [command for command in others if not isinstance(command, Search | Converse)]
+    commands = [*ruled, *allowed, *others]
+    intents = message.rules.intents if commands == message.rules.commands else _intents(commands, message.rules)
+    return replace(message.rules, intents=intents, commands=commands, proposal=proposal)
+
+
+def _proposed(
+    message: Message, earlier: Sequence[AnyMessage], context: Context, consultation: Consultation
+) -> list[Command]:
+    system, request = briefing(message.text, earlier, context)
+
+    def ask(note: str = "") -> tuple[list[Command], list[str]]:
+        answer = consultation.models.ask(
+            [system, HumanMessage(request.text + note)], consultation.allowance, tool_schemas()
+        )
+        commands, faults = read_calls(answer, context)
+        consultation.tool_calls += len(commands) + len(faults)
+        consultation.invalid_tool_calls += len(faults)
+        return commands, faults
+
+    commands, faults = ask()
+    if faults:
+        listed = "\n".join(fitting((f"- {fault}" for fault in dict.fromkeys(faults)), REPAIR_TOKENS))
+        try:
+            commands += ask(f"\n\n{prompt('repair').format(faults=listed)}")[0]
+        except NoAnswer:
+            if not commands:
+                raise
+    if not commands:
+        raise NoAnswer("the model made no valid tool call" if faults else "the model made no tool call")
+    return commands
+
+
+def _intents(commands: list[Command], rules: Reading) -> list[Intent]:
+    def intent(command: Command) -> Intent:
+        if isinstance(command, Describe):
+            return (
+                Intent.COMPARE
+                if Intent.COMPARE in rules.intents or len(command.positions) > 1
+                else Intent.PRODUCT_QUESTION
+            )
+        if command == Converse(topic="buying"):
+            return Intent.CHECKOUT if Intent.CHECKOUT in rules.intents else Intent.CART
+        return (
+            Intent.POLICY
+            if isinstance(command, LookUpPolicy)
+            else Intent.OTHER
+            if isinstance(command, Converse)
+            else Intent.SEARCH
+        )
+
+    return list(dict.fromkeys(map(intent, commands))) or [Intent.OTHER]

@@ -1,0 +1,239 @@
+"""Providers, retries and the turn's allowance. This is the only module that imports a provider."""
+
+import logging
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from email.utils import parsedate_to_datetime
+from functools import partial
+from threading import Thread
+from time import monotonic, time
+from typing import Any
+
+from langchain_core.language_models import BaseChatModel
+from langchain_core.messages import AIMessage, BaseMessage
+from pydantic import SecretStr
+from tenacity import RetryCallState, Retrying, retry_if_exception, wait_random_exponential
+
+from shelftalk.errors import SettingsError
+from shelftalk.settings import Settings
+
+log = logging.getLogger("shelftalk")
+
+KEYS = {"openai": "OPENAI_API_KEY", "google_genai": "GOOGLE_API_KEY"}
+MOST_CALLS = 4  # requests in one turn, counting retries, the repair and the second model
+MOST_ATTEMPTS = 3
+FAILURES_BEFORE_PAUSE = 2
+PAUSE_S, LONGEST_PAUSE_S = 60.0, 900.0
+_BACKOFF = wait_random_exponential(multiplier=0.5, max=4)
+
+ModelChoice = str | BaseChatModel
+
+
+class NoAnswer(Exception):
+    """Why the rules or the templates must take over. It never holds a provider's own words, which can echo a key."""
+
+
+@dataclass
+class Allowance:
+    """What one turn may still spend on models, and what it has spent."""
+
+    seconds: float
+    calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    largest_prompt: int = 0
+    down: list["Provider"] = field(default_factory=list)  # not to be tried again in this turn
+
+
+@dataclass(eq=False)
+class Provider:
+    name: str
+    client: BaseChatModel
+    key_variable: str = ""
+    failures: int = 0
+    paused_until: float = 0.0
+
+    def note_failure(self, error: Exception) -> None:
+        self.failures += 1
+        wait = _retry_after(error)
+        if wait or self.failures >= FAILURES_BEFORE_PAUSE or _is_rejected_key(error):
+            self.paused_until = monotonic() + min(wait or PAUSE_S, LONGEST_PAUSE_S)
+
+
+class Models:
+    """The model, and the one that takes over when it is down."""
+
+    def __init__(self, choices: Sequence[ModelChoice], settings: Settings) -> None:
+        self.settings = settings
+        self._providers = [_provider(choice, settings) for choice in choices]
+
+    def ask(self, prompt: list[BaseMessage], allowance: Allowance, tools: Sequence[dict[str, Any]] = ()) -> AIMessage:
+        ready = [p for p in self._providers if p not in allowance.down and p.paused_until <= monotonic()]
+        reason = "the model is paused after failing"
+        for provider in ready:
+            if allowance.calls >= MOST_CALLS or allowance.seconds <= 0:
+                raise NoAnswer("this turn's calls or time are used up")
+            try:
+                answer = self._retrying(provider, allowance, has_second=provider is not ready[-1])(
+                    self._attempt, provider, prompt, tools, allowance
+                )
+            except Exception as error:  # noqa: BLE001  # whatever a client raises, the rules finish the turn
+                reason = _explained(error, provider)
+                log.log(logging.INFO if provider is ready[-1] else logging.WARNING, "%s", reason)
+                if not isinstance(error, IndexError):  # an answer with no choices: empty, but not down
+                    allowance.down.append(provider)
+                    provider.note_failure(error)
+            else:
+                provider.failures = 0
+                return answer
+        raise NoAnswer(reason)
+
+    def _retrying(self, provider: Provider, allowance: Allowance, *, has_second: bool) -> Retrying:
+        def wait(state: RetryCallState) -> float:
+            return _retry_after(state.outcome.exception() if state.outcome else None) or _BACKOFF(state)
+
+        def stop(state: RetryCallState) -> bool:
+            hung = isinstance(state.outcome and state.outcome.exception(), TimeoutError)
+            attempts = 1 if has_second and hung else MOST_ATTEMPTS - has_second
+            too_long = state.upcoming_sleep >= allowance.seconds / (2 if has_second else 1)
+            return state.attempt_number >= attempts or allowance.calls >= MOST_CALLS - has_second or too_long
+
+        def spend(state: RetryCallState) -> None:
+            allowance.seconds -= state.upcoming_sleep
+            log.info("%s failed; trying again in %.1f s", provider.name, state.upcoming_sleep)
+
+        return Retrying(retry=retry_if_exception(_is_passing), wait=wait, stop=stop, before_sleep=spend, reraise=True)
+
+    def _attempt(
+        self, provider: Provider, prompt: list[BaseMessage], tools: Sequence[dict[str, Any]], allowance: Allowance
+    ) -> AIMessage:
+        model = provider.client.bind_tools(tools, tool_choice="any") if tools else provider.client
+        started = monotonic()
+        allowance.calls += 1
+        try:
+            answer = _within(min(allowance.seconds, self.settings.call_timeout_s), partial(model.invoke, prompt))
+        finally:
+            allowance.seconds -= monotonic() - started
+        if used := answer.usage_metadata:
+            allowance.input_tokens += used["input_tokens"]
+            allowance.output_tokens += used["output_tokens"]
+            allowance.largest_prompt = max(allowance.largest_prompt, used["input_tokens"])
+        return answer
+
+
+def _within(seconds: float, call: Callable[[], AIMessage]) -> AIMessage:
+    """Call in a thread of its own.
+
+    That bounds a server that drips bytes, which no client's timeout does. It also leaves the graph's callbacks
+    behind, so that no unchecked token can reach any of its streams.
+    """
+    future: Future[AIMessage] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(call())
+        except Exception as error:  # noqa: BLE001  # raised again by `result`
+            future.set_exception(error)
+
+    Thread(target=run, daemon=True).start()
+    return future.result(seconds)
+
+
+def open_models(model: ModelChoice | None, second: ModelChoice | None, settings: Settings) -> Models | None:
+    """None for no model. A choice of None means the settings' own."""
+    first = settings.model if model is None else model
+    choices = [first, settings.fallback_model if second is None else second]
+    return None if first == "none" else Models([choice for choice in choices if choice != "none"], settings)
+
+
+def _provider(choice: ModelChoice, settings: Settings) -> Provider:
+    if isinstance(choice, BaseChatModel):
+        return Provider(type(choice).__name__, choice)
+    vendor, _, name = str(choice).partition(":")
+    if vendor not in KEYS or not name:
+        raise SettingsError(f"Unknown model {choice!r}. Use none, openai:NAME or google_genai:NAME.")
+    key = os.environ.get(KEYS[vendor], "").strip()
+    if not key or not key.isascii():
+        raise SettingsError(f"{choice} needs a key. Set {KEYS[vendor]}, or use the model none.")
+    return Provider(choice, (_openai if vendor == "openai" else _gemini)(name, SecretStr(key), settings), KEYS[vendor])
+
+
+def _openai(name: str, key: SecretStr, settings: Settings) -> BaseChatModel:
+    from langchain_openai import ChatOpenAI
+
+    address = os.environ.get("OPENAI_BASE_URL") or None
+    return ChatOpenAI(
+        model=name,
+        api_key=key,
+        base_url=address,
+        use_responses_api=False if address else None,  # another server may speak only Chat Completions
+        max_retries=0,
+        timeout=settings.call_timeout_s + 1,
+        max_completion_tokens=settings.max_output_tokens,
+    )
+
+
+def _gemini(name: str, key: SecretStr, settings: Settings) -> BaseChatModel:
+    from langchain_google_genai import ChatGoogleGenerativeAI
+
+    return ChatGoogleGenerativeAI(
+        model=name,
+        api_key=key,
+        base_url=os.environ.get("GOOGLE_GEMINI_BASE_URL") or None,
+        max_retries=1,  # this client counts attempts
+        timeout=max(10, settings.call_timeout_s + 1),  # the API refuses a deadline under 10 s
+        max_tokens=settings.max_output_tokens,
+    )
+
+
+def _causes(error: BaseException | None) -> list[BaseException]:
+    return [cause for cause in (error, error and error.__cause__) if cause]
+
+
+def _status(error: BaseException) -> int | None:
+    codes = (getattr(cause, name, None) for cause in _causes(error) for name in ("status_code", "code"))
+    return next((code for code in codes if isinstance(code, int)), None)
+
+
+def _is_passing(error: BaseException) -> bool:
+    """Whether trying again may help: a 429, a 5xx, a timeout or a dropped connection."""
+    if getattr(error, "code", None) == "insufficient_quota":
+        return False
+    status = _status(error) or 0
+    dropped = any(kind.__name__ == "TransportError" for kind in type(error).__mro__)  # httpx's, or httpx2's
+    unreached = dropped or isinstance(error, TimeoutError | ConnectionError)
+    return unreached or status in (408, 429) or status >= 500 or getattr(error, "is_retryable", False)
+
+
+def _is_rejected_key(error: BaseException) -> bool:
+    # Gemini answers a bad key with 400.
+    return _status(error) in (401, 403) or "API_KEY_INVALID" in str(error) or "API key not valid" in str(error)
+
+
+def _retry_after(error: BaseException | None) -> float:
+    """The seconds that the provider asked for, in a header or in Gemini's RetryInfo; else zero."""
+    for cause in _causes(error):
+        headers = getattr(getattr(cause, "response", None), "headers", None) or {}
+        try:
+            if text := headers.get("retry-after"):
+                return max(0.0, float(text) if text[0].isdigit() else parsedate_to_datetime(text).timestamp() - time())
+            details = getattr(cause, "details", {})["error"]["details"]
+            return next(float(info["retryDelay"].removesuffix("s")) for info in details if "retryDelay" in info)
+        except (LookupError, TypeError, ValueError, AttributeError, StopIteration):
+            continue
+    return 0.0
+
+
+def _explained(error: Exception, provider: Provider) -> str:
+    status = _status(error)
+    if _is_rejected_key(error):
+        return f"{provider.name} rejected the key. Check {provider.key_variable or 'its key'}."
+    if isinstance(error, TimeoutError):
+        return f"{provider.name} did not answer in time. SHELFTALK_DEADLINE_S allows more."
+    if isinstance(error, IndexError):
+        return f"{provider.name} gave an empty answer."
+    if status == 404:
+        return f"{provider.name} was not found. Check the model's name and the server's address."
+    return f"{provider.name} failed with {f'HTTP {status}' if status else type(error).__name__}."
