@@ -18,6 +18,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
+evaluate = typer.Typer(help="Run an evaluation and print its table.", no_args_is_help=True)
+app.add_typer(evaluate, name="eval")
+
 Store = Annotated[Path, typer.Option(envvar="SHELFTALK_STORE", metavar="DIR", help="The store's folder.")]
 
 
@@ -94,6 +97,19 @@ def chat(
             answer_lines(assistant, thread, sys.stdin.buffer, sys.stdout.buffer)
         else:
             talk(assistant, thread, store)
+
+
+@evaluate.command("model")
+def evaluate_model(
+    model: Annotated[str, typer.Option(metavar="none|PROVIDER:NAME", help="The language model to measure.")],
+    store: Annotated[Path | None, typer.Option(metavar="DIR", help="The store's folder; else the sample.")] = None,
+    conversations: Annotated[Path | None, typer.Option(metavar="FILE", help="Your own conversations.")] = None,
+) -> None:
+    """Ask a model on every turn of some conversations, and measure how it does."""
+    from shelftalk.evals.model_quality import measure_model
+    from shelftalk.terminal.reports import print_figures
+
+    print_figures(measure_model(model, store, conversations))
 
 
 def _log_to_stderr() -> None:

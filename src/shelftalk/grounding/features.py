@@ -10,7 +10,7 @@ from shelftalk.grounding.sentences import Fault, Sentence
 from shelftalk.knowledge.words import contains, terms
 from shelftalk.products import BRAND, CATEGORY, MODEL, PRICE, USE_CASE, Kind
 from shelftalk.state.turn import Card
-from shelftalk.understanding.senses import Cue, Degree, Name, Quality, Span, Value, touching
+from shelftalk.understanding.senses import Cue, Degree, Name, Quality, Span, Value, Word, touching
 from shelftalk.understanding.spelling import is_english
 
 
@@ -25,13 +25,15 @@ def feature_faults(sentence: Sentence, evidence: Evidence, profile: Profile) -> 
         subjects, start = sentence.subjects(index), sentence.stretch(index)
         has = [any(_has(card, facet, value) for facet, value in claims) for card in subjects or evidence.cards]
         if sentence.has("negation", max(start, index - 5), index) or sentence.words(index + 1, index + 2) == ("free",):
-            direct = sentence.has("negation", max(start, index - 3), index) and not sentence.has("doubt")
+            direct = (
+                sentence.has("negation", max(start, index - 3), index)
+                and not sentence.has("doubt")
+                and "if" not in sentence.words(0, 1)
+            )
             true = not (subjects and direct and all(has))
         else:
             true = (
-                all(has)
-                if sentence.has("every", start, index) and not sentence.has("breaks", index - 1, index + 2)
-                else any(has)
+                all(has) if sentence.is_of_all(index) and not sentence.has("breaks", index - 1, index + 2) else any(has)
             )
             sentence.narrow(subjects, list(compress(subjects, has)))
         requested = contains(terms(f"{evidence.summary} {evidence.message}"), terms(span.text))
@@ -97,7 +99,9 @@ def ranking_faults(sentence: Sentence, evidence: Evidence, profile: Profile) -> 
             [sign * m for card in cards if (m := _magnitude(card, facet)) is not None] for cards in (subjects, rivals)
         )
         described = any(
-            isinstance(s.sense, Value) and not sentence.in_a_name(index + n)
+            isinstance(s.sense, Value | Word)
+            and s.text.lower() not in ("pick", "here")
+            and not sentence.in_a_name(index + n)
             for n, s in enumerate(sentence.spans[index + 1 : index + 3], 1)
         )
         if quality.grade == "most" and (described or sentence.has("subset")) and theirs:

@@ -16,6 +16,7 @@ from shelftalk.understanding.tagging import tag
 from shelftalk.understanding.tokens import tokenise
 from shelftalk.understanding.vocabulary import Vocabulary
 
+_GAPS = (("over",), ("more",), ("less",), ("cheaper",), ("lighter",), ("heavier",))
 _ABOUT = ("nearly", "almost", "roughly")
 
 
@@ -23,6 +24,7 @@ _ABOUT = ("nearly", "almost", "roughly")
 class Figure:
     dimension: str  # "money", a unit's dimension, or empty for a bare number
     size: float  # in the dimension's base unit
+    precision: float = 0  # half of its last digit
 
 
 def _figure(span: Span) -> Figure | None:
@@ -31,7 +33,10 @@ def _figure(span: Span) -> Figure | None:
         return None
     unit = unit_named(amount.unit) if amount.unit else None
     dimension = "money" if amount.currencies else unit.dimension if unit else ""
-    return Figure("" if dimension == "stars" else dimension, float(amount.number) * (unit.factor if unit else 1))
+    if not unit or dimension == "stars":
+        return Figure(dimension.replace("stars", ""), float(amount.number))
+    half_a_digit = 0.51 * 10 ** int(amount.number.as_tuple().exponent)
+    return Figure(dimension, float(amount.number) * unit.factor, half_a_digit * unit.factor)
 
 
 def figures_in(text: str, vocabulary: Vocabulary) -> list[Figure]:
@@ -55,7 +60,7 @@ def figure_faults(sentence: Sentence, evidence: Evidence, vocabulary: Vocabulary
 
 
 def _is_the_shoppers(span: Span, evidence: Evidence) -> bool:
-    return span.text.lower() in evidence.message.lower() or "of the" in span.text.lower()
+    return span.text.lower() in evidence.message.lower() or span.text.lower().endswith(("times", "of these", "of them"))
 
 
 @dataclass
@@ -68,25 +73,57 @@ class _Check:
 
     def holds(self) -> bool:
         sentence, index = self.sentence, self.index
-        subjects = sentence.subjects(index)
-        cards = subjects or list(self.evidence.cards)
-        own = [self._sizes(card) for card in cards]
-        following = sentence.has("difference", index + 1, index + 3) and self.figure.dimension
-        if following or (sentence.has("saving", index - 3, index) and self.figure.dimension):
-            others = [*(size for card in self.evidence.cards for size in self._sizes(card)), *self._asked()]
-            gaps = [abs(size - other) for sizes in own for size, other in product(sizes, others)]
-            if any(self._fits(gap) for gap in gaps if gap):
-                return True
-        every = sentence.has("every", sentence.stretch(index), index) and not sentence.has("negation", 0, index)
-        ranged = sentence.has("breaks", index - 1, index + 3) or "to" in sentence.words(index - 2, index + 2)
-        from_ = "from" in sentence.words(index - 2, index) or "start" in " ".join(sentence.words(index - 3, index))
-        apart = {"former", "latter"} & set(sentence.words())
-        quantifier = all if every and not (ranged or from_ or apart) else any
+        before = sentence.words(index - 3, index)
+        from_ = "from" in before[-2:] or "start" in " ".join(before)
+        subjects = [] if from_ and sentence.has("plural", 0, index) else sentence.subjects(index)
+        own = [self._sizes(card) for card in subjects or self.evidence.cards]
+        if self._is_a_gap(own):
+            return True
+        is_delay = self.figure.dimension == "time" and before[-1:] in (("in",), ("within",))
+        if (
+            is_delay
+            or self._is_empty_range()
+            or (self.figure.dimension and sentence.words(index + 1, index + 2) in _GAPS)
+        ):
+            return False
         fits = [any(map(self._fits, sizes)) for sizes in own]
-        if cards and not self._is_called_the_budget() and quantifier(fits):
+        ranged = from_ or sentence.has("breaks", index - 1, index + 3) or "to" in sentence.words(index - 2, index + 2)
+        apart = {"former", "latter"} & set(sentence.words()) or len(subjects) > 2
+        every = sentence.is_of_all(index) and not (ranged or apart or sentence.has("negation", 0, index))
+        if "none" in sentence.words(sentence.stretch(index), index) and self._comparator() in (
+            Op.ABOVE,
+            *UPPER,
+            *LOWER,
+        ):
+            beyond = [
+                size
+                for sizes in own
+                for size in sizes
+                if self._fits(size) and abs(size - self.figure.size) > 0.03 * size
+            ]
+            return not beyond or self._is_the_request(specific=False)
+        if own and not self._is_called_the_shoppers() and (all if every else any)(fits):
             sentence.narrow(subjects, list(compress(subjects, fits)))
             return True
         return self._is_the_request(specific=bool(subjects)) or self._is_a_count(specific=bool(subjects))
+
+    def _is_a_gap(self, own: list[list[float]]) -> bool:
+        """ "$40 under budget", "saves you $70"."""
+        sentence, index = self.sentence, self.index
+        if not self.figure.dimension or not (
+            sentence.has("difference", index + 1, index + 3) or sentence.has("saving", index - 3, index)
+        ):
+            return False
+        others = [*(size for card in self.evidence.cards for size in self._sizes(card)), *self._asked()]
+        return any(
+            self._fits(abs(size - other)) for sizes in own for size, other in product(sizes, others) if size != other
+        )
+
+    def _is_empty_range(self) -> bool:
+        spans, index = self.sentence.spans, self.index
+        ranges = index > 2 and spans[index - 1].text in ("to", "and") and spans[index - 3].text in ("from", "between")
+        low = _figure(spans[index - 2]) if ranges else None
+        return bool(low and low.dimension == self.figure.dimension and low.size >= self.figure.size)
 
     def _comparator(self) -> Op | None:
         before = self.sentence.spans[max(0, self.index - 2) : self.index]
@@ -106,7 +143,7 @@ class _Check:
         is_money = self.figure.dimension == "money"
         if self.index and self.sentence.spans[self.index - 1].text.lower() == "about" and not is_money:
             return abs(size - said) <= 0.1 * said
-        rounded = (1.0 if said % 1 == 0 else 0.001) if is_money else 0.024 * said if self.figure.dimension else 0
+        rounded = (1.0 if said % 1 == 0 else 0.001) if is_money else min(0.024 * said, self.figure.precision)
         if self.figure.dimension == "length" and 0 <= (size - said) / 2.54 < 0.7 and round(said / 2.54, 6) % 1 == 0:
             return True  # a 15.6 inch screen is a 15-inch one
         if abs(size - said) <= rounded - (0.005 if is_money and said % 1 == 0 else 0):
@@ -142,7 +179,7 @@ class _Check:
             for f, text in measured
             if text in f.numbers and f.dimension.replace("stars", "") == dimension
         ]
-        if not dimension and self.sentence.has("comparing", self.index - 1, self.index):  # "8 hours vs 4"
+        if not dimension and self.sentence.has("comparing", self.index - 2, self.index):  # "8 hours vs 4"
             sizes += [f.size for text in facts.values() for f in figures_in(text, self.vocabulary) if not f.dimension]
         worded = (card.title, *card.reasons, *(text for facet, text in measured if text not in facet.numbers))
         return sizes + [
@@ -155,11 +192,9 @@ class _Check:
         sizes = [c.base_amount for c in own if money or profile.facet(c.attribute).dimension == self.figure.dimension]
         return sizes + [float(c.ceiling) for c in own if c.ceiling is not None]
 
-    def _is_called_the_budget(self) -> bool:
-        named = self.sentence.has("budget", self.index + 1, self.index + 2)
-        return self.figure.dimension == "money" and (
-            named or self.sentence.words(self.index - 1, self.index) == ("your",)
-        )
+    def _is_called_the_shoppers(self) -> bool:
+        named = self.figure.dimension == "money" and self.sentence.has("budget", self.index + 1, self.index + 2)
+        return named or self.sentence.words(self.index - 1, self.index) == ("your",)
 
     def _is_the_request(self, *, specific: bool) -> bool:
         """The shopper's own figure, or one from the template, and not passed off as a product's."""
@@ -173,14 +208,16 @@ class _Check:
             for size in told
         )
         framed = (
-            sentence.has("negation", start, self.index) or sentence.has("asking", start) or self._is_called_the_budget()
+            sentence.has("negation", start, self.index)
+            or sentence.has("asking", start)
+            or self._is_called_the_shoppers()
         )
         framed |= self.figure.dimension == "money" and self._comparator() in (*LOWER, Op.AROUND) and asked
         if asked:
             return framed or (not specific and (sentence.has("concession") or sentence.has("negation")))
         return (
             in_summary
-            and not self._is_called_the_budget()
+            and not self._is_called_the_shoppers()
             and (not specific or framed or sentence.has("concession", start))
         )
 

@@ -10,7 +10,7 @@ from shelftalk.knowledge.words import Terms, contains, terms
 from shelftalk.products import BRAND, CATEGORY, MODEL, USE_CASE
 from shelftalk.replies.results import product_name
 from shelftalk.state.turn import Card
-from shelftalk.understanding.senses import Amount, Name, Position, Span, Value
+from shelftalk.understanding.senses import Amount, Name, Position, Span, Value, attribute_of
 from shelftalk.understanding.spelling import is_english
 from shelftalk.understanding.tagging import tag
 from shelftalk.understanding.tokens import tokenise
@@ -50,6 +50,7 @@ class Sentence:
     spans: list[Span]
     mentions: list[Mention] = field(default_factory=list)
     carried: list[Card] = field(default_factory=list)  # what its "it" stands for
+    previous: list[Card] = field(default_factory=list)  # what the sentence before was about
     invented: list[str] = field(default_factory=list)
 
     def words(self, start: int = 0, end: int | None = None) -> Terms:
@@ -65,34 +66,39 @@ class Sentence:
         """Where the run of words that leads up to a span starts: after the last "but" or "while"."""
         return next((n + 1 for n in reversed(range(index)) if self.has("contrast", n, n + 1)), 0)
 
+    def is_of_all(self, index: int) -> bool:
+        """Whether an "all" or a "both" governs this span."""
+        commas = [n + 1 for n in range(index) if self.words(n, n + 3) == (",", "and", "the")]
+        return self.has("every", max(self.stretch(index), *commas, 0), index)
+
     def subjects(self, index: int) -> list[Card]:
         """The products that a figure at this span may belong to; none when the sentence is about the list."""
         before = [mention for mention in self.mentions if mention.end <= index]
         after = next((mention for mention in self.mentions if mention.start > index), None)
-        if (
-            after
-            and after.start - index <= 2
-            and not self._is_parted(index, after)
-            and not self.has("comparing", index, after.start)
-            and (after.start == index + 1 or not before)
-        ):
+        is_close = after and not self._is_parted(index, after) and not self.has("comparing", index, after.start)
+        if after and is_close and after.start - index <= (1 if before else 2):
             return list(after.cards)  # "the olive Kestrelle"
         if not before:
-            about_the_list = self._is_plural(0, index) and (not after or self._is_parted(index, after))
-            return [] if about_the_list else [*self.carried, *(self._group(after) if after else [])]
+            return self._before_any_name(index, after)
         last = before[-1]
-        if self._is_plural(max(last.end, self.stretch(index)), index):
-            return []
-        if self.has("comparing", max(last.end, index - 1), index) or self._turns_away(last, index):
+        start = max(last.end + self.has("every", last.end, last.end + 1), self.stretch(index))
+        if self._is_plural(start, index) or self.has("comparing", max(last.end, index - 2), index):
             return []  # "4.8 versus 4.6"
+        if self._turns_away(last, index):
+            return []
         cards = self._group(last)
-        if (
-            self.has("comparing", before[-2].end if before[1:] else 0, last.start)
-            or self.has("every", last.end, index)
-            or ("it" in self.words(last.end, index))
-        ):
-            cards += [*self.carried, *(card for mention in before for card in mention.cards)]
+        is_rival = self.has("comparing", before[-2].end if before[1:] else 0, last.start)
+        if is_rival or start > last.end or self.has("every", last.end, index) or "it" in self.words(last.end, index):
+            cards += [*self.carried, *(card for mention in before for card in mention.cards if card not in cards)]
         return [*cards, *after.cards] if after and self._leads_to(index, last, after) else cards
+
+    def _before_any_name(self, index: int, after: Mention | None) -> list[Card]:
+        if after and not self._is_parted(index, after):
+            return [*self.carried, *self._group(after)]
+        if self._is_plural(0, index):
+            return []
+        conditional = self.previous if self.words(0, 1) == ("if",) and after else []
+        return self.carried or [*conditional, *(self._group(after) if after else [])]
 
     def narrow(self, subjects: list[Card], fitting: list[Card]) -> None:
         """A name may fit several products, but all that is said of it must then hold for one of them."""
@@ -106,13 +112,12 @@ class Sentence:
 
     def _is_plural(self, start: int, end: int) -> bool:
         """Whether the list as a whole becomes the subject, which it does not in "the cheapest of these"."""
-        spans = range(start, end)
-        return any(
-            self.has("plural", n, min(n + 2, end))
-            and not self.has("plural", n + 1, min(n + 2, end))
-            and not {"of", "among"} & set(self.words(n - 1, n + 1)[:1])
-            for n in spans
+        opens = (
+            n
+            for n in range(start, end)
+            if n == start or self.has("breaks", n - 1, n) or self.spans[n - 1].text in ",:("
         )
+        return any(self.has("plural", n, min(n + 2, end)) for n in opens)
 
     def _turns_away(self, last: Mention, index: int) -> bool:
         """ "…, while the parkas are warm", "4.8 to 4.7"."""
@@ -140,6 +145,8 @@ class Sentence:
 
     def _leads_to(self, index: int, last: Mention, after: Mention) -> bool:
         """ "…, and for $600 the second", "$600 for the second"."""
+        if self.has("comparing", last.end, index):
+            return True
         if not self._is_parted(index, after):
             return not self.has("comparing", index + 1, after.start) or self.has("breaks", last.end, index)
         opening = next((n + 1 for n in reversed(range(last.end, index)) if self.has("breaks", n, n + 1)), None)
@@ -154,6 +161,7 @@ def read_sentences(text: str, evidence: Evidence, vocabulary: Vocabulary) -> lis
         _find_mentions(sentence, evidence)
         first = sentence.mentions[0].start if sentence.mentions else None
         sentence.carried = subject if sentence.has("pronoun", 0, first) or len(evidence.cards) == 1 else []
+        sentence.previous = subject
         subject = [card for mention in sentence.mentions for card in mention.cards] or sentence.carried
         sentences.append(sentence)
     return sentences
@@ -177,6 +185,13 @@ def _find_mentions(sentence: Sentence, evidence: Evidence) -> None:
             sentence.invented += [spans[index].text] * (len(cards) < len(places))
             sentence.mentions.append(Mention(index, index + 1, cards))
         elif mention := _name_at(sentence, index, evidence):
+            maker = spans[index - 1] if index else spans[index]
+            if (
+                maker is not spans[index]
+                and attribute_of(maker.sense) in (BRAND, MODEL)
+                and not sentence.in_a_name(index - 1)
+            ):
+                sentence.invented.append(maker.text)
             sentence.mentions.append(mention)
             index = mention.end - 1
         index += 1
@@ -184,8 +199,10 @@ def _find_mentions(sentence: Sentence, evidence: Evidence) -> None:
 
 
 def _ranks(spans: list[Span], index: int) -> bool:
-    """ "The second cheapest" is no place."""
-    return any(getattr(span.sense, "grade", "") == "most" for span in spans[index + 1 : index + 2])
+    """ "The second cheapest" is no place, and nor is "lasts"."""
+    return spans[index].text.lower() == "lasts" or any(
+        getattr(span.sense, "grade", "") == "most" for span in spans[index + 1 : index + 2]
+    )
 
 
 def _name_at(sentence: Sentence, start: int, evidence: Evidence) -> Mention | None:

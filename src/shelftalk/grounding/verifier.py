@@ -73,10 +73,15 @@ def _name_faults(sentence: Sentence, evidence: Evidence) -> Iterator[Fault]:
             yield Fault("product", span.text)
         for place, word in enumerate(span.text.split()):
             opens = not place and (not index or sentence.spans[index - 1].text in (":", '"'))
-            is_name = word != word.lower() and not (opens and all(map(is_english, word.split("-"))))
+            is_name = word != word.lower() and not (opens and _is_common(word))
             words = set(terms(word))
             if is_name and not checked_elsewhere and not words <= known and not (words <= asked | known and framed):
                 yield Fault("product", word)
+
+
+def _is_common(word: str) -> bool:
+    """Whether the start of a sentence explains its capital. It does not explain "Nike's"."""
+    return all(map(is_english, word.split("-"))) and (not word.endswith("'s") or word[:-2] in ("Here", "Let", "Each"))
 
 
 def _promise_faults(sentence: Sentence, evidence: Evidence) -> Iterator[Fault]:

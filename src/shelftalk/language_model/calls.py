@@ -8,6 +8,7 @@ from pydantic import ValidationError
 
 from shelftalk.catalog_db.facets import Facet
 from shelftalk.errors import first_fault
+from shelftalk.knowledge.currencies import currencies_named
 from shelftalk.knowledge.units import unit_named
 from shelftalk.knowledge.words import terms
 from shelftalk.products import BRAND, CATEGORY, FEATURE, MODEL, PRICE, USE_CASE, Kind
@@ -15,7 +16,7 @@ from shelftalk.state.commands import COMMANDS, Avoid, Command, Describe, Refine,
 from shelftalk.state.constraints import LEANINGS, NO, SORTS, YES, Op
 from shelftalk.understanding.context import Context
 from shelftalk.understanding.measures import bare_op
-from shelftalk.understanding.senses import Name
+from shelftalk.understanding.senses import Name, Value
 from shelftalk.understanding.vocabulary import vocabulary_of
 
 MOST_TOOL_CALLS = 12
@@ -47,6 +48,7 @@ def _command(name: str, arguments: Mapping[str, Any], context: Context) -> Comma
     if isinstance(given.get("values"), str):
         given["values"] = [given["values"]]
     try:
+        given = _with_its_attribute(given, context)
         command = _SCHEMAS[name].model_validate(given)
         command.model_dump_json()  # JSON can spell half a character, which no checkpoint can hold
         return _in_catalog(command, context)
@@ -54,6 +56,18 @@ def _command(name: str, arguments: Mapping[str, Any], context: Context) -> Comma
         raise InvalidCall(f"{name}: {first_fault(error)}.") from error
     except ValueError as error:
         raise InvalidCall(f"{name}: the arguments are not valid text.") from error
+
+
+def _with_its_attribute(given: dict[str, Any], context: Context) -> dict[str, Any]:
+    """Small models put a value or the kind of product where the attribute goes. A currency or the value settles it."""
+    attribute, unit = given.get("attribute"), given.get("unit")
+    if not isinstance(attribute, str) or context.profile.knows(attribute):
+        return given
+    if isinstance(unit, str) and context.profile.currency in currencies_named(unit):
+        return given | {"attribute": PRICE}
+    senses = vocabulary_of(context.profile).senses.get(terms(attribute), ())
+    value = next((sense for sense in senses[:1] if isinstance(sense, Value)), None)
+    return given | {"attribute": value.attribute, "values": list(value.values)} if value else given
 
 
 def _facet(command: Command, attribute: str, context: Context) -> Facet:

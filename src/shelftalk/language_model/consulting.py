@@ -28,6 +28,7 @@ class Consultation:
     allowance: Allowance
     tool_calls: int = 0
     invalid_tool_calls: int = 0
+    worded: bool = False
     fallbacks: dict[str, str] = field(default_factory=dict)  # the step, and why
 
     def fall_back(self, step: str, why: str) -> None:
@@ -42,6 +43,7 @@ class Consultation:
             largest_prompt=self.allowance.largest_prompt,
             tool_calls=self.tool_calls,
             invalid_tool_calls=self.invalid_tool_calls,
+            worded_by_model=self.worded,
             fallbacks=list(self.fallbacks),
             fallback_reasons=self.fallbacks,
         )
@@ -81,7 +83,7 @@ def _proposed(
         return commands, faults
 
     commands, faults = ask()
-    if faults:
+    if faults and message.rules.unread:  # with nothing unread, a repair could add nothing
         listed = "\n".join(fitting((f"- {fault}" for fault in dict.fromkeys(faults)), REPAIR_TOKENS))
         try:
             commands += ask(f"\n\n{prompt('repair').format(faults=listed)}")[0]

@@ -28,7 +28,7 @@ def reworded(draft: Draft, evidence: Evidence, profile: Profile, consultation: C
     except NoAnswer as why:
         consultation.fall_back("write", str(why))
         return draft
-    text = " ".join(answer.text.replace("**", "").split())
+    text = " ".join(answer.text.replace("**", "").replace('\\"', '"').split())
     ending = str(answer.response_metadata.get("finish_reason") or "stop").lower()
     if not text or ending not in ("stop", "end_turn"):
         consultation.fall_back("write", "the model's answer was empty, refused or cut short")
@@ -36,6 +36,7 @@ def reworded(draft: Draft, evidence: Evidence, profile: Profile, consultation: C
         # Only the kind of fault: `usage` reaches the client, and must not carry the unchecked words.
         consultation.fall_back("write", f"the reply failed its check on {', '.join(sorted({f.kind for f in faults}))}")
     else:
+        consultation.worded = True
         return replace(draft, lead=[text, *[GENERAL] * evidence.general])
     return draft
 

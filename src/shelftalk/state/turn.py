@@ -105,6 +105,7 @@ class Usage(Frozen):
     milliseconds: float = 0
     fallbacks: list[str] = []
     fallback_reasons: dict[str, str] = {}
+    worded_by_model: bool = False
     largest_prompt: int = 0
     tool_calls: int = 0
     invalid_tool_calls: int = 0

@@ -68,3 +68,10 @@ def _skips(reason: str, skips: list[Skip]) -> str:
         lines.setdefault(skip.file, []).extend([str(skip.line)] * bool(skip.line))
     places = "; ".join(f"{file} line {', '.join(numbers)}" if numbers else file for file, numbers in lines.items())
     return f"{counted(len(skips), 'row')} with {reason}: {places}{', …' if len(skips) > MOST_LINES else ''}"
+
+
+def print_figures(figures: dict[str, str]) -> None:
+    rows = Table.grid(padding=(0, 2))
+    for label, figure in figures.items():
+        rows.add_row(text(label, "bold"), text(figure))
+    console().print(rows)

@@ -43,7 +43,7 @@ def tokenise(message: str) -> list[Token]:
         if not hyphen:
             opens = not tokens or tokens[-1].term in (".", "!", "?")
             marked = (cased and word != word.lower() and (not opens or word[1:].isupper())) or _is_letter(word)
-            alone = joint == " " and not (after.isalnum() or after in ("-", "&")) and not _is_letter(word)
+            alone = joint == " " and not (after.isalnum() or after in ("-", "&")) and not (marked and word.isupper())
             tokens += _expanded(word, joint) if alone or "'" in word or "/" in word else [_token(word, joint, marked)]
             if marked and tokens[-1].text == word:
                 tokens[-1] = _token(word, joint, marked)

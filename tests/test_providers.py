@@ -1,0 +1,202 @@
+"""The real client libraries, against loopback servers."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+from conftest import Chat, shelftalk, wants
+from google.genai.types import GenerateContentResponse
+from openai.types.chat import ChatCompletion
+from wire import BLOCKED, DROP, HANG, Failure, Wire, gemini_body, openai_body
+
+from shelftalk import Assistant, ShelftalkError
+from shelftalk.language_model.schemas import tool_schemas
+from shelftalk.testing import tool_call
+
+KEY = "sk-secret-1234"
+OPENAI, GEMINI = "openai:mock", "google_genai:gemini-mock"
+VAGUE = "laptops, Acer disappointed me"
+AVOID_ACER = [tool_call("avoid", attribute="brand", values=["Acer"], quote="Acer disappointed me")]
+PROSE = "Here are some good ones."
+either = pytest.mark.parametrize("model", [OPENAI, GEMINI])
+
+
+@pytest.fixture
+def wire(monkeypatch):
+    with Wire() as wire:
+        monkeypatch.setenv("OPENAI_BASE_URL", f"{wire.url}/v1")
+        monkeypatch.setenv("GOOGLE_GEMINI_BASE_URL", wire.url)
+        monkeypatch.setenv("OPENAI_API_KEY", KEY)
+        monkeypatch.setenv("GOOGLE_API_KEY", KEY)
+        yield wire
+
+
+@pytest.fixture
+def slept(monkeypatch):
+    pauses = []
+    monkeypatch.setattr("tenacity.nap.time", type("Clock", (), {"sleep": staticmethod(pauses.append)}))
+    return pauses
+
+
+@pytest.fixture
+def talk(laptop_store, wire, slept):
+    opened = []
+
+    def talk(model, steps, **options):
+        wire.steps = steps
+        opened.append(Assistant(laptop_store, model=model, **options))
+        return Chat(opened[-1])
+
+    yield talk
+    for assistant in opened:
+        assistant.close()
+
+
+@pytest.mark.parametrize("step", [PROSE, AVOID_ACER, BLOCKED])
+def test_the_servers_answers_fit_the_providers_own_types(step):
+    assert ChatCompletion.model_validate(openai_body(step)).choices
+    assert GenerateContentResponse.model_validate(gemini_body(step)).usage_metadata
+
+
+def test_one_conversation_is_the_same_through_both(talk):
+    def conversation(model):
+        lighter = [tool_call("require", attribute="weight", op="at_most", amount=3, unit="lb", quote="3 libras")]
+        chat = talk(model, [AVOID_ACER, PROSE, lighter, PROSE, PROSE])
+        turns = [chat.say(said) for said in (VAGUE, "como mucho 3 libras", "under $900")]
+        return [turn.model_dump(exclude={"thread_id": True, "usage": {"milliseconds"}}) for turn in turns]
+
+    turns = conversation(OPENAI)
+
+    assert turns == conversation(GEMINI)
+    assert [p["text"] for p in turns[-1]["preferences"]] == ["no Acer", "at most 3 lb", "up to $900"]
+    assert [(t["usage"]["model_calls"], t["usage"]["input_tokens"]) for t in turns] == [(2, 200), (2, 200), (1, 100)]
+    assert all(turn["reply"].startswith(PROSE) for turn in turns)
+
+
+def test_what_openai_is_sent(talk, wire):
+    talk(OPENAI, [AVOID_ACER, PROSE, AVOID_ACER]).say(VAGUE, "blah blah")
+    first, written, second = wire.requests[:3]
+
+    assert (first["path"], first["headers"]["Authorization"]) == ("/v1/chat/completions", f"Bearer {KEY}")
+    assert (first["body"]["tools"], first["body"]["tool_choice"]) == (list(tool_schemas()), "required")
+    assert "tools" not in written["body"]
+    assert first["body"]["messages"][0] == second["body"]["messages"][0]  # a prefix that can be cached
+
+
+def test_gemini_is_sent_every_schema_whole(talk, wire):
+    talk(GEMINI, [AVOID_ACER]).say(VAGUE)
+    request = wire.requests[0]
+
+    def plain(schema):
+        kept = {key: schema[key] for key in ("enum", "required") if schema.get(key)} | {"type": schema["type"].lower()}
+        inner = {name: plain(field) for name, field in schema.get("properties", {}).items()}
+        return kept | {"properties": inner, "items": "items" in schema and plain(schema["items"])}
+
+    sent = {tool["name"]: plain(tool["parameters"]) for tool in request["body"]["tools"][0]["functionDeclarations"]}
+    assert sent == {tool["function"]["name"]: plain(tool["function"]["parameters"]) for tool in tool_schemas()}
+    assert request["path"] == "/v1beta/models/gemini-mock:generateContent"
+    assert request["headers"]["x-goog-api-key"] == KEY
+    assert request["body"]["toolConfig"]["functionCallingConfig"]["mode"] == "ANY"
+
+
+@either
+@pytest.mark.parametrize("fault", [Failure(429), Failure(503), DROP])
+def test_a_passing_fault_is_retried_by_one_layer(talk, wire, slept, model, fault):
+    turn = talk(model, [fault, AVOID_ACER, PROSE]).say(VAGUE)
+
+    assert (wants(turn), turn.usage.fallbacks) == ({"no Acer"}, [])
+    assert (len(wire.requests), turn.usage.model_calls, len(slept)) == (3, 3, 1)
+
+
+@either
+def test_retry_after_is_honoured(talk, slept, model):
+    talk(model, [Failure(429, retry_after=7), PROSE]).say("laptops")
+
+    assert slept == [7]
+
+
+@either
+def test_a_wait_past_the_deadline_pauses_the_model(talk, wire, slept, model):
+    turn = talk(model, [Failure(429, retry_after=120)]).say("laptops", "under $900")
+
+    assert (len(wire.requests), slept, turn.usage.fallbacks) == (1, [], ["write"])
+
+
+@either
+def test_a_dead_provider_is_left_alone_after_repeated_failures(talk, model, caplog):
+    chat = talk(model, lambda _: Failure(500))
+    turns = [chat.say(VAGUE) for _ in range(3)]
+
+    assert [turn.usage.model_calls for turn in turns] == [3, 3, 0]
+    assert all(turn.products and turn.usage.fallbacks == ["understand", "write"] for turn in turns)
+    assert "HTTP 500" in caplog.text
+
+
+@either
+def test_a_hang_ends_at_the_deadline(talk, model):
+    turn = talk(model, lambda _: HANG, deadline_s=0.3).say("under $900")
+
+    assert turn.products
+    assert "did not answer in time" in turn.usage.fallback_reasons["write"]
+
+
+@either
+@pytest.mark.parametrize("answer", [BLOCKED, ""])
+def test_a_blocked_or_empty_answer_falls_back(talk, model, answer):
+    turn = talk(model, lambda _: answer).say(VAGUE)
+
+    assert turn.products
+    assert (turn.usage.fallbacks, turn.usage.model_calls) == (["understand", "write"], 2)
+
+
+def test_the_second_model_takes_over(talk, wire):
+    turn = talk(OPENAI, [Failure(503), Failure(503), AVOID_ACER, PROSE], fallback_model=GEMINI).say(VAGUE)
+
+    assert ["gemini" in request["path"] for request in wire.requests] == [False, False, True, True]
+    assert (wants(turn), turn.usage.fallbacks) == ({"no Acer"}, [])
+
+
+def test_a_thread_changes_provider_between_turns(talk, wire):
+    chat = talk(OPENAI, [AVOID_ACER, PROSE, PROSE])
+    chat.say(VAGUE)
+    chat.assistant.send("under $900", chat.thread, model=GEMINI)
+    turn = chat.assistant.send("16GB", chat.thread, model="none")
+
+    assert ["gemini" in request["path"] for request in wire.requests] == [False, False, True]
+    assert wants(turn) == {"no Acer", "up to $900", "at least 16 GB RAM"}
+
+
+@pytest.mark.parametrize(
+    ("model", "failure", "variable"),
+    [
+        (OPENAI, Failure(401, f"Incorrect API key provided: {KEY}"), "OPENAI_API_KEY"),
+        (GEMINI, Failure(400, f"API key not valid. {KEY}"), "GOOGLE_API_KEY"),
+    ],
+)
+def test_a_rejected_key_is_named_and_never_shown(wire, laptop_store, model, failure, variable):
+    wire.steps = lambda _: failure
+    lines = b'{"message": "laptops"}\n' * 2
+    result = shelftalk("chat", "--json", "--store", laptop_store, "--model", model, stdin=lines)
+
+    assert variable.encode() in result.stderr
+    assert all(json.loads(line)["products"] for line in result.stdout.splitlines())
+    assert len(wire.requests) == 1
+    assert KEY.encode() not in b"".join(
+        [result.stdout, result.stderr, *(f.read_bytes() for f in laptop_store.iterdir())]
+    )
+
+
+@pytest.mark.parametrize(
+    ("model", "complaint"), [(OPENAI, "OPENAI_API_KEY"), (GEMINI, "GOOGLE_API_KEY"), ("gpt", "openai:NAME")]
+)
+def test_a_missing_key_or_an_unknown_model_is_refused(laptop_store, model, complaint):
+    with pytest.raises(ShelftalkError, match=complaint):
+        Assistant(laptop_store, model=model)
+
+
+def test_no_provider_is_imported_without_a_model(laptop_store):
+    code = f"import sys, shelftalk; shelftalk.Assistant({str(laptop_store)!r}).send('hi'); print(sorted(sys.modules))"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True)
+
+    assert "'langchain_openai'" not in loaded and "'langchain_google_genai'" not in loaded
