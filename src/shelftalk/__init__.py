@@ -7,9 +7,9 @@ if TYPE_CHECKING:
     from shelftalk.app import Assistant
     from shelftalk.errors import ShelftalkError
     from shelftalk.state.turn import Card, Turn
-    from shelftalk.store import export_catalog, import_catalog
+    from shelftalk.store import export_catalog, import_catalog, inspect_catalog
 
-__all__ = ["Assistant", "Card", "ShelftalkError", "Turn", "export_catalog", "import_catalog"]
+__all__ = ["Assistant", "Card", "ShelftalkError", "Turn", "export_catalog", "import_catalog", "inspect_catalog"]
 
 _HOMES = {
     "Assistant": "app",
@@ -18,6 +18,7 @@ _HOMES = {
     "Turn": "state.turn",
     "export_catalog": "store",
     "import_catalog": "store",
+    "inspect_catalog": "store",
 }
 
 

@@ -39,23 +39,38 @@ def import_files(
     ] = None,
     columns: Annotated[list[str] | None, typer.Option("--map", metavar="ROLE=COLUMN", help="Name a column.")] = None,
     decimal: Annotated[DecimalMark | None, typer.Option(help="The prices' decimal mark.")] = None,
+    price_scale: Annotated[str | None, typer.Option(metavar="N", help="Multiply prices: 0.01 for cents.")] = None,
+    mapping: Annotated[Path | None, typer.Option(metavar="FILE", help="The options above, as TOML.")] = None,
+    forget: Annotated[bool, typer.Option("--forget", help="Drop the mapping that the store remembers.")] = False,
+    merge: Annotated[bool, typer.Option("--merge", help="Update only the products in the files.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Report, and change nothing.")] = False,
+    force: Annotated[bool, typer.Option("--force", "--yes", help="Allow removing most of the catalog.")] = False,
     keep_free: Annotated[bool, typer.Option("--keep-free", help="Keep products priced at zero.")] = False,
     no_vectors: Annotated[bool, typer.Option("--no-vectors", help="Make no embeddings (search is lexical).")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print the counts as one JSON object.")] = False,
 ) -> None:
     """Make the files the store's catalog."""
     from shelftalk.store import import_catalog
+    from shelftalk.terminal.progress import ImportProgress
     from shelftalk.terminal.reports import print_import, print_import_json
 
-    report = import_catalog(
-        files,
-        store,
-        policies=policies,
-        currency=currency,
-        columns=dict(map(_pair, columns or [])),
-        decimal=decimal.value if decimal else None,
-        keep_free=keep_free,
-    )
+    with ImportProgress() as progress:
+        report = import_catalog(
+            files,
+            store,
+            policies=policies,
+            mapping=mapping,
+            currency=currency,
+            columns=dict(map(_pair, columns or [])),
+            decimal=decimal.value if decimal else None,
+            price_scale=price_scale,
+            keep_free=keep_free,
+            forget=forget,
+            merge=merge,
+            dry_run=dry_run,
+            force=force or progress.confirm_removal,
+            progress=progress.update,
+        )
     if as_json:
         print_import_json(report)
     else:
@@ -76,6 +91,19 @@ def export(store: Store) -> None:
 
     for line in export_catalog(store):
         sys.stdout.buffer.write(f"{line}\n".encode())
+
+
+@app.command()
+def inspect(store: Store, as_json: Annotated[bool, typer.Option("--json", help="Print it as JSON.")] = False) -> None:
+    """Show what shoppers will be able to ask about."""
+    from shelftalk.store import inspect_catalog
+    from shelftalk.terminal.reports import print_overview
+
+    overview = inspect_catalog(store)
+    if as_json:
+        print(overview.model_dump_json())
+    else:
+        print_overview(overview)
 
 
 @app.command()

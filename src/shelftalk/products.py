@@ -23,6 +23,7 @@ class Variant:
     stock: int | None = None  # None when the merchant does not count it
     list_price: Decimal | None = None  # the higher price before a discount
     image: str = ""
+    price_from: bool = False  # the file gives only a range, and this is its lowest
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +37,7 @@ class Product:
     url: str = ""
     image: str = ""
     attributes: dict[str, str] = field(default_factory=dict)  # as the file spells them
+    tags: tuple[str, ...] = ()
 
 
 class Kind(StrEnum):

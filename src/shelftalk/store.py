@@ -1,23 +1,26 @@
 """A store is one folder. This fills it, prints it back, and makes the sample one."""
 
 import hashlib
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, suppress
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing, suppress
+from decimal import Decimal
 from os import PathLike
 from pathlib import Path
-from typing import Literal
+from tempfile import TemporaryDirectory
+from typing import Any, Literal
 
-from babel.numbers import is_currency
 from platformdirs import user_data_path
 
-from shelftalk.catalog_db.catalog import Catalog
-from shelftalk.errors import SettingsError, StoreError
-from shelftalk.importers.exported import export_line
-from shelftalk.importers.formats import read_files
-from shelftalk.importers.loading import ImportReport, load
+from shelftalk.catalog_db.catalog import CATALOG_FILE, Catalog
+from shelftalk.errors import StoreError
+from shelftalk.importers.formats.exported import export_line
+from shelftalk.importers.importing import Import, ImportReport, Job
+from shelftalk.importers.mapping import make_mapping
 from shelftalk.importers.policies import read_policies
-from shelftalk.importers.source import Options
+from shelftalk.importers.sources import Progress, sources_in
 from shelftalk.knowledge.files import DATA
+from shelftalk.replies.overview import Overview, overview
 from shelftalk.settings import Settings
 
 Location = str | PathLike[str]
@@ -25,24 +28,53 @@ SAMPLE = DATA / "sample"
 
 
 def import_catalog(
-    files: Location | Sequence[Location],
+    source: Location | Sequence[Location] | Iterable[Mapping[str, Any]] | Any,
     store: Location,
     *,
     policies: Location | None = None,
+    mapping: Location | None = None,
     currency: str | None = None,
     columns: Mapping[str, str] | None = None,
     decimal: Literal["point", "comma"] | None = None,
+    price_scale: Decimal | float | str | None = None,
     keep_free: bool = False,
+    forget: bool = False,
+    merge: bool = False,
+    dry_run: bool = False,
+    force: bool | Callable[[int, int], bool] = False,
+    progress: Progress = lambda stage, done, total: None,
 ) -> ImportReport:
-    """Make the files the store's catalog. On any failure, the store stays as it was."""
-    if currency and not is_currency(currency.upper()):
-        raise SettingsError(f"{currency!r} is not a currency. Give an ISO 4217 code, such as USD or EUR.")
-    mark = decimal and {"point": ".", "comma": ","}[decimal]
-    options = Options(currency and currency.upper(), dict(columns or {}), mark, keep_free)
-    batch = read_files([Path(file) for file in ([files] if isinstance(files, str | PathLike) else files)], options)
-    passages = read_policies(Path(policies)) if policies else None
-    with closing(Catalog(Path(store))) as catalog:
-        return load(catalog, batch, passages)
+    """Make files, a DataFrame or dictionaries the store's catalog. On any failure, the store stays as it was.
+
+    `force` lets it remove most of the products. As a function, it is asked with how many, and of how many.
+    """
+    flags = {"currency": currency, "columns": columns, "decimal": decimal, "price_scale": price_scale}
+    job = Job(
+        sources=sources_in(source),
+        mapping=make_mapping(Path(mapping) if mapping else None, keep_free=keep_free, **flags),
+        passages=read_policies(Path(policies)) if policies else None,
+        merge=merge,
+        dry_run=dry_run,
+        forget=forget,
+        confirm=force if callable(force) else lambda *_: force,
+        progress=progress,
+    )
+    with ExitStack() as stack:
+        catalog = stack.enter_context(closing(Catalog.open(Path(store)) if merge else Catalog(Path(store))))
+        if dry_run and not (Path(store) / CATALOG_FILE).is_file():
+            packs, catalog = catalog.packs, Catalog(Path(stack.enter_context(TemporaryDirectory())))
+            stack.callback(catalog.close)
+            catalog.packs = packs
+        try:
+            return Import(catalog, job).run()
+        except sqlite3.Error as error:
+            raise StoreError(f"The import has no room to work ({error}). Free some space, or set TMPDIR.") from error
+
+
+def inspect_catalog(store: Location) -> Overview:
+    """What shoppers will be able to ask about."""
+    with closing(Catalog.open(Path(store))) as catalog, catalog.reading() as shelf:
+        return overview(shelf)
 
 
 def export_catalog(store: Location) -> Iterator[str]:
@@ -65,6 +97,6 @@ def _sample_store(settings: Settings) -> Path:
         if stamp.read_text() == digest:
             Catalog.open(folder).close()
             return folder
-    import_catalog(products, folder, policies=policies)
+    import_catalog(products, folder, policies=policies, force=True)
     stamp.write_text(digest)
     return folder

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from threading import Lock
+from typing import Any
 
-from sqlalchemy import URL, Connection, event, inspect, select
+from sqlalchemy import URL, Connection, Select, event, inspect, select
 from sqlalchemy.exc import DBAPIError
 from sqlmodel import create_engine
 
 from shelftalk.catalog_db.shelf import Edition, Shelf, read_profile
-from shelftalk.catalog_db.tables import CATALOG
+from shelftalk.catalog_db.tables import CATALOG, PRODUCTS
 from shelftalk.catalog_db.text_index import Fts5Index, TextIndex
 from shelftalk.catalog_db.writer import Writer
 from shelftalk.errors import StoreError
@@ -61,8 +62,8 @@ class Catalog:
             yield Shelf(connection, self._index, edition)
 
     @contextmanager
-    def replacing(self) -> Iterator[Writer]:
-        """Readers see the old catalog until this block ends, and for good if it fails."""
+    def replacing(self, *, keep: bool = True) -> Iterator[Writer]:
+        """Readers see the old catalog until this block ends, and for good if it fails or is not to be kept."""
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
@@ -71,6 +72,20 @@ class Catalog:
             if self._format(connection) < FORMAT_VERSION:
                 _migrate(connection)
             yield Writer(connection, self._index)
+            if not keep:
+                connection.rollback()
+
+    def remembered(self) -> dict[str, Any]:
+        return next(self._scalars(select(CATALOG.c.remembered)), {})
+
+    def product_ids(self) -> Iterator[str]:
+        return self._scalars(select(PRODUCTS.c.id))
+
+    def _scalars(self, query: Select[Any]) -> Iterator[Any]:
+        """Nothing, for a store that is yet to be made."""
+        if (self.folder / CATALOG_FILE).is_file():
+            with self._transaction("BEGIN") as connection:
+                yield from connection.scalars(query) if self._format(connection) else ()
 
     def close(self) -> None:
         self._engine.dispose()

@@ -1,14 +1,16 @@
 """An attribute of this catalog, joined with what the packs know about it."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from shelftalk.knowledge.packs import Concept
+from shelftalk.knowledge.packs import Concept, plain_name
 from shelftalk.knowledge.units import Unit, unit_named
-from shelftalk.knowledge.words import Terms, contains, terms
-from shelftalk.products import CATEGORY, Attribute, Kind, Value
+from shelftalk.knowledge.words import Terms, contains, is_number, terms
+from shelftalk.products import BRAND, CATEGORY, Attribute, Kind, Value
 
+_LISTED = re.compile(r"[,/|]")
 _CATEGORY_PARTS = re.compile(r"[>/|,&]| and ")
 
 
@@ -35,7 +37,7 @@ class Facet:
 
     @cached_property
     def label(self) -> str:
-        plain = self.name.replace("_", " ")
+        plain = plain_name(self.name)
         return self.concept.label or " ".join(word.lower() if word.istitle() else word for word in plain.split())
 
     @cached_property
@@ -83,6 +85,7 @@ class Facet:
         """Every phrase that counts as this one: its synonyms, and whatever it covers."""
         same = self._synonyms.get(terms(phrase), (phrase,))
         covered = self._narrower.get(terms(same[0]), ())
+        covered += tuple(other for name in covered for other in self._synonyms.get(terms(name), ()))
         return tuple(dict.fromkeys(words for text in (*same, *covered) if (words := terms(text))))
 
     @cached_property
@@ -106,8 +109,24 @@ class Facet:
         if spelling == self.value_terms[key]:
             return True
         if self.name == CATEGORY:  # by the head noun: boots include snowboard boots, and snowboards do not
-            return any(name[-len(spelling) :] == spelling for name in category_names(self.by_key[key].text))
-        return not self.concept.whole and contains(self.value_terms[key], spelling)
+            return any(name[-len(spelling) :] == spelling for name in self.names_in(key))
+        if not self.concept.whole or (self.name != BRAND and len(spelling) == 1 and is_number(spelling[0])):
+            return contains(self.value_terms[key], spelling)  # a size 9 is in "US 9 | EU 40"
+        return self.name != BRAND and spelling in map(terms, _LISTED.split(self.by_key[key].text))
+
+    def names_in(self, key: int) -> list[Terms]:
+        """What a category's path names, less a root that nearly all share, such as "Apparel & Accessories"."""
+        root, _, rest = self.by_key[key].text.partition(">")
+        return category_names(
+            rest if rest and self._roots[root] > 0.7 * self.attribute.products else self.by_key[key].text
+        )
+
+    @cached_property
+    def _roots(self) -> Counter[str]:
+        roots = Counter[str]()
+        for value in self.values:
+            roots[value.text.partition(">")[0]] += value.products
+        return roots
 
     @cached_property
     def _ladder(self) -> list[tuple[Terms, int]]:

@@ -27,7 +27,9 @@ class Profile:
         for name in RESERVED:
             self.facets.setdefault(name, Facet(Attribute(name, Kind.NUMBER if name == PRICE else Kind.TEXT)))
         dimensions = {name: facet.dimension for name, facet in self.facets.items()}
-        self.roles = {role: self.facets[name] for role, name in bind_concepts(self.concepts, dimensions).items()}
+        coverage = {name: facet.attribute.products / max(self.products, 1) for name, facet in self.facets.items()}
+        bound = bind_concepts(self.concepts, dimensions, coverage)
+        self.roles = {role: self.facets[name] for role, name in bound.items()}
         for role, concept in self.concepts.items():  # a shopper may also ask for what the catalog has no column for
             unlisted = Facet(Attribute(role, Kind.NUMBER if concept.dimension else Kind.TEXT))
             facet = self.roles.setdefault(role, unlisted)
@@ -65,7 +67,7 @@ class Profile:
             marks = [self.facet(role).attribute.products for role in kind.recognised_by]
             if marks and min(marks) >= 0.9 * self.products > 0:
                 return name
-            if not categories.values and self.share(terms(name)) >= NEARLY_ALL:
+            if (not categories.values or categories.attribute.derived) and self.share(terms(name)) >= NEARLY_ALL:
                 return name
         return ""
 

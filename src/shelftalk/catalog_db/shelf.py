@@ -32,6 +32,7 @@ class Offer(NamedTuple):
     variant: int
     product: int
     price: int  # as stored
+    family: int
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ class Shelf:
 
     def offers(self, criteria: Sequence[Criterion]) -> list[Offer]:
         """Every variant in stock that meets all the criteria."""
-        query = select(VARIANTS.c.key, VARIANTS.c.product_key, VARIANTS.c.price)
+        query = select(VARIANTS.c.key, VARIANTS.c.product_key, VARIANTS.c.price, VARIANTS.c.family)
         rows = self._connection.execute(query.where(IN_STOCK, as_sql(AllOf(tuple(criteria)), self._index)))
         return list(map(Offer._make, rows.all()))
 
@@ -115,10 +116,7 @@ class Shelf:
         return [found.get(pair) for pair in ids]
 
     def products(self) -> Iterator[Product]:
-        """The whole catalog, in the order that it was imported."""
-        query = select(PRODUCTS, *_VARIANT_COLUMNS).join(VARIANTS).order_by(VARIANTS.c.key)
-        for _, rows in groupby(self._connection.execute(query), key=lambda row: row.key):
-            yield _product(list(rows))
+        return all_products(self._connection)
 
     def passages(self) -> list[Passage]:
         return [Passage(row.title, row.text) for row in self._connection.execute(select(PASSAGES).order_by("key"))]
@@ -140,6 +138,13 @@ class Shelf:
         return cast(T, kept)
 
 
+def all_products(connection: Connection) -> Iterator[Product]:
+    """The whole catalog, in the order that it was imported."""
+    query = select(PRODUCTS, *_VARIANT_COLUMNS).join(VARIANTS).order_by(VARIANTS.c.key)
+    for _, rows in groupby(connection.execute(query), key=lambda row: row.key):
+        yield _product(list(rows))
+
+
 def _product(rows: list[Row[Any]]) -> Product:
     variants = tuple(
         Variant(
@@ -150,12 +155,22 @@ def _product(rows: list[Row[Any]]) -> Product:
             stock=row.variant_stock,
             list_price=from_stored(row.variant_list_price) if row.variant_list_price else None,
             image=row.variant_image,
+            price_from=row.variant_price_from,
         )
         for row in rows
     )
     row = rows[0]
     return Product(
-        row.id, row.title, variants, row.brand, row.category, row.description, row.url, row.image, row.attributes
+        row.id,
+        row.title,
+        variants,
+        row.brand,
+        row.category,
+        row.description,
+        row.url,
+        row.image,
+        row.attributes,
+        tuple(row.tags),
     )
 
 

@@ -1,5 +1,7 @@
 """The tables. A change here needs a migration, and a new `FORMAT_VERSION`."""
 
+from typing import Any
+
 from sqlalchemy import JSON, BigInteger, Table
 from sqlmodel import Field, SQLModel
 
@@ -14,6 +16,7 @@ class CatalogRow(SQLModel, table=True):
     currency: str
     products: int
     packs: list[str] = Field(sa_type=JSON)
+    remembered: dict[str, Any] = Field(sa_type=JSON)  # the merchant's mapping
 
 
 class ProductRow(SQLModel, table=True):
@@ -28,6 +31,7 @@ class ProductRow(SQLModel, table=True):
     image: str
     attributes: dict[str, str] = Field(sa_type=JSON)
     derived: dict[str, str] = Field(sa_type=JSON)
+    tags: list[str] = Field(sa_type=JSON)
 
 
 class VariantRow(SQLModel, table=True):
@@ -41,6 +45,8 @@ class VariantRow(SQLModel, table=True):
     stock: int | None
     options: dict[str, str] = Field(sa_type=JSON)
     image: str
+    price_from: bool
+    family: int  # the same for products with one title and brand
 
 
 class AttributeRow(SQLModel, table=True):

@@ -1,20 +1,26 @@
 """Replacing the catalog, inside one transaction."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field
+from hashlib import blake2b
 from typing import Any
 
-from sqlalchemy import Connection, Table, delete, insert, update
+from sqlalchemy import Connection, Table, delete, insert, select, update
+from sqlalchemy.dialects.sqlite import insert as upsert
 
+from shelftalk.catalog_db.shelf import all_products
 from shelftalk.catalog_db.tables import ATTRIBUTES, CATALOG, FACTS, PASSAGES, PRODUCTS, VALUES, VARIANTS, WORDS
 from shelftalk.catalog_db.text_index import Document, TextIndex
 from shelftalk.knowledge.units import without_units
 from shelftalk.knowledge.words import terms
 from shelftalk.money import to_stored
-from shelftalk.products import BRAND, CATEGORY, Attribute, Passage, Product
+from shelftalk.products import BRAND, CATEGORY, RESERVED, Attribute, Passage, Product, Variant
 
 BATCH = 1000
+# Past these an attribute is prose or a part number. It is shown, and its words are found, but nothing filters on it.
+LONGEST_VALUE, MOST_VALUES = 120, 10_000
+WORDS_HELD = 100_000
 _NOT_WORDS = frozenset({"yes", "no", "true", "false"})
 
 
@@ -23,107 +29,160 @@ class Column:
     """The values seen for one attribute, which its type is inferred from."""
 
     key: int
-    keys: dict[str, int] = field(default_factory=dict)
+    values: dict[str, tuple[int, str]] = field(default_factory=dict)  # each one's key and words
     counts: Counter[str] = field(default_factory=Counter)
     products: int = 0
+    derived: int = 0
     option: bool = False
 
 
 class Writer:
     def __init__(self, connection: Connection, index: TextIndex) -> None:
         self._connection, self._index = connection, index
+        self.currency: str = connection.execute(select(CATALOG.c.currency)).scalar_one()
         self.columns: dict[str, Column] = {}
-        self.products = self.variants = 0
-        self._value_words: list[str] = []
+        self.products = self.variants = self._values = 0
+        self._too_varied: set[str] = set()
         self._words: Counter[str] = Counter()
-        self._rows: dict[Table, list[dict[str, Any]]] = {PRODUCTS: [], VARIANTS: [], FACTS: []}
+        self._rows: dict[Table, list[dict[str, Any]]] = {PRODUCTS: [], VARIANTS: []}
+        self._facts: list[tuple[int, int]] = []
         self._documents: list[Document] = []
+
+    def old_products(self) -> Iterator[Product]:
+        return all_products(self._connection)
+
+    def old_ids(self) -> Iterable[str]:
+        return self._connection.scalars(select(PRODUCTS.c.id))
+
+    def describe(self, currency: str, remembered: dict[str, Any]) -> None:
+        self._connection.execute(update(CATALOG).values(currency=currency, remembered=remembered))
+
+    def begin(self) -> None:
         for table in (FACTS, VALUES, ATTRIBUTES, VARIANTS, PRODUCTS, WORDS):
-            connection.execute(delete(table))
-        index.clear(connection)
+            self._connection.execute(delete(table))
+        self._index.clear(self._connection)
 
     def add(self, product: Product, derived: dict[str, str]) -> None:
         self.products += 1
-        row = {name: getattr(product, name) for name in ("id", "title", "brand", "category", "description", "url")}
-        extras = {"image": product.image, "attributes": product.attributes, "derived": derived}
-        self._rows[PRODUCTS].append({"key": self.products, **row, **extras})
+        names = ("id", "title", "brand", "category", "description", "url", "image", "attributes", "tags")
+        self._rows[PRODUCTS].append(
+            {"key": self.products, "derived": derived} | {n: getattr(product, n) for n in names}
+        )
         shared = {BRAND: product.brand, CATEGORY: product.category} | derived | product.attributes
-        held: dict[tuple[str, str], int] = {}
+        held: dict[tuple[str, str], tuple[int, str]] = {}
         for variant in product.variants:
-            self.variants += 1
-            self._rows[VARIANTS].append(
-                {
-                    "key": self.variants,
-                    "product_key": self.products,
-                    "id": variant.id,
-                    "price": to_stored(variant.price),
-                    "list_price": to_stored(variant.list_price) if variant.list_price else None,
-                    "available": variant.available,
-                    "stock": variant.stock,
-                    "options": variant.options,
-                    "image": variant.image,
-                }
-            )
+            self._add_variant(product, variant)
             for name, text in (shared | variant.options).items():
                 if text:
-                    held[name, text] = key = self._value_key(name, text, option=name in variant.options)
-                    self._rows[FACTS].append({"value_key": key, "variant_key": self.variants})
-        for name, text in held:
-            self.columns[name].counts[text] += 1
-        for name in {name for name, _ in held}:
-            self.columns[name].products += 1
-        self._index_words(product, (key for (name, _), key in held.items() if name not in derived))
+                    value = held[name, text] = self._value(name, text, option=name in variant.options)
+                    self._facts += [(value[0], self.variants)] if value[0] else ()
+        counted = set()
+        for (name, text), (key, _) in held.items():
+            if key and (column := self.columns.get(name)):
+                column.counts[text] += 1
+                column.products += name not in counted
+                column.derived += name in derived and name not in counted
+                counted.add(name)
+        self._index_words(
+            product, (words for (name, _), (_, words) in held.items() if name not in (*derived, BRAND, CATEGORY))
+        )
         if self.products % BATCH == 0:
             self._flush()
 
-    def finish(self, typed: Iterable[tuple[Attribute, dict[str, float]]], currency: str, packs: list[str]) -> None:
+    def finish(self, typed: Iterable[tuple[Attribute, dict[str, float]]], packs: list[str]) -> None:
         """Store each column's type and its values' numbers, and make this the next version."""
-        self._flush()
+        self._flush(last=True)
+        attributes, values = [], []
         for attribute, numbers in typed:
             column = self.columns[attribute.name]
-            self._insert(ATTRIBUTES, [{"key": column.key, **asdict(attribute)}])
-            rows = [
-                {"key": key, "attribute_key": column.key, "text": text, "number": numbers.get(text)}
-                | {"products": column.counts[text]}
-                for text, key in column.keys.items()
+            attributes.append({"key": column.key, **asdict(attribute)})
+            values += [
+                {
+                    "key": key,
+                    "attribute_key": column.key,
+                    "text": text,
+                    "number": numbers.get(text),
+                    "products": column.counts[text],
+                }
+                for text, (key, _) in column.values.items()
             ]
-            self._insert(VALUES, rows)
-        self._insert(WORDS, [{"term": term, "products": count} for term, count in sorted(self._words.items())])
-        head = {"version": CATALOG.c.version + 1, "currency": currency, "products": self.products, "packs": packs}
-        self._connection.execute(update(CATALOG).values(head))
+        self._insert(ATTRIBUTES, attributes)
+        self._insert(VALUES, values)
+        if self._too_varied:
+            self._connection.execute(delete(FACTS).where(FACTS.c.value_key.not_in(select(VALUES.c.key))))
+        self._connection.execute(
+            update(CATALOG).values(version=CATALOG.c.version + 1, products=self.products, packs=packs)
+        )
 
     def replace_policies(self, passages: Sequence[Passage]) -> None:
         self._connection.execute(delete(PASSAGES))
         self._insert(PASSAGES, [{"key": key, **asdict(passage)} for key, passage in enumerate(passages, 1)])
 
-    def _value_key(self, name: str, text: str, *, option: bool) -> int:
-        column = self.columns.get(name) or self.columns.setdefault(name, Column(key=len(self.columns) + 1))
-        column.option |= option
-        if text not in column.keys:
-            self._value_words.append("" if text.lower() in _NOT_WORDS else " ".join(terms(text)))
-            column.keys[text] = len(self._value_words)
-        return column.keys[text]
+    def _add_variant(self, product: Product, variant: Variant) -> None:
+        self.variants += 1
+        name = f"{product.brand}\n{product.title}".lower().encode()
+        self._rows[VARIANTS].append(
+            {field: getattr(variant, field) for field in ("id", "available", "stock", "options", "image", "price_from")}
+            | {
+                "key": self.variants,
+                "product_key": self.products,
+                "price": to_stored(variant.price),
+                "list_price": to_stored(variant.list_price) if variant.list_price else None,
+                "family": int.from_bytes(blake2b(name, digest_size=4).digest(), signed=True),
+            }
+        )
 
-    def _index_words(self, product: Product, value_keys: Iterable[int]) -> None:
+    def _value(self, name: str, text: str, *, option: bool) -> tuple[int, str]:
+        """A value's key, which is 0 where nothing filters on it, and its words."""
+        column = self.columns.get(name)
+        if column and (known := column.values.get(text)):
+            column.option |= option
+            return known
+        words = "" if text.lower() in _NOT_WORDS else " ".join(terms(text))
+        is_exempt = option or name in RESERVED
+        if column and len(column.values) >= MOST_VALUES and not (is_exempt or column.option):
+            self._too_varied.add(name)
+            del self.columns[name]
+        if name in self._too_varied or (len(text) > LONGEST_VALUE and not is_exempt):
+            return 0, words
+        self._values += 1
+        column = column or self.columns.setdefault(name, Column(key=self._values))
+        column.option |= option
+        column.values[text] = self._values, words
+        return self._values, words
+
+    def _index_words(self, product: Product, values: Iterable[str]) -> None:
         title = terms(product.title)
         document = Document(
             key=self.products,
             name=" ".join((*without_units(title), ".", *terms(product.brand))),
             title=" ".join(title),
-            category=" ".join(terms(product.category)),
-            attributes=" . ".join(self._value_words[key - 1] for key in value_keys),  # no phrase spans a dot
+            category=" . ".join(" ".join(terms(text)) for text in (product.category, *product.tags)),
+            attributes=" . ".join(values),  # no phrase spans a dot
             description=" ".join(terms(product.description)),
         )
         self._documents.append(document)
         self._words.update(set(" ".join(document[1:]).split()) - {"."})
 
-    def _flush(self) -> None:
+    def _flush(self, *, last: bool = False) -> None:
         for table, rows in self._rows.items():
             self._insert(table, rows)
             rows.clear()
+        if self._facts:  # the bulk of the rows, so they skip SQLAlchemy's work on each
+            self._connection.exec_driver_sql(str(insert(FACTS).compile(self._connection)), sorted(self._facts))
+            self._facts.clear()
         if self._documents:
             self._index.add(self._connection, self._documents)
             self._documents.clear()
+        if self._words and (last or len(self._words) > WORDS_HELD):
+            adding = upsert(WORDS)
+            statement = adding.on_conflict_do_update(
+                ["term"], set_={"products": WORDS.c.products + adding.excluded.products}
+            )
+            self._connection.execute(
+                statement, [{"term": term, "products": n} for term, n in sorted(self._words.items())]
+            )
+            self._words.clear()
 
     def _insert(self, table: Table, rows: list[dict[str, Any]]) -> None:
         if rows:

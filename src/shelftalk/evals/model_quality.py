@@ -7,7 +7,7 @@ from uuid import uuid4
 
 from shelftalk.app import Assistant
 from shelftalk.errors import FileError
-from shelftalk.importers.source import read_text
+from shelftalk.importers.opening import read_text
 from shelftalk.knowledge.words import terms
 from shelftalk.llm import ModelChoice
 from shelftalk.state.turn import Turn

@@ -75,7 +75,8 @@ class _Check:
         sentence, index = self.sentence, self.index
         before = sentence.words(index - 3, index)
         from_ = "from" in before[-2:] or "start" in " ".join(before)
-        subjects = [] if from_ and sentence.has("plural", 0, index) else sentence.subjects(index)
+        for_one = sentence.words(index + 1, index + 3) == ("for", "the")
+        subjects = [] if from_ and not for_one and sentence.has("plural", 0, index) else sentence.subjects(index)
         own = [self._sizes(card) for card in subjects or self.evidence.cards]
         if self._is_a_gap(own):
             return True
@@ -86,6 +87,8 @@ class _Check:
             or (self.figure.dimension and sentence.words(index + 1, index + 2) in _GAPS)
         ):
             return False
+        is_extreme = "start" in " ".join(before) and not for_one and not subjects and self.figure.dimension == "money"
+        own = [min(own)] if is_extreme and own else own  # "they start at" the lowest price
         fits = [any(map(self._fits, sizes)) for sizes in own]
         ranged = from_ or sentence.has("breaks", index - 1, index + 3) or "to" in sentence.words(index - 2, index + 2)
         apart = {"former", "latter"} & set(sentence.words()) or len(subjects) > 2
@@ -114,7 +117,9 @@ class _Check:
             sentence.has("difference", index + 1, index + 3) or sentence.has("saving", index - 3, index)
         ):
             return False
-        others = [*(size for card in self.evidence.cards for size in self._sizes(card)), *self._asked()]
+        listed = [size for card in self.evidence.cards for size in self._sizes(card)]
+        following = sentence.words(index + 2, index + 5)
+        others = self._asked() + ([] if following[:1] == ("your",) or following[:2] == ("than", "you") else listed)
         return any(
             self._fits(abs(size - other)) for sizes in own for size, other in product(sizes, others) if size != other
         )
@@ -194,7 +199,13 @@ class _Check:
 
     def _is_called_the_shoppers(self) -> bool:
         named = self.figure.dimension == "money" and self.sentence.has("budget", self.index + 1, self.index + 2)
-        return named or self.sentence.words(self.index - 1, self.index) == ("your",)
+        following = " ".join(self.sentence.words(self.index + 1, self.index + 5))
+        asked = self.figure.dimension not in ("", "money") and "you asked" in following and "than" not in following
+        return (
+            named
+            or (asked and self.sentence.has("negation", 0, self.index))
+            or self.sentence.words(self.index - 1, self.index) == ("your",)
+        )
 
     def _is_the_request(self, *, specific: bool) -> bool:
         """The shopper's own figure, or one from the template, and not passed off as a product's."""

@@ -117,7 +117,7 @@ class Sentence:
             for n in range(start, end)
             if n == start or self.has("breaks", n - 1, n) or self.spans[n - 1].text in ",:("
         )
-        return any(self.has("plural", n, min(n + 2, end)) for n in opens)
+        return any(self.words(n, n + 2)[: len(phrase)] == phrase for n in opens for phrase in _phrases("plural"))
 
     def _turns_away(self, last: Mention, index: int) -> bool:
         """ "…, while the parkas are warm", "4.8 to 4.7"."""

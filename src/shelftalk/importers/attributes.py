@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from shelftalk.importers.cells import cell_words
 from shelftalk.importers.numbers import NUMBER, decimal_mark, read_number
-from shelftalk.importers.table import cell_words
+from shelftalk.knowledge.packs import Concept
 from shelftalk.knowledge.units import Unit, unit_named
 from shelftalk.products import Kind
 
@@ -27,8 +28,10 @@ class _Quantity(NamedTuple):
     unit: Unit | None
 
 
-def infer_type(name: str, counts: Mapping[str, int], assumed_unit: str = "") -> Typed:
-    """`counts` is how many products have each value. `assumed_unit` is what a pack says bare numbers are in."""
+def infer_type(
+    name: str, counts: Mapping[str, int], stated_unit: str | None = None, concept: Concept | None = None
+) -> Typed:
+    """`counts` is how many products have each value. Bare numbers are in the unit that the merchant states."""
     truths = {text: truth for text in counts if (truth := _truth(text)) is not None}
     if _weight(truths, counts) >= MOSTLY * sum(counts.values()):
         return Typed(Kind.BOOLEAN, numbers=truths)
@@ -41,11 +44,22 @@ def infer_type(name: str, counts: Mapping[str, int], assumed_unit: str = "") -> 
     for text, quantity in quantities.items():
         if quantity.unit:
             units[quantity.unit] += counts[text]
-    unit = units.most_common(1)[0][0] if units else _header_unit(name) or unit_named(assumed_unit)
+    unit = (
+        units.most_common(1)[0][0]
+        if units
+        else unit_named(stated_unit or "") or _header_unit(name) or _usual_unit(concept, quantities)
+    )
     numbers = _numbers(quantities, unit)
     if not numbers or _weight(numbers, counts) < MOSTLY * candidates:
         return Typed(Kind.TEXT)
     return Typed(Kind.NUMBER, unit.symbol if unit else "", numbers)
+
+
+def _usual_unit(concept: Concept | None, quantities: dict[str, _Quantity]) -> Unit | None:
+    """The pack's, unless the figures rule it out: a memory of 4096 is not in GB."""
+    sizes = _numbers(quantities, None).values()
+    fits = concept and all(size <= concept.largest for size in sizes)
+    return unit_named(concept.unit) if concept and fits else None
 
 
 def _weight(values: Mapping[str, object], counts: Mapping[str, int]) -> int:
@@ -57,6 +71,8 @@ def _truth(text: str) -> float | None:
 
 
 def _quantity(text: str, name: str) -> _Quantity | None:
+    if "+" in text.strip("+") and len(text) <= 60:  # "256GB SSD + 1TB HDD"
+        return _total([_quantity(part.strip(), name) for part in text.split("+")])
     found = _QUANTITY.fullmatch(text) if len(text) <= 60 else None
     if not found:
         return None
@@ -66,16 +82,24 @@ def _quantity(text: str, name: str) -> _Quantity | None:
     return _Quantity(-1 if minus else 1, digits, unit) if unit or not rest or counts_itself else None
 
 
+def _total(parts: list[_Quantity | None]) -> _Quantity | None:
+    known = [(part.unit, read_number(part.digits, ".")) for part in parts if part and part.unit]
+    if len(known) < len(parts) or len({unit.dimension for unit, _ in known}) > 1:
+        return None
+    total = sum(float(number or 0) * unit.factor for unit, number in known) / known[0][0].factor
+    return _Quantity(1, f"{total:.4f}", known[0][0])
+
+
 def _header_unit(name: str) -> Unit | None:
     found = _HEADER_UNIT.fullmatch(name)
     return unit_named(found[1] or found[2]) if found else None
 
 
 def _numbers(quantities: dict[str, _Quantity], usual: Unit | None) -> dict[str, float]:
-    mark = decimal_mark(quantity.digits for quantity in quantities.values()) or "."
+    mark = decimal_mark(quantity.digits for text, quantity in quantities.items() if "+" not in text) or "."
     numbers = {}
     for text, quantity in quantities.items():
-        amount, unit = read_number(quantity.digits, mark), quantity.unit or usual
+        amount, unit = read_number(quantity.digits, "." if "+" in text else mark), quantity.unit or usual
         if amount is not None and (not unit or (usual and unit.dimension == usual.dimension)):
             numbers[text] = quantity.sign * float(amount) * (unit.factor if unit else 1)
     return numbers

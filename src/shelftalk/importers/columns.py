@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache, lru_cache
 
 from shelftalk.errors import FileError
 from shelftalk.knowledge.currencies import currencies_named
@@ -12,18 +13,42 @@ _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _PARTS = re.compile(r"[^\W\d_]+|[^\w\s()\[\]]")
 
 
+@cache
 def roles() -> dict[str, tuple[str, ...]]:
     return {role: listed(headers) for role, headers in bundled("columns")["roles"].items()}
 
 
+@cache
+def _role_terms() -> dict[str, list[Terms]]:
+    return {role: list(map(terms, names)) for role, names in roles().items()}
+
+
+def is_ignored(header: str) -> bool:
+    """Whether a column is bookkeeping, which no shopper asks about."""
+    return bool(re.fullmatch(bundled("columns")["ignored"], " ".join(terms(_CAMEL.sub(" ", header))), re.VERBOSE))
+
+
+@lru_cache(maxsize=50_000)
+def is_rating(header: str) -> bool:
+    concepts = bundled("packs/general")["attributes"]
+    return any(
+        terms(header) == terms(name) for key in ("rating", "reviews") for name in listed(concepts[key]["columns"])
+    )
+
+
 def header_currencies(header: str) -> tuple[str, ...]:
     """The currency in "Price (EUR)", "price_usd" or "Price in €"."""
-    return next(filter(None, map(currencies_named, _PARTS.findall(header))), ())
+    parts = [part for part in _PARTS.findall(header) if part.lower() not in ("all", "top", "try", "net", "per", "mrp")]
+    return next(filter(None, map(currencies_named, parts)), ())
 
 
 def _spellings(header: str) -> set[Terms]:
     words = terms(_CAMEL.sub(" ", header))
-    spellings = {words, terms(header)}
+    spellings = {
+        words,
+        terms(header),
+        terms(header.partition("(")[0]) if "(" in header and header_currencies(header) else words,
+    }
     if header_currencies(header):
         spellings.add(tuple(word for word in words if word != "in" and not currencies_named(word)))
     return spellings
@@ -33,11 +58,14 @@ def assign_roles(headers: Sequence[str], chosen: dict[str, str]) -> dict[str, st
     """The header for each role that has one. The merchant's choices come first."""
     assigned = {role: header for role, name in chosen.items() for header in headers if terms(header) == terms(name)}
     spelled = {header: _spellings(header) for header in headers}
-    for role, names in roles().items():
-        for name in names:
-            free = (h for h in headers if terms(name) in spelled[h] and h not in assigned.values())
-            if role not in assigned and (header := next(free, None)):
-                assigned[role] = header
+    by_spelling: dict[Terms, list[str]] = {}
+    for header, own in spelled.items():
+        for spelling in own:
+            by_spelling.setdefault(spelling, []).append(header)
+    for role, names in _role_terms().items():
+        free = (h for name in names for h in by_spelling.get(name, ()) if h not in assigned.values())
+        if role not in assigned and (first := next(free, None)):
+            assigned[role] = first
     if "price" not in assigned:
         priced = [h for h in headers if any("price" in words for words in spelled[h])]
         if "sale_price" in assigned:

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from shelftalk.errors import FileError
-from shelftalk.importers.source import read_text
+from shelftalk.importers.opening import read_text
 from shelftalk.products import Passage
 
 _HEADING = re.compile(r"^#{1,6}[ \t]+(.+)$", re.MULTILINE)

@@ -1,28 +1,31 @@
-"""A table's prices: their currency, their decimal mark, and why one cannot be used."""
+"""A file's prices: their currency, their decimal mark, their scale, and why one cannot be used."""
 
+import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 
 from shelftalk.errors import FileError
-from shelftalk.importers.numbers import decimal_mark, read_number, split_price
-from shelftalk.importers.source import Options
+from shelftalk.importers.mapping import Mapping
+from shelftalk.importers.numbers import PriceCell, mark_shown_by, read_number, split_price
+from shelftalk.importers.rows import UnusableRow
 from shelftalk.money import LARGEST, PLACES
 
 _POINT_CURRENCIES = {"USD", "GBP", "INR", "JPY", "CAD", "AUD", "NZD", "CNY", "KRW"}  # "$1,299" is never 1.299
+_RANGE = re.compile(
+    r"(?:from|ab|desde|dès|à partir de|a partire da|vanaf)\s+(.+)|(.*\d.*?)\s*(?:[-–]|to)\s*\D{0,4}\d.*", re.IGNORECASE
+)
 
 
-class UnusableRow(Exception):
-    """Why a row is skipped."""
-
-
-def checked_price(amount: Decimal, options: Options) -> Decimal:
+def checked_price(amount: Decimal, *, keep_free: bool) -> Decimal:
     if amount < 0:
         raise UnusableRow("a negative price")
-    if amount == 0 and not options.keep_free:
-        raise UnusableRow("a price of zero (--keep-free keeps these)")
     if amount >= LARGEST:
         raise UnusableRow("a price too large to be real")
+    if round(amount, PLACES) == 0 and not keep_free:
+        raise UnusableRow("a price of zero (--keep-free keeps these)")
     return round(amount, PLACES)
 
 
@@ -39,29 +42,68 @@ def one_currency(file: str, named: Iterable[tuple[str, ...]]) -> str | None:
     return agreed[0] if agreed else None
 
 
+@lru_cache(maxsize=20_000)
+def _lowest(text: str) -> tuple[PriceCell | None, bool]:
+    """The price in a cell, and whether it is only the start of a range."""
+    if (cell := split_price(text)) or len(text) > 60 or not (found := _RANGE.fullmatch(text)):
+        return cell, False
+    return split_price(found[1] or found[2]), True
+
+
+@dataclass(frozen=True)
+class Priced:
+    price: Decimal
+    list_price: Decimal | None
+    price_from: bool
+
+
 @dataclass(frozen=True)
 class PriceStyle:
     currency: str | None
     mark: str
+    scale: Decimal
+    keep_free: bool
 
     def read(self, text: str) -> Decimal:
         if not any(map(str.isdigit, text)):
             raise UnusableRow("no price")
-        cell = split_price(text)
+        cell = _lowest(text)[0]
         amount = read_number(cell.digits, self.mark) if cell else None
         if cell is None or amount is None:
             raise UnusableRow("a price that cannot be read")
-        return -amount if cell.negative else amount
+        return checked_price((-amount if cell.negative else amount) * self.scale, keep_free=self.keep_free)
+
+    def priced(self, regular: str, sale: str = "", former: str = "") -> Priced:
+        """The sale price is the price. A former price counts only when it is higher."""
+        text = sale if any(digit in sale for digit in "123456789") else regular
+        price = self.read(text)
+        try:
+            before = self.read(former or regular)
+        except UnusableRow:
+            before = price
+        return Priced(price, before if before > price else None, _lowest(text)[1])
 
 
-def price_style(file: str, texts: Iterable[str], stated: list[tuple[str, ...]], options: Options) -> PriceStyle:
-    cells = [cell for text in dict.fromkeys(texts) if (cell := split_price(text))]
-    currency = options.currency or one_currency(file, [*stated, *(cell.currencies for cell in cells)])
-    mark = options.decimal or decimal_mark(cell.digits for cell in cells)
-    doubtful = next((cell.digits for cell in cells if "," in cell.digits or "." in cell.digits), None)
-    if not mark and doubtful and not ("," in doubtful and currency in _POINT_CURRENCIES):
-        raise FileError(
-            f"{file}: the price {doubtful!r} could have a decimal mark or a thousands separator, and no other price"
-            " settles it. Pass --decimal point or --decimal comma."
+def price_style(
+    file: str, texts: Iterable[str], stated: Iterable[tuple[str, ...]], mapping: Mapping, *, typed: bool
+) -> PriceStyle:
+    """`typed` is for a file whose numbers are numbers, and so have a decimal point."""
+    votes, signs, doubtful = Counter[str](), dict.fromkeys(stated), ""
+    for cell in filter(None, (_lowest(text)[0] for text in texts if text)):
+        signs[cell.currencies] = None
+        if shown := mark_shown_by(cell.digits):
+            votes[shown] += 1
+        elif "," in cell.digits or ("." in cell.digits and not typed):
+            doubtful = doubtful or cell.digits
+    currency = mapping.currency or one_currency(file, signs)
+    mark = {"point": ".", "comma": ",", None: max(votes, key=lambda shown: votes[shown], default="")}[mapping.decimal]
+    undecided = not votes and doubtful and not ("," in doubtful and currency in _POINT_CURRENCIES)
+    if not mapping.decimal and (undecided or (len(votes) > 1 and min(votes.values()) > 0.2 * votes.total())):
+        why = (
+            f"the price {doubtful!r} could have a decimal mark or a thousands separator, and no other price settles it"
         )
-    return PriceStyle(currency, mark or ".")
+        raise FileError(
+            f"{file}: {why if undecided else 'some prices have a decimal point, and others a decimal comma'}."
+            " Pass --decimal point or --decimal comma."
+        )
+    return PriceStyle(currency, mark or ".", mapping.price_scale or Decimal(1), mapping.keep_free)

@@ -1,7 +1,8 @@
 """Domain packs: what a shop assistant knows about a trade, as data that a merchant can extend."""
 
+import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Literal
@@ -10,9 +11,12 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict
 
 from shelftalk.errors import FileError, first_fault
 from shelftalk.knowledge.files import DATA, listed
-from shelftalk.knowledge.words import Terms, contains, terms
+from shelftalk.knowledge.words import Terms, terms
 
 Phrases = Annotated[tuple[str, ...], BeforeValidator(listed)]
+_PREFIX = re.compile(r"^(?:attr|attribute|pa)_(?:[a-z]_)?")
+_CAMEL = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
+RARE = 0.02  # a column that fewer products fill does not stand for a concept
 Direction = Literal["high", "low"]
 
 
@@ -42,6 +46,10 @@ class Concept(_Entry):
     broader: dict[str, Phrases] = {}
     ranks: tuple[Phrases, ...] = ()
     from_title: dict[str, Phrases] = {}
+    read_from: Literal["", "title", "category", "description"] = ""
+    title_words: Phrases = ()
+    unlabelled: Phrases = ()
+    largest: float = float("inf")
     default: str = ""
     whole: bool = False
     modifiers: Phrases = ()
@@ -79,6 +87,7 @@ class Purpose(_Entry):
 class ProductKind(_Entry):
     words: Phrases = ()
     recognised_by: Phrases = ()
+    also_a_part: bool = False
 
 
 class Brand(_Entry):
@@ -116,14 +125,20 @@ def available_packs(store: Path) -> tuple[Pack, ...]:
     return (*own, *_bundled_packs())
 
 
-def choose_packs(packs: Iterable[Pack], columns: Iterable[str], names: list[Terms]) -> list[Pack]:
-    """The packs that suit a catalog, going by its columns and a sample of its products' names."""
-    headers = {terms(column) for column in columns}
+def plain_name(header: str) -> str:
+    """`attr_t_product_colour` is "product colour"."""
+    return " ".join(_PREFIX.sub("", _CAMEL.sub(" ", header)).replace("_", " ").split())
+
+
+def choose_packs(packs: Iterable[Pack], coverage: Mapping[str, float], names: list[Terms]) -> list[Pack]:
+    """The packs that suit a catalog, going by its usual columns and a sample of its products' names."""
+    headers = {terms(plain_name(column)) for column, share in coverage.items() if share >= 0.1}
+    texts = [f" {' '.join(name)} " for name in names]
 
     def suits(pack: Pack) -> bool:
         known = sum(any(terms(c) in headers for c in concept.columns) for concept in pack.attributes.values())
-        kinds = [terms(word) for name, kind in pack.kinds.items() for word in (name, *kind.words)]
-        return known >= 4 or sum(any(contains(name, kind) for kind in kinds) for name in names) > 0.1 * len(names)
+        kinds = [f" {' '.join(terms(word))} " for name, kind in pack.kinds.items() for word in (name, *kind.words)]
+        return known >= 4 or sum(any(kind in text for kind in kinds) for text in texts) > 0.12 * len(texts)
 
     return [pack for pack in packs if pack.always or suits(pack)]
 
@@ -149,16 +164,18 @@ def _extended(base: Concept, over: Concept) -> Concept:
     return base.model_copy(update=fields)
 
 
-def bind_concepts(concepts: dict[str, Concept], columns: dict[str, str]) -> dict[str, str]:
+def bind_concepts(
+    concepts: dict[str, Concept], columns: dict[str, str], coverage: Mapping[str, float]
+) -> dict[str, str]:
     """Which column each concept is, given the columns' dimensions. A concept's earlier spellings win."""
     by_terms: dict[Terms, list[str]] = {}
-    for name in columns:
-        for spelling in dict.fromkeys((terms(name), terms(name.partition("(")[0]))):
+    for name in (name for name in columns if coverage.get(name, 1) >= RARE or name in concepts):
+        for spelling in dict.fromkeys((terms(plain_name(name)), terms(name), terms(name.partition("(")[0]))):
             by_terms.setdefault(spelling, []).append(name)
     bound: dict[str, str] = {}
     for key, concept in concepts.items():
         any_unit = not (concept.dimension or concept.values or concept.synonyms or concept.ranks or concept.part)
-        for header in (*concept.columns, key):
+        for header in (*[key] * (key in columns), *concept.columns, key):
             for name in by_terms.get(terms(header), []):
                 fits = any_unit or columns[name] in ("", concept.dimension)
                 if fits and key not in bound and name not in bound.values():

@@ -12,7 +12,7 @@ from shelftalk.language_model.consulting import Consultation
 from shelftalk.llm import NoAnswer
 from shelftalk.money import show_money
 from shelftalk.prompts import clipped, fitting, prompt
-from shelftalk.replies.results import product_name
+from shelftalk.replies.results import price_tag, product_name
 from shelftalk.replies.templates import Draft
 from shelftalk.state.turn import Card
 
@@ -61,5 +61,5 @@ def _line(place: int, card: Card, evidence: Evidence) -> str:
     asked = [f"{label}: {text or 'not listed'}" for label, text in evidence.answers.get(place, {}).items()]
     facts = "; ".join((*card.options.values(), *(asked or (*card.reasons, *card.highlights))))
     misses = f" But: {quoted('; '.join(card.unmet), 40)}" if card.unmet else ""
-    price = show_money(card.price, card.currency)
+    price = price_tag(card)
     return f"{place}. {quoted(product_name(card), 30)} {price}{was} {quoted(facts, 100)}{misses}"

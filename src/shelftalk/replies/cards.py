@@ -31,6 +31,8 @@ def card(item: Item, profile: Profile, reasons: list[str], unmet: list[str]) -> 
         reasons=list(dict.fromkeys(filter(None, reasons))),
         unmet=unmet,
         highlights=[text for text in highlights if not any(text in said for said in (*reasons, *unmet))][:HIGHLIGHTS],
+        derived=list(item.derived),
+        price_from=variant.price_from,
         list_price=variant.list_price,
         url=product.url,
         image=variant.image or product.image,

@@ -47,11 +47,15 @@ def product_name(card: Card) -> str:
     return " ".join((card.title if card.brand.lower() in card.title.lower() else f"{card.brand} {card.title}").split())
 
 
-def product_line(position: int, card: Card, currency: str) -> str:
+def price_tag(card: Card) -> str:
+    return f"{'from ' * card.price_from}{show_money(card.price, card.currency)}"
+
+
+def product_line(position: int, card: Card) -> str:
     options = f" ({', '.join(card.options.values())})" if card.options else ""
     why = f" {sentence(', '.join(card.reasons))}." if card.reasons else ""
     misses = f" But: {'; '.join(card.unmet)}." if card.unmet else ""
-    return f"{position}. {product_name(card)}{options}: {show_money(card.price, currency)}.{why}{misses}"
+    return f"{position}. {product_name(card)}{options}: {price_tag(card)}.{why}{misses}"
 
 
 def stock_in_trade(profile: Profile) -> str:

@@ -103,7 +103,7 @@ def _write_results(draft: Draft, results: Results, in_force: list[Constraint], p
     draft.lead += [] if results.start else listing.caveats(results, profile)
     draft.lead.append(listing.lead(results, in_force, profile))
     cards = results.products or results.nearest
-    draft.lines += [listing.product_line(n, card, profile.currency) for n, card in enumerate(cards, 1)]
+    draft.lines += [listing.product_line(n, card) for n, card in enumerate(cards, 1)]
     if results.budget_needed:
         budget = show_money(results.budget_needed, profile.currency)
         draft.suggestions.append(f"raise the budget to {budget}")
@@ -141,5 +141,5 @@ def _write_details(draft: Draft, details: Details, profile: Profile) -> None:
     draft.lead.append("Here's what our listings say:")
     for position, card, answers in zip(details.positions, details.cards, details.answers, strict=True):
         said = "; ".join(f"{label}: {text or 'not listed'}" for label, text in answers.items())
-        line = listing.product_line(position, card.model_copy(update={"reasons": []}), profile.currency)
+        line = listing.product_line(position, card.model_copy(update={"reasons": []}))
         draft.lines.append(f"{line} {sentence(said)}." if said else line)

@@ -1,6 +1,7 @@
 """Ranking in tiers: a weaker signal only orders the products that every stronger one left level."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 
@@ -38,23 +39,27 @@ class Ranking:
         self._listed = {c: listed for c in plan.fixed if (listed := self._listing(c.constraint)) is not None}
 
     def best_of_each_product(self, *, first: Sequence[Tier] = ()) -> list[Offer]:
-        tiers = [
-            *first,
-            self._failures(self._listed.values()),
-            self._distances(),
-            self._wishes_missed(Weight.ESSENTIAL),
-            self._sort_order(),
-            self._wishes_missed(Weight.STATED),
+        fit = [*first, self._failures(self._listed.values()), self._distances(), self._wishes_missed(Weight.ESSENTIAL)]
+        order, stated = self._sort_order(), self._wishes_missed(Weight.STATED)
+        strong = list(filter(None, [*fit, [] if order else stated]))
+        weak = [
+            order,
+            stated if order else [],
             self._wishes_missed(Weight.IMPLIED),
             [sum(grades) for grades in zip(*self._grades.values(), strict=True)],
             self._relevance(),
             self._reputation(),
             [offer.price for offer in self._offers],
         ]
-        best: dict[int, Offer] = {}
-        for row in sorted(zip(*filter(None, tiers), self._offers, strict=True)):
-            best.setdefault(row[-1].product, row[-1])
-        return list(best.values())
+        best: dict[int, tuple[tuple[float, ...], int, int, Offer]] = {}
+        namesakes = Counter[int]()
+        for place, row in enumerate(sorted(zip(*strong, *filter(None, weak), self._offers, strict=True))):
+            offer = row[-1]
+            if offer.product not in best:
+                # Among products that fit equally well, a repeated title waits for the others, so as not to fill a list.
+                best[offer.product] = row[: len(strong)], namesakes[offer.family], place, offer
+                namesakes[offer.family] += 1
+        return [row[-1] for row in sorted(best.values())]
 
     def hit(self, offer: Offer) -> Hit:
         missed = [c for c in self._loosened if offer.variant not in self._meeting[c]]

@@ -59,6 +59,8 @@ class Card(Frozen):
     reasons: list[str] = []
     unmet: list[str] = []
     highlights: list[str] = []  # its main specifications, where `reasons` has not given them
+    derived: list[str] = []  # the attributes that were read from its title or description
+    price_from: bool = False
     list_price: Exact | None = None
     url: str = ""
     image: str = ""

@@ -13,7 +13,7 @@ from rich.text import Text
 from shelftalk.app import Assistant
 from shelftalk.errors import RequestError
 from shelftalk.money import show_money
-from shelftalk.replies.results import product_name
+from shelftalk.replies.results import price_tag, product_name
 from shelftalk.state.turn import Card, Intent, Preference, Turn
 from shelftalk.terminal.screen import console, text
 
@@ -75,7 +75,7 @@ def show(screen: Console, turn: Turn) -> None:
 
 
 def _card(position: int, card: Card) -> Table:
-    price = text(show_money(card.price, card.currency), "bold green")
+    price = text(price_tag(card), "bold green")
     if card.list_price:
         price = Text("\n").join((price, text(show_money(card.list_price, card.currency), "dim strike")))
     facts = [*(f"{name}: {value}" for name, value in card.options.items()), *card.highlights]

@@ -4,11 +4,13 @@ import json
 import shlex
 from pathlib import Path
 
+from rich import box
 from rich.table import Table
 
-from shelftalk.importers.loading import ImportReport
-from shelftalk.importers.source import Skip
+from shelftalk.importers.importing import ImportReport
+from shelftalk.importers.rows import Skip, Skips
 from shelftalk.products import Attribute
+from shelftalk.replies.overview import Overview
 from shelftalk.replies.phrases import counted
 from shelftalk.terminal.screen import console, text
 
@@ -18,19 +20,33 @@ MOST_ATTRIBUTES = 40
 
 def print_import_json(report: ImportReport) -> None:
     counts = {"products": report.products, "variants": report.variants, "skipped": len(report.skipped)}
-    reasons = {reason: len(skips) for reason, skips in _by_reason(report.skipped).items()}
-    print(json.dumps(counts | {"merged": report.merged, "currency": report.currency, "skipped_by_reason": reasons}))
+    reasons = dict(report.skipped.counts)
+    print(
+        json.dumps(
+            counts
+            | {
+                "merged": report.merged,
+                "removed": report.removed,
+                "currency": report.currency,
+                "skipped_by_reason": reasons,
+            }
+        )
+    )
 
 
 def print_import(report: ImportReport, store: Path) -> None:
     screen = console()
-    summary = f"Imported {counted(report.products, 'product')} ({counted(report.variants, 'variant')}) into {store}."
+    counts = f"{counted(report.products, 'product')} ({counted(report.variants, 'variant')})"
+    summary = (
+        f"Dry run: {store} would have {counts}. Nothing changed." if report.dry_run else f"{store} now has {counts}."
+    )
     screen.print(text(summary, "bold green"))
     rows = Table.grid(padding=(0, 2))
     for label, words in _findings(report):
         rows.add_row(text(label, "bold"), text(words))
     screen.print(rows)
-    screen.print(text(f"\nNext: shelftalk chat --store {shlex.quote(str(store))}"), soft_wrap=True)
+    if not report.dry_run:
+        screen.print(text(f"\nNext: shelftalk chat --store {shlex.quote(str(store))}"), soft_wrap=True)
 
 
 def _findings(report: ImportReport) -> list[tuple[str, str]]:
@@ -38,14 +54,25 @@ def _findings(report: ImportReport) -> list[tuple[str, str]]:
     commonest = sorted(report.attributes, key=lambda attribute: -attribute.products)
     more = f", and {len(commonest) - MOST_ATTRIBUTES:,} more" if len(commonest) > MOST_ATTRIBUTES else ""
     findings = [
+        ("Format", ", ".join(dict.fromkeys(report.formats.values()))),
         ("Currency", report.currency + assumed),
+        (
+            "Check",
+            "Every price is a large whole number. If they are cents, pass --price-scale 0.01." * report.may_be_cents,
+        ),
+        ("Remembered", ", ".join(f"{key} = {value}" for key, value in report.remembered.items())),
         ("Columns", ", ".join(f"{role} = {header}" for role, header in report.columns.items())),
+        ("Not used", ", ".join(report.unused[:MOST_ATTRIBUTES])),
         ("Attributes", ", ".join(map(_attribute, commonest[:MOST_ATTRIBUTES])) + more),
         ("Packs", ", ".join(report.packs)),
         ("Policies", "" if report.passages is None else counted(report.passages, "passage")),
-        ("Merged", f"{counted(report.merged, 'row')} identical to an earlier one" if report.merged else ""),
+        ("Merged", f"{counted(report.merged, 'row')} that repeat an earlier one" if report.merged else ""),
+        ("Removed", f"{counted(report.removed, 'product')} that the store had" if report.removed else ""),
     ]
-    findings += [("Skipped", _skips(reason, skips)) for reason, skips in _by_reason(report.skipped).items()]
+    findings += [
+        ("Skipped", _skips(reason, skips, report.skipped.counts[reason]))
+        for reason, skips in _by_reason(report.skipped).items()
+    ]
     return [(label, words) for label, words in findings if words]
 
 
@@ -55,23 +82,39 @@ def _attribute(attribute: Attribute) -> str:
     return f"{attribute.name} [{', '.join(notes)}]"
 
 
-def _by_reason(skipped: list[Skip]) -> dict[str, list[Skip]]:
+def _by_reason(skipped: Skips) -> dict[str, list[Skip]]:
     groups: dict[str, list[Skip]] = {}
     for skip in skipped:
         groups.setdefault(skip.reason, []).append(skip)
     return groups
 
 
-def _skips(reason: str, skips: list[Skip]) -> str:
+def _skips(reason: str, skips: list[Skip], count: int) -> str:
     lines: dict[str, list[str]] = {}
     for skip in skips[:MOST_LINES]:
         lines.setdefault(skip.file, []).extend([str(skip.line)] * bool(skip.line))
     places = "; ".join(f"{file} line {', '.join(numbers)}" if numbers else file for file, numbers in lines.items())
-    return f"{counted(len(skips), 'row')} with {reason}: {places}{', …' if len(skips) > MOST_LINES else ''}"
+    return f"{counted(count, 'row')} with {reason}: {places}{', …' if len(skips) > MOST_LINES else ''}"
 
 
 def print_figures(figures: dict[str, str]) -> None:
     rows = Table.grid(padding=(0, 2))
     for label, figure in figures.items():
-        rows.add_row(text(label, "bold"), text(figure))
+        if figure:
+            rows.add_row(text(label, "bold"), text(figure))
     console().print(rows)
+
+
+def print_overview(overview: Overview) -> None:
+    screen = console()
+    screen.print(text(overview.summary, "bold"))
+    table = Table("Attribute", "Products", "Values", "A shopper can say", box=box.SIMPLE_HEAD)
+    for topic in overview.attributes[:MOST_ATTRIBUTES]:
+        name = topic.label + " (derived)" * topic.derived + " (option)" * topic.option
+        table.add_row(*map(text, (name, f"{topic.products:,}", topic.values, topic.example)))
+    screen.print(table)
+    rest = len(overview.attributes) - MOST_ATTRIBUTES
+    more = f"{rest:,} rarer attributes; --json lists them" if rest > 0 else ""
+    print_figures(
+        {"More": more, "Purposes": ", ".join(overview.purposes), "Policies": ", ".join(overview.policies) or "none"}
+    )

@@ -174,7 +174,7 @@ def _value_fit(value: Value, spans: list[Span], index: int, context: Context) ->
         heads = value.attribute == CATEGORY and facet.matching(value.values[0]) and not isinstance(before, Amount)
         return 0.6 if heads and span.text.lower().endswith("s") else -1
     if value.attribute in (BRAND, CATEGORY, MODEL, USE_CASE, FEATURE):
-        return {BRAND: 0.45, CATEGORY: 0.4, MODEL: 0.46, USE_CASE: 0.35, FEATURE: 0}[value.attribute]
+        return {BRAND: 0.45, CATEGORY: 0.4, MODEL: 0.46, USE_CASE: 0.42, FEATURE: 0}[value.attribute]
     having = sum(facet.by_key[key].products for key in facet.matching(value.values[0]))
     return 0.3 * having / context.profile.products
 

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from functools import cache, cached_property, lru_cache
 
-from shelftalk.catalog_db.facets import Facet, category_names
+from shelftalk.catalog_db.facets import Facet
 from shelftalk.catalog_db.profile import Profile
 from shelftalk.knowledge.files import bundled, listed
+from shelftalk.knowledge.packs import plain_name
 from shelftalk.knowledge.units import spellings
 from shelftalk.knowledge.words import Terms, is_number, terms
 from shelftalk.products import BRAND, CATEGORY, FEATURE, MODEL, PRICE, USE_CASE, Kind
@@ -72,6 +73,8 @@ class Vocabulary:
     def _packs(self) -> Entries:
         profile = self.profile
         for name, kind in profile.kinds.items():
+            if profile.sole_kind and name != profile.sole_kind and kind.also_a_part:
+                continue  # in a laptop shop, "keyboard" and "webcam" are parts
             sense = Cue.THING if name == profile.sole_kind else Value(CATEGORY, (name,))
             yield from ((terms(phrase), sense) for phrase in (name, *kind.words))
         for name, purpose in profile.purposes.items():
@@ -93,21 +96,21 @@ class Vocabulary:
             if not described and facet.attribute.products < WELL_COVERED * profile.products / 10:
                 continue
             if facet.values and facet.name not in (BRAND, CATEGORY):
-                yield terms(facet.name), Name(facet.name)
+                yield terms(plain_name(facet.name)), Name(facet.name)
             if facet.kind is Kind.TEXT and facet.name != CATEGORY and (described or len(facet.values) <= MOST_VALUES):
                 yield from self._values(facet)
 
     def _categories(self, facet: Facet) -> Entries:
         for value in facet.values:
             leaf = value.text.rpartition(">")[2].strip()
-            for name in category_names(value.text):
+            for name in facet.names_in(value.key):
                 whole_store = value.products == self.profile.products
                 yield (
                     name,
                     Cue.THING if whole_store else Value(CATEGORY, (leaf if name == terms(leaf) else " ".join(name),)),
                 )
         for value in facet.values:  # after every full name, so that "boots" is the category Boots where there is one
-            for name in category_names(value.text):
+            for name in facet.names_in(value.key):
                 if len(name) > 1 and len(name[-1]) > 2:
                     yield name[-1:], Value(CATEGORY, (name[-1],))
 

@@ -21,14 +21,14 @@ def upgrade() -> None:
         _key(),
         *_required(sa.Integer, "format_version", "version", "products"),
         *_required(sa.String, "currency"),
-        *_required(sa.JSON, "packs"),
+        *_required(sa.JSON, "packs", "remembered"),
     )
     op.create_table(
         "product",
         _key(),
         sa.Column("id", sa.String, nullable=False, unique=True),
         *_required(sa.String, "title", "brand", "category", "description", "url", "image"),
-        *_required(sa.JSON, "attributes", "derived"),
+        *_required(sa.JSON, "attributes", "derived", "tags"),
     )
     op.create_table(
         "variant",
@@ -38,7 +38,8 @@ def upgrade() -> None:
         sa.Column("list_price", sa.BigInteger),
         sa.Column("stock", sa.Integer),
         *_required(sa.String, "id", "image"),
-        *_required(sa.Boolean, "available"),
+        *_required(sa.Boolean, "available", "price_from"),
+        *_required(sa.Integer, "family"),
         *_required(sa.JSON, "options"),
     )
     op.create_table(
@@ -70,5 +71,6 @@ def upgrade() -> None:
         " content='', tokenize=\"ascii tokenchars '.'\")"
     )
     op.execute(
-        "INSERT INTO catalog (key, format_version, version, products, currency, packs) VALUES (1, 1, 0, 0, 'USD', '[]')"
+        "INSERT INTO catalog (key, format_version, version, products, currency, packs, remembered)"
+        " VALUES (1, 1, 0, 0, 'USD', '[]', '{}')"
     )

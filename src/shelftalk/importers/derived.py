@@ -1,0 +1,132 @@
+"""Attributes read from titles and descriptions where there is no column for them, as the packs direct."""
+
+import re
+from collections.abc import Iterator
+
+from shelftalk.catalog_db.facets import category_names
+from shelftalk.knowledge.packs import Concept, Pack
+from shelftalk.knowledge.units import show_quantity, unit_named
+from shelftalk.knowledge.words import Terms, is_number, terms
+from shelftalk.products import CATEGORY, Product
+
+_ASIDE = re.compile(r"\s(?:with|for|fits|compatible|in)\s|[,(|:;\[]|\s[-–]\s", re.IGNORECASE)
+_INCH_MARK = re.compile(r"(?<=\d)(?:\"|''|”|″)")
+_NOT_IT = ("faux", "vegan", "imitation", "no", "non", "without")
+LABEL_WITHIN = 2  # words after an amount
+DESCRIPTION_READ = 600  # characters
+
+
+class Phrases:
+    """Finds any of many phrases in a text's terms, the longest first."""
+
+    def __init__(self, meanings: dict[str, str]) -> None:
+        self._by_first: dict[str, list[tuple[Terms, str]]] = {}
+        for words, meaning in sorted(
+            ((terms(phrase), m) for phrase, m in meanings.items()), key=lambda pair: -len(pair[0])
+        ):
+            if words:
+                self._by_first.setdefault(words[0], []).append((words, meaning))
+
+    def find(self, words: Terms) -> Iterator[tuple[int, int, str]]:
+        end = 0
+        for at in [] if self._by_first.keys().isdisjoint(words) else range(len(words)):
+            for phrase, meaning in self._by_first.get(words[at], ()) if at >= end else ():
+                if words[at : at + len(phrase)] == phrase:
+                    end = at + len(phrase)
+                    yield at, end, meaning
+                    break
+
+
+class Deriver:
+    def __init__(self, packs: list[Pack], concepts: dict[str, Concept], columns: dict[str, str]) -> None:
+        """`columns` is the catalog's name for each concept that it has a column for."""
+        read = {role: concept for role, concept in concepts.items() if concept.read_from or concept.from_title}
+        self._concepts, self._names = read, {role: columns.get(role, role) for role in read}
+        self._values = {role: Phrases(_spellings(concept)) for role, concept in read.items() if not concept.dimension}
+        self._labels = {
+            role: Phrases(dict.fromkeys((*concept.words, *concept.title_words), role))
+            for role, concept in read.items()
+            if concept.dimension and role not in columns
+        }
+        kinds = {word: name for pack in packs for name, kind in pack.kinds.items() for word in (name, *kind.words)}
+        self._kinds = Phrases(kinds)
+        self._named_kinds: dict[str, bool] = {}
+        self.defaults: dict[str, str] = {}
+
+    def derive(self, product: Product) -> dict[str, str]:
+        title = terms(_INCH_MARK.sub(" inch ", product.title))
+        has = {*product.attributes, *(name for variant in product.variants for name in variant.options)}
+        found = dict(self._category(product)) | dict(self._amounts(title))
+        description: Terms | None = None
+        for role, phrases in self._values.items():
+            concept, name = self._concepts[role], self._names[role]
+            if name in has:
+                continue
+            values = _values_in(title, phrases, concept)
+            if not values and concept.read_from == "category":
+                values = _values_in(terms(product.category), phrases, concept)
+            if not values and concept.read_from == "description":
+                description = terms(product.description[:DESCRIPTION_READ]) if description is None else description
+                values = _values_in(description, phrases, concept)
+            if text := values or self.defaults.get(name):
+                found[name] = text
+        return found
+
+    def learn_defaults(self, sample: list[Product]) -> None:
+        """The rest are new only in a shop that says which are used."""
+        seen = {name for product in sample for name in self.derive(product)}
+        self.defaults = {role: c.default for role, c in self._concepts.items() if c.default and role in seen}
+
+    def _category(self, product: Product) -> Iterator[tuple[str, str]]:
+        """The kind of product that the title names, where the category names none."""
+        path = product.category
+        if path not in self._named_kinds and len(self._named_kinds) < 50_000:
+            self._named_kinds[path] = any(any(self._kinds.find(name)) for name in category_names(path)[:1])
+        if self._named_kinds.get(path):
+            return
+        named = list(self._kinds.find(terms(_ASIDE.split(product.title, 1)[0])))
+        # In "laptop power adapter" the last of a run is the thing itself.
+        ends = [
+            found
+            for found, after in zip(named, [*named[1:], None], strict=False)
+            if not after or after[0] > found[1] + 1
+        ]
+        tags = () if ends else map(terms, product.tags[:20])
+        tagged = [found for tag in tags for found in self._kinds.find(tag) if found[:2] == (0, len(tag))]
+        if kind := next(iter(ends or tagged), None):
+            yield CATEGORY, f"{path} > {kind[2]}" if path else kind[2]
+
+    def _amounts(self, title: Terms) -> Iterator[tuple[str, str]]:
+        found: dict[str, str] = {}
+        for at, word in enumerate(title[:-1]):
+            unit = unit_named(title[at + 1]) if is_number(word) and title[at + 1] not in ("in", "x") else None
+            if not unit or not word.replace(".", "").isdecimal() or title[at - 1 : at] == ("x",):
+                continue
+            roles = [role for role in self._labels if self._concepts[role].dimension == unit.dimension]
+            after = title[at + 2 : at + 2 + LABEL_WITHIN]
+            labelled = sorted(
+                (start, role)
+                for role in roles
+                for start, _, _ in self._labels[role].find(after)
+                if not any(map(is_number, after[:start]))
+            )
+            alone = [role for role in roles if unit.symbol in self._concepts[role].unlabelled]
+            if role := (labelled[0][1] if labelled else next(iter(alone), None)):
+                found.setdefault(role, show_quantity(float(word), unit.symbol))
+        return iter(found.items())
+
+
+def _spellings(concept: Concept) -> dict[str, str]:
+    if concept.from_title:
+        return {phrase: value for value, phrases in concept.from_title.items() for phrase in phrases}
+    return {value: value for value in concept.values}
+
+
+def _values_in(words: Terms, phrases: Phrases, concept: Concept) -> str:
+    found = (
+        value
+        for at, end, value in phrases.find(words)
+        if not (at and words[at - 1] in _NOT_IT) and words[end : end + 1] != ("free",)
+    )
+    values = list(dict.fromkeys(found))
+    return ", ".join(values[: 1 if concept.whole else 3])

@@ -1,0 +1,26 @@
+"""What a file's rows mean. To add a format, write a module with `recognises` and `pieces`, and list it here."""
+
+from collections.abc import Iterator
+from typing import Protocol
+
+from shelftalk.importers.formats import exported, google, magento, shopify_csv, shopify_json, table, woocommerce
+from shelftalk.importers.rows import Piece
+from shelftalk.importers.sheet import Sheet
+
+
+class Format(Protocol):
+    NAME: str
+
+    def recognises(self, sheet: Sheet) -> bool: ...
+
+    def pieces(self, sheet: Sheet) -> Iterator[Piece]: ...
+
+
+NESTED: tuple[Format, ...] = (shopify_json, exported)
+FLAT: tuple[Format, ...] = (shopify_csv, woocommerce, magento, google)
+
+
+def format_of(sheet: Sheet) -> Format:
+    """A merchant who names the columns is describing a plain table."""
+    known = () if sheet.mapping.columns else NESTED if sheet.nested else FLAT
+    return next((candidate for candidate in known if candidate.recognises(sheet)), table)

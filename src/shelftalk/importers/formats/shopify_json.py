@@ -1,0 +1,76 @@
+"""Shopify's `products.json`, from a storefront or from the Admin API."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from shelftalk.importers.cells import is_no, plain_text, read_stock, split_list, text_of
+from shelftalk.importers.formats.shopify_csv import real_options
+from shelftalk.importers.prices import PriceStyle
+from shelftalk.importers.rows import Piece, UnusableRow
+from shelftalk.importers.sheet import Sheet
+from shelftalk.knowledge.currencies import currencies_named
+from shelftalk.products import Product, Variant
+
+NAME = "Shopify products.json"
+
+
+def recognises(sheet: Sheet) -> bool:
+    return {"handle", "variants", "title"} <= set(sheet.headers) and bool(
+        sheet.header("body_html", "vendor", "product_type")
+    )
+
+
+def _objects(cells: dict[str, Any], key: str) -> list[dict[str, Any]]:
+    return [own for own in cells[key] if isinstance(own, dict)] if isinstance(cells.get(key), list) else []
+
+
+def pieces(sheet: Sheet) -> Iterator[Piece]:
+    def variants() -> Iterator[dict[str, Any]]:
+        return (variant for row in sheet.rows for variant in _objects(row.cells, "variants"))
+
+    stated = (currencies_named(text_of(variant.get("price_currency"))) for variant in variants())
+    style = sheet.prices((text_of(variant.get("price")) for variant in variants()), stated)
+    for line, cells in sheet.rows:
+        names = [text_of(option.get("name")) for option in _objects(cells, "options")]
+        images = {text_of(image.get("id")): text_of(image.get("src")) for image in _objects(cells, "images")}
+        product = None
+        for variant in _objects(cells, "variants") or [{}]:
+            with sheet.reading(line):
+                product = product or _product(cells, next(iter(images.values()), ""))
+                yield Piece(line, replace(product, variants=(_variant(variant, names, images, style),)))
+
+
+def _product(cells: dict[str, Any], image: str) -> Product:
+    field = {key: text_of(value) for key, value in cells.items() if key not in ("variants", "images")}
+    if not field.get("title"):
+        raise UnusableRow("no title")
+    if field.get("status", "active") not in ("active", "") or field.get("published_at") == "":
+        raise UnusableRow("a product that is not published")
+    return Product(
+        id=field.get("id") or field.get("handle") or field["title"],
+        title=field["title"],
+        variants=(),
+        brand=field.get("vendor", ""),
+        category=field.get("product_type", ""),
+        description=plain_text(field.get("body_html", "")),
+        url=field.get("url", ""),
+        image=image,
+        tags=split_list(field.get("tags", ""), ",|"),
+    )
+
+
+def _variant(cells: dict[str, Any], names: list[str], images: dict[str, str], style: PriceStyle) -> Variant:
+    field = {key: text_of(value) for key, value in cells.items()}
+    priced = style.priced(field.get("price", ""), former=field.get("compare_at_price", ""))
+    options = real_options({name: field.get(f"option{n}", "") for n, name in enumerate(names, 1)})
+    counted = field.get("inventory_management") and field.get("inventory_policy") != "continue"
+    stock, available = read_stock(field.get("inventory_quantity", "")) if counted else (None, True)
+    if "available" in field:  # the storefront's own verdict
+        available = not is_no(field["available"])
+        stock = stock or None
+    image = images.get(field.get("image_id", ""), "") if field.get("image_id") else ""
+    featured = text_of(cells["featured_image"].get("src")) if isinstance(cells.get("featured_image"), dict) else image
+    return Variant(
+        field.get("id") or field.get("sku", ""), priced.price, options, available, stock, priced.list_price, featured
+    )

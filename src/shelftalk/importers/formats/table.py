@@ -1,0 +1,156 @@
+"""Any table: the headers say which column is what, and every other column is an attribute."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from decimal import Decimal
+
+from shelftalk.importers.cells import attribute_name, cell_words, flattened, is_no, plain_text, read_stock, split_list
+from shelftalk.importers.columns import assign_roles, header_currencies, is_ignored, is_rating, require_roles
+from shelftalk.importers.prices import PriceStyle
+from shelftalk.importers.rows import Piece, Row, UnusableRow
+from shelftalk.importers.scratch import Pile
+from shelftalk.importers.sheet import Sheet
+from shelftalk.knowledge.currencies import currencies_named
+from shelftalk.knowledge.words import terms
+from shelftalk.products import Product, Variant
+
+NAME = "table"
+PRICES = ("price", "sale_price", "list_price", "highest_price")
+_VOLATILE = (*PRICES, "stock", "available", "currency", "published")
+_ASIN = re.compile(r"amazon\.[a-z.]+/(?:[^/]*/)?(?:dp|gp/product)/([A-Z0-9]{10})")
+
+
+def recognises(sheet: Sheet) -> bool:
+    return True
+
+
+def flat_rows(sheet: Sheet) -> Pile[Row]:
+    """Nested fields become columns, and a record's list of variants becomes a row for each."""
+    if not sheet.nested:
+        return sheet.rows
+    rows, headers = Pile[Row](sheet.scratch), dict[str, None]()
+    for line, cells in sheet.rows:
+        listed = cells.get("variants")
+        variants = [own for own in listed if isinstance(own, dict)] if isinstance(listed, list) else []
+        shared = dict(flattened({key: value for key, value in cells.items() if key != "variants" or not variants}))
+        for variant in variants or [{}]:
+            own = {
+                "variant id" if key == "id" else key: text
+                for key, text in flattened(variant)
+                if key not in ("title", "name")
+            }
+            group = (
+                {"product id": shared.get("title") or shared.get("name", "")} if variants and "id" not in shared else {}
+            )
+            rows.add(Row(line, row := shared | own | group))
+            headers |= dict.fromkeys(row)
+    sheet.headers = list(headers)
+    return rows
+
+
+def read_style(sheet: Sheet, rows: Pile[Row]) -> PriceStyle:
+    priced = [sheet.columns[role] for role in PRICES if role in sheet.columns]
+    stated = {header_currencies(header) for header in priced}
+    if "currency" in sheet.columns:
+        stated |= {currencies_named(row.cells.get(sheet.columns["currency"], "")) for row in rows}
+    style = sheet.prices((row.cells.get(header, "") for row in rows for header in priced), sorted(stated))
+    in_cents = not sheet.mapping.price_scale and "cent" in terms(sheet.columns.get("price", ""))
+    return replace(style, scale=Decimal("0.01")) if in_cents else style
+
+
+def pieces(sheet: Sheet) -> Iterator[Piece]:
+    rows = flat_rows(sheet)
+    ignored = {terms(header) for header in sheet.mapping.ignore}
+    sheet.columns = columns = assign_roles(
+        [h for h in sheet.headers if not ignored or terms(h) not in ignored], sheet.mapping.columns
+    )
+    require_roles(sheet.name, sheet.headers, columns, sheet.mapping.columns)
+    sheet.unused = {
+        h: None for h in sheet.headers if h not in columns.values() and (is_ignored(h) or terms(h) in ignored)
+    }
+    style = read_style(sheet, rows)
+    for row in rows:
+        with sheet.reading(row.line):
+            yield row_piece(row, sheet, style)
+
+
+def row_piece(row: Row, sheet: Sheet, style: PriceStyle) -> Piece:
+    cells = {header: text for header, text in row.cells.items() if header not in sheet.unused}
+    product = _product(cells, sheet.columns, style)
+    if product.id:
+        return Piece(row.line, product, "column")
+    if linked := _ASIN.search(product.url):
+        return Piece(row.line, replace(product, id=linked[1]), "link")
+    volatile = {sheet.columns.get(role) for role in _VOLATILE}
+    return Piece(row.line, replace(product, id=_derived_id(cells, volatile)), "row")
+
+
+def split_cells(cells: dict[str, str], columns: dict[str, str]) -> tuple[dict[str, str], dict[str, str]]:
+    """The text of each role, and the other columns, as attributes."""
+    missing = cell_words("missing")
+    filled = {
+        header: text for header, text in cells.items() if text and (len(text) > 16 or text.lower() not in missing)
+    }
+    parts = {role: filled.pop(header, "") for role, header in columns.items()}
+    return parts, {
+        attribute_name(h): text for h, text in filled.items() if not text.startswith(("http://", "https://"))
+    }
+
+
+def details(parts: dict[str, str]) -> dict[str, str]:
+    part = parts.get
+    steps = (step for role in ("category", "subcategory") for step in re.split(r"\s*>\s*| \| ", part(role, "")))
+    return {
+        "title": part("title", ""),
+        "brand": part("brand", ""),
+        "category": " > ".join(dict.fromkeys(filter(None, steps))),
+        "description": plain_text("\n".join(filter(None, (part("description"), part("highlights"))))),
+        "url": part("url", ""),
+        "image": re.split(r" \| |, ?(?=http)", part("image", ""))[0],
+    }
+
+
+def is_unpublished(parts: dict[str, str]) -> bool:
+    return is_no(parts.get("published", "")) or parts.get("published", "").lower() in cell_words("unpublished")
+
+
+def stock_of(cells: dict[str, str], columns: dict[str, str]) -> tuple[int | None, bool]:
+    """From the cells as written, since "not available" means sold out here, and not a missing value."""
+    stock, available = read_stock(*(cells.get(columns.get(role, ""), "") for role in ("stock", "available")))
+    return stock, available and cells.get(columns.get("published", ""), "").lower() not in cell_words("sold_out")
+
+
+def _product(cells: dict[str, str], columns: dict[str, str], style: PriceStyle) -> Product:
+    """A row as a product of one variant. Its id is empty when the file gives none."""
+    parts, attributes = split_cells(cells, columns)
+    if not parts.get("title"):
+        raise UnusableRow("no title")
+    if is_unpublished(parts):
+        raise UnusableRow("a product that is not published")
+    if parts["title"].lower().rstrip(":") in cell_words("totals") and not attributes and not parts.get("brand"):
+        raise UnusableRow("a total")
+    regular, sale, former, highest = (parts.get(role, "") for role in PRICES)
+    priced = style.priced(regular, sale, former)
+    price_from = priced.price_from or (
+        any(map(str.isdigit, highest)) and highest != regular and style.read(highest) > priced.price
+    )
+    stock, available = stock_of(cells, columns)
+    variant = Variant(parts.get("sku", ""), priced.price, {}, available, stock, priced.list_price, "", price_from)
+    tags = split_list(parts["tags"]) if parts.get("tags") else ()
+    return Product(
+        id=parts.get("id") or variant.id, variants=(variant,), attributes=attributes, tags=tags, **details(parts)
+    )
+
+
+def _derived_id(cells: dict[str, str], volatile: set[str | None]) -> str:
+    """From all that does not change between exports, so that the id survives an update."""
+    missing = cell_words("missing")
+    stable = sorted(
+        (h.lower(), text)
+        for h, text in cells.items()
+        if text and h not in volatile and not is_rating(h) and text.lower() not in missing
+    )
+    return hashlib.sha256(json.dumps(stable).encode()).hexdigest()[:12]

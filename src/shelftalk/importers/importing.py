@@ -1,0 +1,176 @@
+"""One import, from its sources to the commit."""
+
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass, field
+from decimal import Decimal
+from statistics import median
+from typing import Any
+
+from shelftalk.catalog_db.catalog import Catalog
+from shelftalk.catalog_db.writer import Writer
+from shelftalk.errors import FileError, StoreError
+from shelftalk.importers.formats import exported, format_of, table
+from shelftalk.importers.loading import load
+from shelftalk.importers.mapping import Mapping
+from shelftalk.importers.prices import one_currency
+from shelftalk.importers.rows import Skips
+from shelftalk.importers.scratch import Pile, Scratch
+from shelftalk.importers.sheet import Sheet
+from shelftalk.importers.sources import Progress, Source, read_sheet
+from shelftalk.importers.staging import Staging
+from shelftalk.importers.updates import Patches, overlaid, patched
+from shelftalk.knowledge.words import terms
+from shelftalk.products import Attribute, Passage, Product
+
+DEFAULT_CURRENCY = "USD"
+GUARDED_FROM = 10  # products; replacing a smaller catalog is only trying things out
+
+
+@dataclass
+class ImportReport:
+    products: int = 0
+    variants: int = 0
+    merged: int = 0
+    removed: int = 0  # products that the store had, and no longer has
+    skipped: Skips = field(default_factory=Skips)
+    formats: dict[str, str] = field(default_factory=dict)  # by file
+    columns: dict[str, str] = field(default_factory=dict)
+    unused: list[str] = field(default_factory=list)
+    currency: str = DEFAULT_CURRENCY
+    currency_assumed: bool = False
+    may_be_cents: bool = False
+    remembered: dict[str, Any] = field(default_factory=dict)  # what an earlier import's mapping added
+    attributes: list[Attribute] = field(default_factory=list)
+    packs: list[str] = field(default_factory=list)
+    passages: int | None = None  # None when the store keeps the policies that it had
+    dry_run: bool = False
+
+
+@dataclass(frozen=True)
+class Job:
+    sources: list[Source]
+    mapping: Mapping
+    passages: list[Passage] | None
+    merge: bool
+    dry_run: bool
+    forget: bool
+    confirm: Callable[[int, int], bool]  # may it remove this many products, of that many?
+    progress: Progress
+
+
+class Import:
+    def __init__(self, catalog: Catalog, job: Job) -> None:
+        self._catalog, self._job = catalog, job
+        self._report = ImportReport(dry_run=job.dry_run, passages=None if job.passages is None else len(job.passages))
+        self._memory: dict[str, Any] = {} if job.forget else catalog.remembered()
+        self._sheets: list[Sheet] = []
+        self._patches: list[Patches] = []
+
+    def run(self) -> ImportReport:
+        job, report = self._job, self._report
+        with closing(Scratch()) as scratch:
+            staging = Staging(scratch, report.skipped)
+            for source in job.sources:
+                self._read(read_sheet(source, job.mapping, report.skipped, scratch, job.progress), staging)
+            products = None if job.merge else staging.products()
+            if products is not None and not job.dry_run:
+                self._guard(products)
+            with self._catalog.replacing(keep=not job.dry_run) as writer:
+                products = self._merged(writer, staging, scratch) if products is None else products
+                report.removed = sum(not products.has(own) for own in writer.old_ids())
+                self._write(writer, products)
+        report.merged = staging.merged
+        return report
+
+    def _read(self, sheet: Sheet, staging: Staging) -> None:
+        sheet.mapping = self._mapping_for(sheet)
+        own, skipped_before = format_of(sheet), sheet.skips.counts.copy()
+        self._sheets.append(sheet)
+        self._report.formats[sheet.name] = own.NAME
+        if self._job.merge and own is table:
+            self._patches.append(Patches.read(sheet))
+            return
+        usable = 0
+        for usable, piece in enumerate(own.pieces(sheet), 1):  # noqa: B007
+            staging.add(sheet.name, piece)
+        if not usable:
+            why = "; ".join(f"{n} with {reason}" for reason, n in (sheet.skips.counts - skipped_before).most_common(3))
+            raise FileError(
+                f"{sheet.name} has no usable rows ({why}). Check its title and price columns, or name them with --map."
+            )
+
+    def _mapping_for(self, sheet: Sheet) -> Mapping:
+        """The remembered mapping is for files like the one that it was given with: never a price scale for another."""
+        earlier, headers = Mapping.model_validate(self._memory.get("mapping", {})), set(map(terms, sheet.headers))
+        before = {tuple(header) for header in self._memory.get("headers", [])}
+        alike = len(headers & before) >= (1 if self._job.merge else 0.5 * len(headers)) and not (
+            sheet.nested and exported.recognises(sheet)
+        )
+        if not alike:
+            return self._job.mapping
+        columns = {role: header for role, header in earlier.columns.items() if terms(header) in headers}
+        kept = earlier.model_copy(update={"columns": columns, "currency": None})
+        self._report.remembered |= {
+            key: value for key, value in kept.given.items() if key not in self._job.mapping.given
+        }
+        return self._job.mapping.over(kept)
+
+    def _guard(self, products: Pile[Product]) -> None:
+        had = kept = 0
+        for own in self._catalog.product_ids():
+            had, kept = had + 1, kept + products.has(own)
+        if had >= GUARDED_FROM and kept < had / 2 and not self._job.confirm(had - kept, had):
+            raise StoreError(
+                f"This import would remove {had - kept:,} of the store's {had:,} products, so nothing was changed."
+                " Pass --merge to update only the products in the file, or --force to replace the catalog."
+            )
+
+    def _merged(self, writer: Writer, staging: Staging, scratch: Scratch) -> Pile[Product]:
+        old = patched(writer.old_products(), self._patches, scratch)
+        for own in self._patches:
+            usable = own.used.size
+            for piece in own.new_pieces():
+                staging.add(own.sheet.name, piece)
+                usable += 1
+            if not usable:
+                raise FileError(
+                    f"No row of {own.sheet.name} matches a product. Use the ids that `shelftalk export` prints."
+                )
+        merged = overlaid(old, staging.products(), scratch)
+        if not merged.size:
+            raise FileError("This merge would leave the store with no products, so nothing was changed.")
+        return merged
+
+    def _write(self, writer: Writer, products: Pile[Product]) -> None:
+        job, report, sheets = self._job, self._report, self._sheets
+        stated = one_currency("This import", ((sheet.currency,) for sheet in sheets if sheet.currency))
+        remembered = self._memory.get("mapping", {}).get("currency")
+        if job.merge and stated not in (None, writer.currency):
+            raise FileError(
+                f"The file's prices are in {stated} and the store's in {writer.currency}."
+                f" Pass --currency {writer.currency} if they are the same."
+            )
+        report.currency = stated or (writer.currency if job.merge else remembered) or DEFAULT_CURRENCY
+        report.currency_assumed = not (stated or remembered or job.merge)
+        report.remembered |= {"currency": remembered} if remembered and not stated else {}
+        mapping = sheets[0].mapping.over(
+            Mapping.model_validate(self._memory.get("mapping", {}))
+            if job.merge
+            else Mapping(currency=None if stated else remembered)
+        )
+        headers = self._memory.get("headers", []) if job.merge else [terms(header) for header in sheets[0].headers]
+        writer.describe(report.currency, {"mapping": mapping.given, "headers": headers})
+        report.attributes, report.packs = load(writer, products, self._catalog.packs, mapping.units, job.progress)
+        if job.passages is not None:
+            writer.replace_policies(job.passages)
+        report.products, report.variants = writer.products, writer.variants
+        for sheet in reversed(sheets):
+            report.columns |= sheet.columns
+        report.unused = list(dict.fromkeys(header for sheet in sheets for header in sheet.unused))
+        prices = [product.variants[0].price for product in products.sample(200)]
+        report.may_be_cents = report.currency_assumed and not mapping.price_scale and _look_like_cents(prices)
+
+
+def _look_like_cents(prices: list[Decimal]) -> bool:
+    return all(price % 1 == 0 for price in prices) and median(prices) >= 500

@@ -1,0 +1,103 @@
+"""Groups the pieces of all files into products, on disk."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from shelftalk.importers import limits
+from shelftalk.importers.columns import is_rating
+from shelftalk.importers.rows import Piece, Skips
+from shelftalk.importers.scratch import Pile, Scratch
+from shelftalk.knowledge.words import Terms, terms
+from shelftalk.products import Product, Variant
+
+Staged = tuple[str, Piece]  # with its file's name
+
+
+class Staging:
+    def __init__(self, scratch: Scratch, skips: Skips) -> None:
+        self._pieces, self._scratch, self._skips = Pile[Staged](scratch), scratch, skips
+        self._option_names: dict[Terms, str] = {}
+        self.merged = 0  # rows that repeated an earlier one
+
+    def add(self, file: str, piece: Piece) -> None:
+        self._pieces.add((file, piece), piece.product.id)
+
+    def products(self) -> Pile[Product]:
+        """Rows that share an id are one product's variants, told apart by the columns that differ between them."""
+        options: set[str] = set()
+        commonest, rows = self._pieces.commonest()
+        if rows > limits.VARIANTS:
+            raise limits.past_limit(f"The product {commonest[:60]!r}", "its number of rows", limits.VARIANTS, "rows")
+        for group in self._pieces.groups(2):
+            options |= _differing([piece.product for _, piece in group if _is_a_variant_of(group[0][1], piece)])
+        products = Pile[Product](self._scratch)
+        for group in self._pieces.groups():
+            for product in self._apart(group) if group[0][1].id_from == "row" else [self._together(group, options)]:
+                products.add(product, product.id)
+        return products
+
+    def _apart(self, group: list[Staged]) -> Iterator[Product]:
+        """Rows without an id that differ only in price, stock or rating stay separate products."""
+        distinct = {repr(piece.product): piece.product for _, piece in group}
+        self.merged += len(group) - len(distinct)
+        for number, product in enumerate(distinct.values(), 1):
+            own = product.id if number == 1 else f"{product.id}-{number}"
+            yield replace(product, id=own, variants=(replace(product.variants[0], id=own),))
+
+    def _together(self, group: list[Staged], options: set[str]) -> Product:
+        head = group[0][1]
+        first, shared = head.product, dict[str, str]()
+        variants: dict[object, Variant] = {}
+        for file, piece in group:
+            product = piece.product
+            chosen = {k: v for k, v in product.attributes.items() if k in options and piece.id_from == "column"}
+            for variant in product.variants:
+                image = variant.image or product.image
+                variant = replace(
+                    variant, options=self._named(variant.options | chosen), image=image * (image != first.image)
+                )
+                key = (variant.id, *variant.options.items())
+                if key not in variants and (
+                    piece is head or piece.id_from == "platform" or _is_a_variant_of(head, piece)
+                ):
+                    variants[key] = variant
+                    shared = {k: v for k, v in product.attributes.items() if k not in chosen} | shared
+                elif (
+                    key in variants
+                    and (variants[key].price, variants[key].stock) == (variant.price, variant.stock)
+                    and (product.title == first.title or piece.id_from == "link")
+                ):
+                    self.merged += 1
+                else:
+                    self._skips.add(file, piece.line, "the id of an earlier, different row")
+        ordered = {name: shared[name] for name in (*first.attributes, *shared) if name in shared}
+        return replace(first, variants=_with_distinct_ids(first.id, list(variants.values())), attributes=ordered)
+
+    def _named(self, options: dict[str, str]) -> dict[str, str]:
+        """COLOR, Color and Colour are one option, under the spelling that came first."""
+        named = {self._option_names.setdefault(terms(name) or (name,), name): text for name, text in options.items()}
+        return named if len(named) == len(options) else options
+
+
+def _is_a_variant_of(head: Piece, piece: Piece) -> bool:
+    has_own_sku = piece.product.variants[0].id not in ("", piece.product.id)
+    return piece.id_from == "column" and (has_own_sku or piece.product.title == head.product.title)
+
+
+def _differing(rows: list[Product]) -> set[str]:
+    names = {name for row in rows for name in row.attributes if not is_rating(name)}
+    return {name for name in names if len({row.attributes[name] for row in rows if name in row.attributes}) > 1}
+
+
+def _with_distinct_ids(product_id: str, variants: list[Variant]) -> tuple[Variant, ...]:
+    """A variant without an id of its own gets one from its options, which survives a change of order."""
+    given = [variant.id for variant in variants]
+    repeated = len(set(given)) < len(given)
+    named: dict[str, Variant] = {}
+    for variant in variants:
+        is_own = variant.id and not (repeated and given.count(variant.id) > 1)
+        own = variant.id if is_own else "-".join((product_id, *terms(" ".join(variant.options.values()))))
+        while own in named:
+            own += f"-{len(named) + 1}"
+        named[own] = replace(variant, id=own) if own != variant.id else variant
+    return tuple(named.values())
