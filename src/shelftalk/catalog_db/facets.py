@@ -11,12 +11,14 @@ from shelftalk.knowledge.words import Terms, contains, is_number, terms
 from shelftalk.products import BRAND, CATEGORY, Attribute, Kind, Value
 
 _LISTED = re.compile(r"[,/|]")
-_CATEGORY_PARTS = re.compile(r"[>/|,&]| and ")
+_CATEGORY_PARTS = re.compile(r"[/|,&]| and ")
 
 
-def category_names(text: str) -> list[Terms]:
-    """The things that a category path names: "Outdoor > Hats & Gloves" names outdoor, hats and gloves."""
-    return [name for part in (text.rpartition(">")[2], *_CATEGORY_PARTS.split(text)) if (name := terms(part))]
+def category_names(path: str) -> list[Terms]:
+    """The things that a path names, leaf first. "Hats & Gloves" names each, unless a later step says which."""
+    *branches, leaf = path.split(">")
+    steps = (leaf, *_CATEGORY_PARTS.split(leaf), *reversed(branches))
+    return list(dict.fromkeys(name for step in steps if (name := terms(step))))
 
 
 @dataclass(eq=False)
@@ -109,7 +111,11 @@ class Facet:
         if spelling == self.value_terms[key]:
             return True
         if self.name == CATEGORY:  # by the head noun: boots include snowboard boots, and snowboards do not
-            return any(name[-len(spelling) :] == spelling for name in self.names_in(key))
+            lists = [terms(step) for step in self.by_key[key].text.split(">")[:-1] if _CATEGORY_PARTS.search(step)]
+            return any(
+                name == spelling or (name[-len(spelling) :] == spelling and name not in lists)
+                for name in self.names_in(key)
+            )
         if not self.concept.whole or (self.name != BRAND and len(spelling) == 1 and is_number(spelling[0])):
             return contains(self.value_terms[key], spelling)  # a size 9 is in "US 9 | EU 40"
         return self.name != BRAND and spelling in map(terms, _LISTED.split(self.by_key[key].text))
@@ -120,6 +126,18 @@ class Facet:
         return category_names(
             rest if rest and self._roots[root] > 0.7 * self.attribute.products else self.by_key[key].text
         )
+
+    @cached_property
+    def root_names(self) -> list[Terms]:
+        """What the root that nearly all share names: the whole shop."""
+        roots = (root for root, count in self._roots.items() if count > 0.7 * self.attribute.products)
+        return [
+            name
+            for root in roots
+            if len(self.values) > 1
+            for name in category_names(root)
+            if ">" in self.values[0].text
+        ]
 
     @cached_property
     def _roots(self) -> Counter[str]:

@@ -72,20 +72,21 @@ class Writer:
         held: dict[tuple[str, str], tuple[int, str]] = {}
         for variant in product.variants:
             self._add_variant(product, variant)
-            for name, text in (shared | variant.options).items():
-                if text:
-                    value = held[name, text] = self._value(name, text, option=name in variant.options)
-                    self._facts += [(value[0], self.variants)] if value[0] else ()
-        counted = set()
-        for (name, text), (key, _) in held.items():
-            if key and (column := self.columns.get(name)):
+            options, key = variant.options, self.variants
+            own = {pair: self._value(*pair, pair[0] in options) for pair in (shared | options).items() if pair[1]}
+            self._facts += [(value, key) for value, _ in own.values() if value]
+            held |= own
+        counted, searchable = set(), []
+        for (name, text), (value, words) in held.items():
+            if value and (column := self.columns.get(name)):
                 column.counts[text] += 1
-                column.products += name not in counted
-                column.derived += name in derived and name not in counted
-                counted.add(name)
-        self._index_words(
-            product, (words for (name, _), (_, words) in held.items() if name not in (*derived, BRAND, CATEGORY))
-        )
+                if name not in counted:
+                    column.products += 1
+                    column.derived += name in derived
+                    counted.add(name)
+            if name not in derived and name not in RESERVED:
+                searchable.append(words)
+        self._index_words(product, searchable)
         if self.products % BATCH == 0:
             self._flush()
 
@@ -132,7 +133,7 @@ class Writer:
             }
         )
 
-    def _value(self, name: str, text: str, *, option: bool) -> tuple[int, str]:
+    def _value(self, name: str, text: str, option: bool) -> tuple[int, str]:
         """A value's key, which is 0 where nothing filters on it, and its words."""
         column = self.columns.get(name)
         if column and (known := column.values.get(text)):

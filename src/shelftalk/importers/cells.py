@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Iterator, Mapping
 from datetime import UTC, date, datetime
-from decimal import Decimal
+from decimal import Context, Decimal
 from functools import cache
 from math import isfinite
 from typing import Any
@@ -21,6 +21,7 @@ _COUNT = re.compile(r"[>~]?\s*(-?\d{1,3}(?:[,. ]\d{3})+|-?\d{1,12})(?:[.,]\d{1,2
 _TAG = re.compile(r"</?[a-zA-Z][a-zA-Z0-9]*(?:\s[^<>]*)?/?>")
 _BREAKS = re.compile(r"<(?=/?(?:p|div|li|br|tr|td|th|h\d|ul|ol|dd|dt)\b)", re.IGNORECASE)
 _MOST_TAGS = 5000  # an HTML parser's time grows with the square of the nesting
+_EXACT = Context(prec=80)
 _HOLDERS = ("attributes", "details", "specs", "specifications", "properties", "options")
 
 
@@ -44,14 +45,14 @@ def attribute_name(header: str) -> str:
 def text_of(value: Any) -> str:
     if isinstance(value, str):
         return value.strip() if value.isascii() else value.encode(errors="replace").decode().strip()
+    if isinstance(value, Decimal):
+        return f"{value.normalize(_EXACT):f}" if value.is_finite() and abs(value.adjusted()) < 40 else str(value)
     if value is None or type(value).__name__ in ("NAType", "NaTType"):
         return ""
     if isinstance(value, bool):
         return "Yes" if value else "No"
     if isinstance(value, float):
         return text_of(Decimal(f"{value:.15g}")) if isfinite(value) else ""
-    if isinstance(value, Decimal):
-        return f"{value.normalize():f}" if value.is_finite() and abs(value.adjusted()) < 40 else str(value)
     if isinstance(value, list | tuple | set):
         return " | ".join(filter(None, map(text_of, value)))
     if isinstance(value, Mapping):
@@ -88,10 +89,17 @@ def flattened(cells: Mapping[Any, Any], prefix: str = "") -> Iterator[tuple[str,
 
 def cleaned(value: Any, where: str, depth: int = 0) -> Any:
     """The same structure within the limits, with its text trimmed and its other scalars as text."""
+    if type(value) in (int, Decimal):
+        return text_of(Decimal(value))
     if depth > limits.NESTING:
         raise limits.past_limit(where, "its nesting", limits.NESTING, "levels")
     if isinstance(value, Mapping):
-        return {text_of(key): cleaned(inner, where, depth + 1) for key, inner in value.items()}
+        return {
+            key.strip() if type(key) is str and key.isascii() else text_of(key): inner.strip()
+            if type(inner) is str and len(inner) < 1000 and inner.isascii()  # nearly every cell
+            else cleaned(inner, where, depth + 1)
+            for key, inner in value.items()
+        }
     if isinstance(value, list | tuple):
         return [cleaned(inner, where, depth + 1) for inner in value]
     if len(text := text_of(value)) > limits.CELL_CHARACTERS:

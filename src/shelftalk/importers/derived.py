@@ -10,6 +10,7 @@ from shelftalk.knowledge.words import Terms, is_number, terms
 from shelftalk.products import CATEGORY, Product
 
 _ASIDE = re.compile(r"\s(?:with|for|fits|compatible|in)\s|[,(|:;\[]|\s[-–]\s", re.IGNORECASE)
+_BRACKETS = re.compile(r"\([^()]*\)")
 _INCH_MARK = re.compile(r"(?<=\d)(?:\"|''|”|″)")
 _NOT_IT = ("faux", "vegan", "imitation", "no", "non", "without")
 LABEL_WITHIN = 2  # words after an amount
@@ -46,7 +47,7 @@ class Deriver:
         self._labels = {
             role: Phrases(dict.fromkeys((*concept.words, *concept.title_words), role))
             for role, concept in read.items()
-            if concept.dimension and role not in columns
+            if concept.dimension
         }
         kinds = {word: name for pack in packs for name, kind in pack.kinds.items() for word in (name, *kind.words)}
         self._kinds = Phrases(kinds)
@@ -56,7 +57,8 @@ class Deriver:
     def derive(self, product: Product) -> dict[str, str]:
         title = terms(_INCH_MARK.sub(" inch ", product.title))
         has = {*product.attributes, *(name for variant in product.variants for name in variant.options)}
-        found = dict(self._category(product)) | dict(self._amounts(title))
+        amounts = ((self._names[role], text) for role, text in self._amounts(title))
+        found = dict(self._category(product)) | {name: text for name, text in amounts if name not in has}
         description: Terms | None = None
         for role, phrases in self._values.items():
             concept, name = self._concepts[role], self._names[role]
@@ -81,16 +83,13 @@ class Deriver:
         """The kind of product that the title names, where the category names none."""
         path = product.category
         if path not in self._named_kinds and len(self._named_kinds) < 50_000:
-            self._named_kinds[path] = any(any(self._kinds.find(name)) for name in category_names(path)[:1])
+            steps = (step for step in path.split(">") if len(category_names(step)) == 1)
+            self._named_kinds[path] = any(any(self._kinds.find(terms(step))) for step in steps)
         if self._named_kinds.get(path):
             return
-        named = list(self._kinds.find(terms(_ASIDE.split(product.title, 1)[0])))
-        # In "laptop power adapter" the last of a run is the thing itself.
-        ends = [
-            found
-            for found, after in zip(named, [*named[1:], None], strict=False)
-            if not after or after[0] > found[1] + 1
-        ]
+        # The thing itself comes last: "Pepe Jeans Men Blue T-shirt", "laptop power adapter".
+        name = _ASIDE.split(_BRACKETS.sub(" ", product.title.replace(product.brand, "", 1)), 1)[0]
+        ends = list(self._kinds.find(terms(name)))[-1:]
         tags = () if ends else map(terms, product.tags[:20])
         tagged = [found for tag in tags for found in self._kinds.find(tag) if found[:2] == (0, len(tag))]
         if kind := next(iter(ends or tagged), None):

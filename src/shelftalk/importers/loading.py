@@ -30,6 +30,12 @@ def load(
     packs = choose_packs(available, coverage, [terms(f"{product.category} {product.title}") for product in sample])
     concepts = concepts_of(packs)
     bound = bind_concepts(concepts, dict.fromkeys(coverage, ""), coverage)
+    stated = {terms(header): unit for header, unit in units.items()}
+    for role, name in list(bound.items()):  # a column of bare figures in no known unit gives way to the titles
+        counts = Counter(product.attributes[name] for product in sample if name in product.attributes)
+        is_measure = concepts[role].dimension and concepts[role].read_from and counts and name != role
+        if is_measure and not infer_type(name, counts, stated.get(terms(name)), concepts[role]).unit:
+            del bound[role]
     deriver = Deriver(packs, concepts, bound)
     deriver.learn_defaults(sample)
     writer.begin()
@@ -38,7 +44,6 @@ def load(
         if not writer.products % EVERY:
             progress("Indexing", writer.products, products.size)
     assumed = {name: concepts[role] for role, name in bound.items()}
-    stated = {terms(header): unit for header, unit in units.items()}
     typed = []
     for name, column in writer.columns.items():
         unit = stated.get(terms(name)) if stated else None

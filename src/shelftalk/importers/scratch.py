@@ -1,12 +1,21 @@
 """Lists and dictionaries on disk, so that an import's memory does not grow with its files."""
 
+import copyreg
 import pickle
 import sqlite3
 from collections.abc import Iterator
+from functools import partial
 from itertools import count
+from operator import attrgetter
 from typing import Generic, TypeVar
 
+from shelftalk.products import Product, Variant
+
 T = TypeVar("T")
+
+# A dataclass with slots pickles itself field by field, in Python, at three times the cost.
+for kind in (Product, Variant):
+    copyreg.pickle(kind, partial(lambda read, item: (type(item), read(item)), attrgetter(*kind.__slots__)))
 
 
 class Scratch:

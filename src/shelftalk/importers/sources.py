@@ -8,7 +8,7 @@ from typing import Any
 
 from shelftalk.errors import FileError
 from shelftalk.importers import limits
-from shelftalk.importers.cells import cleaned
+from shelftalk.importers.cells import cleaned, text_of
 from shelftalk.importers.containers import rows_in
 from shelftalk.importers.mapping import Mapping
 from shelftalk.importers.opening import opened
@@ -65,7 +65,11 @@ def _filled(sheet: Sheet, rows: Iterator[Row], progress: Progress) -> Sheet:
         headers |= dict.fromkeys(row.cells)
         if len(headers) > limits.COLUMNS:
             raise limits.past_limit(sheet.name, "the number of columns", limits.COLUMNS, "columns")
-        sheet.nested = sheet.nested or (sheet.typed and any(type(cell) is not str for cell in row.cells.values()))
+        compound = {header: cell for header, cell in row.cells.items() if type(cell) is not str} if sheet.typed else {}
+        if all(type(cell) is list and all(type(part) is str for part in cell) for cell in compound.values()):
+            row.cells.update({header: text_of(cell) for header, cell in compound.items()})
+        else:
+            sheet.nested = True
         sheet.rows.add(row)
         if not sheet.rows.size % EVERY:
             progress(f"Reading {sheet.name}", sheet.rows.size, None)

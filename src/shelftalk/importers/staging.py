@@ -46,6 +46,9 @@ class Staging:
 
     def _together(self, group: list[Staged], options: set[str]) -> Product:
         head = group[0][1]
+        only, *more = head.product.variants
+        if len(group) == 1 and not (more or only.options or only.image) and options.isdisjoint(head.product.attributes):
+            return head.product if only.id else replace(head.product, variants=(replace(only, id=head.product.id),))
         first, shared = head.product, dict[str, str]()
         variants: dict[object, Variant] = {}
         for file, piece in group:

@@ -52,6 +52,7 @@ class Concept(_Entry):
     largest: float = float("inf")
     default: str = ""
     whole: bool = False
+    hints: dict[str, Phrases] = {}
     modifiers: Phrases = ()
     beside: Phrases = ()
     part: bool = False
@@ -87,6 +88,7 @@ class Purpose(_Entry):
 class ProductKind(_Entry):
     words: Phrases = ()
     recognised_by: Phrases = ()
+    loosely: Phrases = ()
     also_a_part: bool = False
 
 

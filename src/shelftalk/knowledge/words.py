@@ -49,7 +49,14 @@ def term(word: str) -> str:
 
 
 def terms(text: str) -> Terms:
+    return _kept_terms(text) if len(text) <= 300 else _terms(text)
+
+
+def _terms(text: str) -> Terms:
     return tuple(map(term, _WORD.findall(fold(text))))
+
+
+_kept_terms = lru_cache(maxsize=20_000)(_terms)
 
 
 def contains(whole: Terms, part: Terms) -> bool:

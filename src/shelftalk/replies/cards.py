@@ -55,7 +55,7 @@ def reasons(met: list[Constraint], item: Item, profile: Profile) -> list[str]:
 
 def _mentions(met: list[Constraint], item: Item) -> str:
     product = item.product
-    text = terms(" ".join((product.title, product.description, *item.facts.values())))
+    text = terms(" ".join((product.title, product.description, *product.tags, *item.facts.values())))
     wanted = (c.values for c in met if c.attribute == FEATURE and not c.is_exclusion)
     found = [next((value for value in values if contains(text, terms(value))), "") for values in wanted]
     return f"listed as {joined(f'“{words}”' for words in found if words)}" if any(found) else ""

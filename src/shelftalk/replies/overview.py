@@ -31,7 +31,10 @@ class Overview(Frozen):
 
 def overview(shelf: Shelf) -> Overview:
     profile, in_stock = shelf.profile, len({offer.product for offer in shelf.offers([])})
-    facets = sorted((f for f in profile.facets.values() if f.values), key=lambda f: (not f.role, -f.attribute.products))
+    facets = sorted(
+        (f for f in profile.facets.values() if f.values and not (profile.sole_kind and f.name == CATEGORY)),
+        key=lambda f: (not f.role, -f.attribute.products),
+    )
     return Overview(
         summary=f"{counted(profile.products, 'product')}, {in_stock:,} in stock. {stock_in_trade(profile)}",
         attributes=list(map(_topic, facets)),

@@ -1,5 +1,9 @@
 """What to say about a list of search results."""
 
+import html
+import re
+from collections import Counter
+
 from shelftalk.catalog_db.profile import Profile
 from shelftalk.money import show_money
 from shelftalk.products import BRAND, CATEGORY, FEATURE, PRICE, USE_CASE
@@ -9,6 +13,7 @@ from shelftalk.state.outcomes import Results
 from shelftalk.state.turn import Card
 
 NAMED_EXAMPLES = 6
+_ENTITY = re.compile(r"&#?\w+;")
 
 
 def lead(results: Results, in_force: list[Constraint], profile: Profile) -> str:
@@ -44,7 +49,8 @@ def caveats(results: Results, profile: Profile) -> list[str]:
 
 
 def product_name(card: Card) -> str:
-    return " ".join((card.title if card.brand.lower() in card.title.lower() else f"{card.brand} {card.title}").split())
+    name = card.title if card.brand.lower() in card.title.lower() else f"{card.brand} {card.title}"
+    return " ".join(_ENTITY.sub(lambda entity: html.unescape(entity[0]), name).split())
 
 
 def price_tag(card: Card) -> str:
@@ -66,9 +72,11 @@ def stock_in_trade(profile: Profile) -> str:
 
 
 def _commonest(attribute: str, profile: Profile) -> list[str]:
-    values = sorted(profile.facet(attribute).values, key=lambda value: -value.products)
-    names = [value.text.rpartition(">")[2].strip() for value in values[:NAMED_EXAMPLES]]
-    return [*names, "more"] if len(values) > len(names) else names
+    counts = Counter[str]()
+    for value in profile.facet(attribute).values:
+        counts[value.text.rpartition(">")[2].strip()] += value.products
+    names = [name for name, _ in counts.most_common(NAMED_EXAMPLES)]
+    return [*names, "more"] if len(counts) > len(names) else names
 
 
 def _brands(profile: Profile) -> str:

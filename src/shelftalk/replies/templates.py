@@ -24,7 +24,7 @@ _REMARKS = {
     "preferences": "{preferences}",
     "buying": "I can't take orders in this chat, but I can help you choose.",
     "off_topic": "I can only help with shopping here. {stock} What can I find for you?",
-    "unclear": "I didn't catch that. Try a kind of product, a budget, a brand or a feature.",
+    "unclear": "I couldn't match that to anything here. {stock} Try a kind of product, a budget or a feature.",
     "advice": "I only know what our listings say. Tell me what you'll use it for, and I'll pick with that in mind.",
     "acknowledged": "All right. Tell me what you'd like to change, or ask about any of them.",
     "go_on": "Go ahead: which would you like?",

@@ -6,7 +6,7 @@ from shelftalk.catalog_db.criteria import AllOf, AnyOf, Criterion, HasValue, Has
 from shelftalk.catalog_db.facets import Facet
 from shelftalk.catalog_db.shelf import Shelf
 from shelftalk.knowledge.units import unit_named
-from shelftalk.knowledge.words import Terms
+from shelftalk.knowledge.words import Terms, terms
 from shelftalk.money import LARGEST, PLACES
 from shelftalk.products import BRAND, CATEGORY, FEATURE, MODEL, PRICE, Kind
 from shelftalk.state.constraints import LEANINGS, LOWER, SORTS, YES, Constraint, Op
@@ -33,7 +33,9 @@ def criterion_for(constraint: Constraint, shelf: Shelf) -> Criterion | None:
         return HasValue(frozenset(v.key for v in facet.values if v.number != 0)) if facet.values else None
     if constraint.op is not Op.IS:
         return _ranked(constraint, facet)
-    if facet.values and (facet.name != CATEGORY or _keys(constraint, facet)):
+    if facet.name == CATEGORY and _keys(constraint, facet):
+        return _in_category(constraint, facet)
+    if facet.values and facet.name != CATEGORY:
         return _listed_or_titled(constraint, facet)
     if facet.concept.default and constraint.names(facet.concept.default):
         return AllOf(())
@@ -41,10 +43,17 @@ def criterion_for(constraint: Constraint, shelf: Shelf) -> Criterion | None:
     return words if facet.name in NAMED or shelf.meeting(words) else None
 
 
+def _in_category(constraint: Constraint, facet: Facet) -> Criterion:
+    """A "maxi dress" is in Maxi Dresses, or among the dresses with "maxi" in its title."""
+    compounds = [name for value in constraint.values if len(name := terms(value)) > 1]
+    titled = (AllOf((HasValue(facet.matching(name[-1])), HasWords((name[:-1],), "name"))) for name in compounds)
+    return AnyOf((HasValue(_keys(constraint, facet)), *titled))
+
+
 def _listed_or_titled(constraint: Constraint, facet: Facet) -> Criterion:
     """Where a product's own column is empty, its title may still say so."""
     by_value = HasValue(_keys(constraint, facet))
-    if facet.kind is not Kind.TEXT or facet.attribute.option or facet.concept.whole or facet.name == CATEGORY:
+    if facet.kind is not Kind.TEXT or facet.attribute.option or facet.concept.whole:
         return by_value
     unlisted = Not(HasValue(frozenset(facet.by_key)))
     return AnyOf((by_value, AllOf((HasWords(phrases_of(constraint, facet), "name"), unlisted))))
@@ -63,6 +72,9 @@ def _keys(constraint: Constraint, facet: Facet) -> frozenset[int]:
 
 def _excluded(constraint: Constraint, facet: Facet) -> Criterion:
     by_value = HasValue(_keys(constraint, facet))
+    if facet.kind is Kind.BOOLEAN and constraint.names(YES):
+        unlisted = Not(HasValue(frozenset(facet.by_key)))
+        return AnyOf((by_value, AllOf((HasWords((terms(facet.label),), "name"), unlisted))))
     if facet.kind is not Kind.TEXT or facet.attribute.option or (facet.values and facet.role == "size"):
         return by_value  # a title's "M" or "8" is not a size, and one title covers all of a product's options
     if facet.name == CATEGORY and by_value.value_keys:

@@ -9,7 +9,7 @@ from math import log2
 from shelftalk.catalog_db.facets import Facet
 from shelftalk.catalog_db.shelf import Offer, Shelf
 from shelftalk.money import from_stored
-from shelftalk.products import PRICE, USE_CASE, Kind, Value
+from shelftalk.products import CATEGORY, PRICE, USE_CASE, Kind, Value
 
 SAMPLE = 300
 OPTIONS = 4
@@ -44,7 +44,12 @@ def _topics(offers: list[Offer], closed: Container[str], shelf: Shelf) -> Iterat
         few_plain_values = not facet.role and facet.kind is Kind.TEXT and len(facet.values) <= 12
         common = facet.attribute.products >= 0.2 * profile.products
         answerable = facet.concept.ask or (UNDESCRIBED if few_plain_values and common else 0)
-        if answerable and facet.values and facet.name not in closed:
+        if (
+            answerable
+            and facet.values
+            and facet.name not in closed
+            and not (profile.sole_kind and facet.name == CATEGORY)
+        ):
             yield _values(offers, facet, answerable, shelf)
 
 

@@ -107,10 +107,10 @@ def _unit(tokens: list[Token], start: int, vocabulary: Vocabulary, *, spelled: b
         return None
     if spelled and any(
         tuple(token.term for token in tokens[start : start + n]) in vocabulary.senses
-        for n in (2, 3)
+        for n in (1, 2, 3)
         if start + n <= len(tokens)
     ):
-        return None  # "a Core i7" is not one core
+        return None  # "a Core i7" is not one core, nor "an HP" one horsepower
     if tokens[start].joint != " " or end - start > 1:
         return unit, end
     # "900 in black" and "800 HP only" have no unit, while "14 in laptop" has.

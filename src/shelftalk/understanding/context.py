@@ -11,6 +11,8 @@ from shelftalk.products import CATEGORY, PRICE
 from shelftalk.state.constraints import Constraint
 from shelftalk.state.memory import Memory
 
+SOME = 0.2  # of a category's products
+
 
 @dataclass(frozen=True)
 class Context:
@@ -49,4 +51,5 @@ class Context:
         keys = frozenset().union(*map(category.matching, names))
         if attribute == PRICE or not keys or not facet.values:
             return attribute == PRICE or bool(facet.values)
-        return not self.shelf.meeting(HasValue(keys)).isdisjoint(self.shelf.column(facet))
+        inside, column = self.shelf.meeting(HasValue(keys)), self.shelf.column(facet)
+        return sum(variant in column for variant in inside) >= SOME * len(inside)

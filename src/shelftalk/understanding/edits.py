@@ -154,7 +154,7 @@ def _value(value: Value, claim: Claim, context: Context) -> Commands:
     elif stance is not Stance.STORY or not excluded:
         op = _FLIPPED[value.op] if stance in REFUSING and value.op in _FLIPPED else value.op
         earlier = [v for c in context.wanted(attribute) for v in c.values] if _adds(claim, value) else []
-        wanting = Require if _is_firm(claim, context.facet(attribute)) else Wish
+        wanting = Require if _is_firm(claim, context.facet(attribute), context.profile.products) else Wish
         yield wanting(attribute=attribute, op=op, values=[*earlier, *values])
 
 
@@ -164,9 +164,12 @@ def _adds(claim: Claim, value: Value) -> bool:
     return adding and value.attribute != FEATURE and value.op is Op.IS
 
 
-def _is_firm(claim: Claim, facet: Facet) -> bool:
+def _is_firm(claim: Claim, facet: Facet, products: int) -> bool:
     if facet.name == FEATURE:
-        return claim.stance is Stance.MUST and not claim.hedge
+        is_part = isinstance(claim.thing, Value) and claim.thing.firm and claim.stance is Stance.WANT
+        return (is_part or claim.stance is Stance.MUST) and not claim.hedge
+    if facet.concept.personal and facet.attribute.derived and facet.attribute.products < 0.5 * products:
+        return False  # a toy that does not say "kids" is still for them
     if facet.name == CATEGORY or facet.concept.personal:
         return claim.hedge is not Stance.HEDGE or facet.name == CATEGORY
     return facet.name != USE_CASE and not claim.hedge and claim.stance is not Stance.STORY

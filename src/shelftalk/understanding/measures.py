@@ -236,7 +236,7 @@ def _unnamed(amount: Amount, spans: list[Span], index: int, context: Context) ->
     if amount.op in UPPER and not counts and not is_year:
         return replace(amount, attribute=PRICE)
     is_count = after is Cue.THING or isinstance(after, Value)
-    return Cue.FILLER if is_count else Word(in_catalog=spans[index].text in context.profile.words)
+    return Cue.FILLER if is_count else Word(in_catalog=f"{amount.number:f}" in context.profile.words)
 
 
 def _as_answer(amount: Amount, just_said: list[str], context: Context) -> Amount | Value | None:

@@ -24,6 +24,7 @@ from shelftalk.understanding.senses import (
     Stance,
     Value,
     Word,
+    attribute_of,
     neighbour,
     sense_beside,
     stance_of,
@@ -196,7 +197,7 @@ def one_value(spans: list[Span], index: int, context: Context) -> Joined:
     if not isinstance(first, Value) or first.attribute in (FEATURE, USE_CASE):
         return None
     facet = context.facet(first.attribute)
-    if isinstance(second, Amount | Word) and first.attribute != BRAND and _is_bare(second):
+    if isinstance(second, Amount | Word) and first.attribute not in (BRAND, CATEGORY) and _is_bare(second):
         longer = f"{first.values[0]} {spans[index + 1].text}"
         words = terms(longer)
         in_a_title = first.attribute == MODEL and context.in_a_title(words)
@@ -211,7 +212,7 @@ def one_value(spans: list[Span], index: int, context: Context) -> Joined:
     both = mine & theirs
     if both and both in (mine, theirs):
         return (second if both == theirs else first), index + 1
-    if 0 < len(both) <= MOST_SPELLED_OUT:
+    if 0 < len(both) <= MOST_SPELLED_OUT and facet.name != CATEGORY:
         return Value(first.attribute, tuple(sorted(facet.by_key[key].text for key in both))), index + 1
     return None
 
@@ -236,4 +237,6 @@ def describing_category(spans: list[Span], index: int, context: Context) -> Join
     sense, after = spans[index].sense, touching(spans, index, 1)
     if not isinstance(sense, Value) or sense.attribute != CATEGORY or spans[index].text.lower().endswith("s"):
         return None
-    return (Word(in_catalog=True), index) if isinstance(after, Value) and after.attribute == CATEGORY else None
+    compound = isinstance(after, Word) and context.in_a_title(terms(f"{spans[index].text} {spans[index + 1].text}"))
+    is_noun = compound and not spans[index + 1].text.lower().endswith(("ed", "y", "less"))
+    return (Word(in_catalog=True), index) if is_noun or attribute_of(after) == CATEGORY else None

@@ -44,7 +44,9 @@ def read_clauses(message: str, context: Context) -> list[Clause]:
         return split([Span(message, answer)])
     vocabulary = vocabulary_of(context.profile)
     spans = tag(corrected(tokenise(message), vocabulary), vocabulary)
-    named = [s for span in spans for s in (span.sense,) if isinstance(s, Value) and s.attribute == CATEGORY]
+    named = [
+        s for span in spans for s in (span.sense, *span.others) if isinstance(s, Value) and s.attribute == CATEGORY
+    ]
     context = context.naming(tuple(name for value in named for name in value.values))
     spans = phrases.joined(
         resolve(spans, context),

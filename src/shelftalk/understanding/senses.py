@@ -130,6 +130,7 @@ class Value:
     values: tuple[str, ...]
     op: Op = Op.IS
     doubtful: bool = False  # also an ordinary word or letter, so it counts only where its neighbours back it
+    firm: bool = False  # a feature that is asked for as plainly as a value
 
 
 @dataclass(frozen=True)

@@ -37,6 +37,8 @@ def tag(tokens: list[Token], vocabulary: Vocabulary) -> list[Span]:
     while start < len(tokens):
         senses, end = _longest(tokens, start, vocabulary)
         run = tokens[start:end]
+        is_describing = senses[0] is Cue.FILLER and run[0].term in vocabulary.describing and len(run) == 1
+        senses = (Word(in_catalog=True), *senses[1:]) if is_describing else senses
         spans.append(Span(written(run), senses[0], senses[1:], any(token.marked for token in run), not run[0].joint))
         start = end
     return spans
@@ -79,7 +81,7 @@ def resolve(spans: list[Span], context: Context) -> list[Span]:
         senses = (span.sense, *span.others)
         fit = {sense: _fit(sense, spans, index, context) for sense in senses}
         best = max(senses, key=lambda sense: fit[sense])
-        known = Word(in_catalog=isinstance(best, Value) and len(span.text) > 1)
+        known = Word(in_catalog=isinstance(best, Value | Name) and len(span.text) > 1 and Cue.FILLER not in senses)
         spans[index] = span.meaning(best if fit[best] >= 0 else known if known.in_catalog else Cue.FILLER)
     return spans
 
@@ -117,6 +119,8 @@ def _fit(sense: Sense, spans: list[Span], index: int, context: Context) -> float
             return 1 if spans[index].glued or after in _ENDS or isinstance(after, Name) else -1
         case Attitude() if touching(spans, index, -1) is Cue.THAN:  # "more a wish than a must"
             return -1
+        case Name(attribute=attribute) if context.facet(attribute).concept.part and not context.applies(attribute):
+            return -1  # an "HDMI cable" has no HDMI ports
         case Name(attribute=attribute):
             counted, most = touching(spans, index, -1), max(context.facet(attribute).magnitudes.values(), default=0)
             too_many = isinstance(counted, Amount) and not counted.unit and counted.number > 2 * most
@@ -163,16 +167,26 @@ def _value_fit(value: Value, spans: list[Span], index: int, context: Context) ->
     alone = all(other is span or other.sense in (Cue.FILLER, *_ENDS) for other in spans)
     if value.attribute == context.memory.pending and (alone or not (ordinary or value.doubtful)):
         return 3.5
+    if alone and span.sense is Cue.FILLER and not value.doubtful:  # "new"
+        return 1
     if facet.concept.personal:  # "a medium", "in M": against "a small screen", or a stray letter
         is_number = any(isinstance(sense, Amount) for sense in span.others)
-        backed = before is Cue.IN or (span.marked and not is_number)
+        is_for = before is Cue.OWNER and touching(spans, index - 1, -1) is Cue.FOR  # "for my wife"
+        backed = (
+            is_for if Cue.PERSON in (span.sense, *span.others) else before is Cue.IN or (span.marked and not is_number)
+        )
         return (1 + backed) if context.applies(value.attribute) and (backed or not value.doubtful) else -1
     if value.doubtful or ordinary:
         pointed_at = before in (Cue.FROM, Cue.BY) or (stance_of(before) is Stance.AVOID and not ordinary)
         if value.attribute == BRAND and (span.marked or pointed_at) and len(span.text) > 1:
             return 1
         heads = value.attribute == CATEGORY and facet.matching(value.values[0]) and not isinstance(before, Amount)
-        return 0.6 if heads and span.text.lower().endswith("s") else -1
+        is_noun = (
+            span.text.lower().endswith("s")
+            if span.sense is Cue.FILLER
+            else not any(isinstance(s, Amount | Name) for s in after)
+        )
+        return 0.6 if heads and is_noun and span.sense is not Cue.THING else -1
     if value.attribute in (BRAND, CATEGORY, MODEL, USE_CASE, FEATURE):
         return {BRAND: 0.45, CATEGORY: 0.4, MODEL: 0.46, USE_CASE: 0.42, FEATURE: 0}[value.attribute]
     having = sum(facet.by_key[key].products for key in facet.matching(value.values[0]))

@@ -1,5 +1,6 @@
 """Every phrase that has a meaning in one store: general English, the packs' words and the catalog's own."""
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache, cached_property, lru_cache
 
@@ -7,7 +8,7 @@ from shelftalk.catalog_db.facets import Facet
 from shelftalk.catalog_db.profile import Profile
 from shelftalk.knowledge.files import bundled, listed
 from shelftalk.knowledge.packs import plain_name
-from shelftalk.knowledge.units import spellings
+from shelftalk.knowledge.units import spellings, unit_named
 from shelftalk.knowledge.words import Terms, is_number, terms
 from shelftalk.products import BRAND, CATEGORY, FEATURE, MODEL, PRICE, USE_CASE, Kind
 from shelftalk.state.constraints import Op
@@ -48,7 +49,9 @@ def _english() -> tuple[tuple[Terms, Sense], ...]:
     for direction, grades in english["degrees"].items():
         entries += [(phrases, Degree(direction, grade)) for grade, phrases in grades.items()]
     entries += [(phrases, Cue.POLICY) for phrases in english["policy_topics"].values()]
-    entries += [(phrases, Cue(cue)) for cue, phrases in english["cues"].items() if cue != Cue.COUNTED]
+    entries += [
+        (phrases, Cue(cue)) for cue, phrases in english["cues"].items() if cue not in (Cue.COUNTED, "describing")
+    ]
     entries += [(phrase, Position(tuple(places))) for phrase, places in english["positions"].items()]
     return tuple((phrase_terms(phrase), sense) for phrases, sense in entries for phrase in listed(phrases))
 
@@ -70,13 +73,18 @@ class Vocabulary:
         units = (word for spelling in spellings() for word in terms(spelling))
         return dict.fromkeys((*(word for phrase in self.senses for word in phrase), *units))
 
+    @cached_property
+    def describing(self) -> set[str]:
+        words = () if self.profile.sole_kind else listed(bundled("english")["cues"]["describing"])
+        return {word for phrase in words for word in terms(phrase) if word in self.profile.words}
+
     def _packs(self) -> Entries:
         profile = self.profile
         for name, kind in profile.kinds.items():
             if profile.sole_kind and name != profile.sole_kind and kind.also_a_part:
                 continue  # in a laptop shop, "keyboard" and "webcam" are parts
             sense = Cue.THING if name == profile.sole_kind else Value(CATEGORY, (name,))
-            yield from ((terms(phrase), sense) for phrase in (name, *kind.words))
+            yield from ((terms(phrase), sense) for phrase in (name, *kind.words, *kind.loosely * (sense is Cue.THING)))
         for name, purpose in profile.purposes.items():
             yield from ((terms(phrase), Value(USE_CASE, (name,))) for phrase in (name, *purpose.words))
         for name, brand in profile.brands.items():
@@ -101,24 +109,38 @@ class Vocabulary:
                 yield from self._values(facet)
 
     def _categories(self, facet: Facet) -> Entries:
+        wearers = {
+            terms(word)
+            for role in self.profile.roles.values()
+            if role.concept.personal
+            for word in role.concept.synonyms
+        }
+        heads: Counter[Terms] = Counter()
         for value in facet.values:
             leaf = value.text.rpartition(">")[2].strip()
             for name in facet.names_in(value.key):
-                whole_store = value.products == self.profile.products
-                yield (
-                    name,
-                    Cue.THING if whole_store else Value(CATEGORY, (leaf if name == terms(leaf) else " ".join(name),)),
-                )
-        for value in facet.values:  # after every full name, so that "boots" is the category Boots where there is one
-            for name in facet.names_in(value.key):
-                if len(name) > 1 and len(name[-1]) > 2:
-                    yield name[-1:], Value(CATEGORY, (name[-1],))
+                name = (
+                    name[1:] if name[:1] in wearers and name[1:] else name
+                )  # "men's shirts": the gender is read apart
+                own = Value(CATEGORY, (leaf if name == terms(leaf) else " ".join(name),))
+                yield name, Cue.THING if value.products == self.profile.products else own
+                yield (*name[:-1], "and", *name[-1:]) if "&" in leaf and name == terms(leaf) else (), own
+                heads[name[-1:]] += value.products
+        yield from ((name, Cue.THING) for name in facet.root_names)
+        # After every full name, so that "boots" is the category Boots where there is one. A last word that is mostly
+        # used elsewhere, as "food" is outside "Gourmet Foods", names no category.
+        for head, products in heads.items():
+            if len(head[0]) > 2 and products >= DISTINCTIVE * self.profile.words.get(head[0], 0):
+                yield head, Value(CATEGORY, head)
 
     def _values(self, facet: Facet) -> Entries:
         covered = facet.attribute.products >= WELL_COVERED * self.profile.products
         for value in facet.values:
             phrase = facet.value_terms[value.key]
-            if not phrase or len(phrase) > LONGEST_PHRASE:
+            is_amount = (
+                len(phrase) > 1 and is_number(phrase[0]) and unit_named(phrase[1]) and not facet.attribute.option
+            )
+            if not phrase or len(phrase) > LONGEST_PHRASE or is_amount:
                 continue
             coded = any(map(is_number, phrase)) and not all(map(is_number, phrase))
             distinctive = coded or value.products >= DISTINCTIVE * self.profile.share(phrase) * self.profile.products
@@ -141,12 +163,15 @@ def _concept(facet: Facet) -> Entries:
         return
     unlisted_part = concept.part and not facet.values
     yield from (
-        (terms(w), Value(FEATURE, (facet.label,)) if unlisted_part else Name(facet.name)) for w in concept.words
+        (terms(w), Value(FEATURE, (facet.label, *concept.words[1:2]), firm=True) if unlisted_part else Name(facet.name))
+        for w in concept.words
     )
     if facet.magnitudes or facet.name == PRICE:
         for direction, quality in (("high", concept.high), ("low", concept.low)):
             for grade, phrases in (("plain", quality.plain), ("more", quality.more), ("most", quality.most)):
                 yield from ((phrase_terms(p), Quality(facet.name, direction, grade)) for p in phrases)  # type: ignore[arg-type]
+    for value, hints in concept.hints.items():
+        yield from ((terms(hint), Value(facet.name, (value,), doubtful=True)) for hint in hints)
     ranked = [phrase for row in concept.ranks for phrase in row]
     same = [phrase for name, others in concept.synonyms.items() for phrase in (name, *others)]
     for phrase in (*concept.values, *same, *concept.broader, *ranked):

@@ -1,0 +1,216 @@
+"""What each platform's export means."""
+
+# ruff: noqa: E501
+
+import json
+
+import pytest
+from conftest import write_csv
+
+from shelftalk import Assistant, export_catalog, import_catalog
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(content, **options):
+        path = tmp_path / "export"
+        write_csv(path, content) if isinstance(content, list) else path.write_text(content, encoding="utf-8")
+        load.report = import_catalog(path, tmp_path / "store", **options)
+        return {product["id"]: product for product in map(json.loads, export_catalog(tmp_path / "store"))}
+
+    return load
+
+
+def offers(product):
+    return [(v["options"], v["price"], v["list_price"], v["available"], v["stock"]) for v in product["variants"]]
+
+
+OLD = "Handle,Title,Body (HTML),Vendor,Type,Tags,Published,Status,Option1 Name,Option1 Value,Variant SKU,Variant Inventory Tracker,Variant Inventory Qty,Variant Inventory Policy,Variant Price,Variant Compare At Price,Image Src"
+CURRENT = "URL handle,Title,Description,Vendor,Type,Tags,Published on online store,Status,Option1 name,Option1 value,SKU,Inventory tracker,Inventory quantity,Continue selling when out of stock,Price,Compare-at price,Product image URL"
+SHOPIFY = """
+tee,Tee,<p>Soft &amp; light</p><script>x()</script><ul><li>Cotton</li></ul>,Acme,Tees,"eco, new",true,active,Size,S,'01,shopify,2,deny,10.00,0.00,
+tee,,,,,,,,,M,'02,shopify,0,deny,10.00,15.00,https://example.com/tee.jpg
+tee,,,,,,,,,L,'03,shopify,0,continue,12.00,,
+tee,,,,,,,,,,,,,,,,https://example.com/back.jpg
+mug,Mug,,Acme,,,true,active,Title,Default Title,,,0,deny,5.00,,
+draft,Draft,,,,,true,draft,Title,Default Title,,,,deny,5.00,,
+off,Off,,,,,false,active,Title,Default Title,,,,deny,5.00,,
+"""
+
+
+@pytest.mark.parametrize("header", [OLD, CURRENT, OLD.upper()])
+def test_shopify_csv(load, header):
+    products = load(header + SHOPIFY)
+
+    assert list(products) == ["tee", "mug"]
+    assert offers(products["tee"]) == [
+        ({"Size": "S"}, 10, None, True, 2),
+        ({"Size": "M"}, 10, 15, False, 0),
+        ({"Size": "L"}, 12, None, True, None),
+    ]
+    assert offers(products["mug"]) == [({}, 5, None, True, None)]
+    tee = products["tee"]
+    assert (tee["description"], tee["tags"], tee["variants"][0]["id"]) == ("Soft & light\nCotton", ["eco", "new"], "01")
+    assert tee["image"] == "https://example.com/tee.jpg"
+    assert load.report.skipped.counts == {"a product that is not published": 2}
+
+
+def test_shopify_json(load):
+    tee = {"id": 1, "handle": "tee", "title": "Tee", "vendor": "Acme", "tags": ["eco"], "options": [{"name": "Size"}]}
+    variants = [
+        {"id": 11, "option1": "S", "price": "10.00", "compare_at_price": "12.00", "available": True},
+        {"id": 12, "option1": "M", "price": "10.00", "compare_at_price": None, "available": False},
+        {"id": 13, "option1": "L", "price": "9.00", "inventory_management": "shopify", "inventory_quantity": 0},
+    ]
+    hidden = [tee | {"id": 2, "status": "archived"}, tee | {"id": 3, "published_at": None}]
+    products = load(json.dumps({"products": [own | {"variants": variants} for own in (tee, *hidden)]}))
+
+    assert list(products) == ["1"]
+    assert [offer[1:] for offer in offers(products["1"])] == [
+        (10, 12, True, None),
+        (10, None, False, None),
+        (9, None, False, 0),
+    ]
+
+
+def test_woocommerce(load, tmp_path):
+    def row(number, kind, name, **cells):
+        named = {key.replace("_", " "): text for key, text in cells.items()}
+        return {
+            "ID": number,
+            "Type": kind,
+            "SKU": f"s{number}",
+            "Name": name,
+            "Published": 1,
+            "Regular price": 20,
+        } | named
+
+    color, size = {"Attribute 1 name": "Color"}, {"Attribute 2 name": "Size", "Attribute 2 value(s)": "Small, X-Large"}
+    products = load(
+        [
+            row(2, "variation", "Tee - Red", Parent="id:1", Sale_price=15) | color | {"Attribute 1 value(s)": "Red"},
+            row(1, "variable", "Tee", Categories="Sale, Clothing > Tees")
+            | color
+            | {"Attribute 1 value(s)": "Red, Grey"}
+            | size,
+            row(3, "variation", "Tee - Grey", Parent="s1", Stock=0)
+            | color
+            | {"Attribute 1 value(s)": "Grey", "Backorders allowed?": "notify"},
+            row(4, "simple", "Cap", Sale_price=5, Date_sale_price_ends="2020-01-01 0:00:00") | {"In stock?": 0},
+            row(5, "simple", "Secret", Visibility_in_catalog="hidden"),
+            row(6, "simple", "Draft", Published=-1),
+            row(7, "variation", "Orphan", Parent="gone"),
+        ]
+    )
+
+    assert list(products) == ["1", "4"]
+    assert offers(products["1"]) == [({"Color": "Red"}, 15, 20, True, None), ({"Color": "Grey"}, 20, None, True, None)]
+    assert offers(products["4"]) == [({}, 20, None, False, None)]
+    assert (products["1"]["category"], products["1"]["tags"]) == ("Clothing > Tees", ["Sale"])
+    with Assistant(tmp_path / "store") as assistant:
+        turn = assistant.send("gray, in XL")
+    assert (turn.total, turn.products[0].options) == (1, {"Color": "Grey"})
+
+
+def test_magento(load):
+    def row(sku, **cells):
+        return {
+            "sku": sku,
+            "store_view_code": "",
+            "name": sku.title(),
+            "price": 30,
+            "product_online": 1,
+            "qty": 5,
+        } | cells
+
+    unseen = {"visibility": "Not Visible Individually"}
+    products = load(
+        [
+            row("top-s", special_price=25, **unseen),
+            row("top-m", is_in_stock=0, **unseen),
+            row("top-l", product_online=2, **unseen),
+            row(
+                "top",
+                qty=0,
+                categories="Default Category,Default Category/Men/Tops",
+                additional_attributes="has_options=1,material=Cotton|Wool,care=Cold, gentle,manufacturer=Acme",
+                configurable_variations="sku=top-s,size=S|sku=top-m,size=M|sku=top-l,size=L",
+            ),
+            row("top", store_view_code="fr", name="Haut"),
+            row("part", **unseen),
+        ]
+    )
+
+    assert list(products) == ["top"]
+    assert offers(products["top"]) == [({"size": "S"}, 25, 30, True, 5), ({"size": "M"}, 30, None, False, 5)]
+    assert products["top"]["attributes"] == {"material": "Cotton, Wool", "care": "Cold, gentle"}
+    assert (products["top"]["brand"], products["top"]["category"]) == ("Acme", "Men > Tops")
+
+
+ITEMS = [
+    {"id": "a1", "item_group_id": "a", "title": '"Alp" Boot', "size": "9", "price": "80.00 EUR", "sale_price": "60.00 EUR"},
+    {"id": "a2", "item_group_id": "a", "title": '"Alp" Boot', "size": "10", "price": "80.00 EUR", "availability": "out_of_stock"},
+]  # fmt: skip
+
+
+def test_google_feeds_agree(load):
+    items = [
+        {"availability": "in stock", "sale_price": "", "image_link": "https://example.com/a"} | item for item in ITEMS
+    ]
+    fields = ("".join(f"<g:{key}>{text}</g:{key}>" for key, text in item.items()) for item in items)
+    shipping = "<g:shipping><g:price>4.00 USD</g:price></g:shipping>"
+    entries = "".join(f"<item>{shipping}{own}</item>" for own in fields)
+    from_xml = load(
+        f'\n<?xml version="1.0"?><rss xmlns:g="http://base.google.com/ns/1.0"><channel>{entries}</channel></rss>'
+    )
+
+    assert offers(from_xml["a"]) == [({"size": "9"}, 60, 80, True, None), ({"size": "10"}, 80, None, False, None)]
+    assert (from_xml["a"]["currency"], from_xml["a"]["title"]) == ("EUR", '"Alp" Boot')
+    assert (
+        load("\n".join("\t".join(cells) for cells in (items[0], *([item[key] for key in items[0]] for item in items))))
+        == from_xml
+    )
+
+
+def test_one_title_does_not_fill_a_list(shop):
+    chat = shop([{"id": n, "title": "Same Shoe" if n < 8 else f"Shoe {n}", "price": 10 + n} for n in range(12)])
+
+    assert len({card.title for card in chat.say("under $50").products}) == 5
+
+
+@pytest.mark.parametrize("prices", [{"price_min": 10, "price_max": 14}, {"price": "$10 - $14"}, {"price": "From $10"}])
+def test_a_range_is_a_from_price(shop, prices):
+    turn = shop([{"title": "Rug"} | prices]).say("a rug")
+
+    assert (turn.products[0].price, turn.products[0].price_from) == (10, True)
+    assert "from $10" in turn.reply
+
+
+def test_attributes_are_read_from_titles_and_marked(shop):
+    chat = shop(
+        [
+            {"title": "Pepe Jeans Men Grey T-shirt", "brand": "Pepe Jeans", "price": 9, "description": "Pure cotton."},
+            {"title": "Women Red Jeans with Belt", "price": 20, "description": "Faux leather patch."},
+            {"title": "Women Navy Jacket, Size M", "price": 30},
+            {"title": "Unisex 1.5 L Flask", "price": 8},
+        ]
+    )
+    asked = ["a gray cotton tee for my husband", "women's jeans", "a blue jacket in medium", "1500 ml", "leather"]
+    turns = [chat.say("start over", said) for said in asked]
+
+    assert [(turn.total, turn.products[0].price) for turn in turns[:4]] == [(1, 9), (1, 20), (1, 30), (1, 8)]
+    assert turns[4].total == 0
+    assert set(turns[0].products[0].derived) == {"category", "color", "gender", "material"}
+
+
+def test_category_paths_and_tags_are_searchable(shop):
+    rows = [
+        ("Alpha", "Outdoor > Cooking > Stoves", "ultralight"),
+        ("Beta", "Outdoor > Tents", "family"),
+        ("Gamma", "Home > Mugs", ""),
+    ]
+    chat = shop([{"title": title, "category": path, "tags": tags, "price": 5} for title, path, tags in rows])
+
+    assert chat.say("cooking").products[0].title == "Alpha"
+    assert chat.say("outdoor").total == 2
+    assert chat.say("ultralight").products[0].reasons == ["listed as “ultralight”"]
