@@ -1,5 +1,6 @@
 """The command line. It imports the rest only when a command runs, so that `--help` is quick."""
 
+import gc
 import logging
 import os
 import sys
@@ -54,6 +55,7 @@ def import_files(
     from shelftalk.terminal.progress import ImportProgress
     from shelftalk.terminal.reports import print_import, print_import_json
 
+    gc.set_threshold(20_000, 20, 100)  # an import makes millions of small objects, and few cycles
     with ImportProgress() as progress:
         report = import_catalog(
             files,

@@ -68,7 +68,7 @@ class Catalog:
             self.folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise StoreError(f"Cannot make the store {self.folder}: {error.strerror}. Choose another.") from error
-        with self._transaction("PRAGMA journal_mode=WAL", "BEGIN IMMEDIATE") as connection:
+        with self._transaction("PRAGMA journal_mode=WAL", "PRAGMA cache_size=-32000", "BEGIN IMMEDIATE") as connection:
             if self._format(connection) < FORMAT_VERSION:
                 _migrate(connection)
             yield Writer(connection, self._index)

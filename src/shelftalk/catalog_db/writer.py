@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, field
 from hashlib import blake2b
 from typing import Any
 
+from pydantic_core import to_json
 from sqlalchemy import Connection, Table, delete, insert, select, update
 from sqlalchemy.dialects.sqlite import insert as upsert
 
@@ -22,6 +23,10 @@ BATCH = 1000
 LONGEST_VALUE, MOST_VALUES = 120, 10_000
 WORDS_HELD = 100_000
 _NOT_WORDS = frozenset({"yes", "no", "true", "false"})
+
+
+def _json(value: object) -> str:
+    return to_json(value).decode()
 
 
 @dataclass
@@ -44,8 +49,11 @@ class Writer:
         self.products = self.variants = self._values = 0
         self._too_varied: set[str] = set()
         self._words: Counter[str] = Counter()
-        self._rows: dict[Table, list[dict[str, Any]]] = {PRODUCTS: [], VARIANTS: []}
-        self._facts: list[tuple[int, int]] = []
+        self._rows: dict[Table, list[tuple[Any, ...]]] = {
+            PRODUCTS: [],
+            VARIANTS: [],
+            FACTS: [],
+        }  # in their columns' order
         self._documents: list[Document] = []
 
     def old_products(self) -> Iterator[Product]:
@@ -64,17 +72,16 @@ class Writer:
 
     def add(self, product: Product, derived: dict[str, str]) -> None:
         self.products += 1
-        names = ("id", "title", "brand", "category", "description", "url", "image", "attributes", "tags")
-        self._rows[PRODUCTS].append(
-            {"key": self.products, "derived": derived} | {n: getattr(product, n) for n in names}
-        )
+        texts = (product.id, product.title, product.brand, product.category, product.description, product.url)
+        packed = map(_json, (product.attributes, derived, product.tags))
+        self._rows[PRODUCTS].append((self.products, *texts, product.image, *packed))
         shared = {BRAND: product.brand, CATEGORY: product.category} | derived | product.attributes
         held: dict[tuple[str, str], tuple[int, str]] = {}
         for variant in product.variants:
             self._add_variant(product, variant)
             options, key = variant.options, self.variants
             own = {pair: self._value(*pair, pair[0] in options) for pair in (shared | options).items() if pair[1]}
-            self._facts += [(value, key) for value, _ in own.values() if value]
+            self._rows[FACTS] += [(value, key) for value, _ in own.values() if value]
             held |= own
         counted, searchable = set(), []
         for (name, text), (value, words) in held.items():
@@ -122,16 +129,10 @@ class Writer:
     def _add_variant(self, product: Product, variant: Variant) -> None:
         self.variants += 1
         name = f"{product.brand}\n{product.title}".lower().encode()
-        self._rows[VARIANTS].append(
-            {field: getattr(variant, field) for field in ("id", "available", "stock", "options", "image", "price_from")}
-            | {
-                "key": self.variants,
-                "product_key": self.products,
-                "price": to_stored(variant.price),
-                "list_price": to_stored(variant.list_price) if variant.list_price else None,
-                "family": int.from_bytes(blake2b(name, digest_size=4).digest(), signed=True),
-            }
-        )
+        family = int.from_bytes(blake2b(name, digest_size=4).digest(), signed=True)
+        prices = to_stored(variant.price), to_stored(variant.list_price) if variant.list_price else None
+        details = variant.available, variant.stock, _json(variant.options), variant.image, variant.price_from
+        self._rows[VARIANTS].append((self.variants, self.products, variant.id, *prices, *details, family))
 
     def _value(self, name: str, text: str, option: bool) -> tuple[int, str]:
         """A value's key, which is 0 where nothing filters on it, and its words."""
@@ -163,25 +164,24 @@ class Writer:
             description=" ".join(terms(product.description)),
         )
         self._documents.append(document)
-        self._words.update(set(" ".join(document[1:]).split()) - {"."})
+        self._words.update(set(" ".join(document[1:]).split()))
 
     def _flush(self, *, last: bool = False) -> None:
+        # These are the bulk of the rows, so they skip SQLAlchemy's work on each.
         for table, rows in self._rows.items():
-            self._insert(table, rows)
-            rows.clear()
-        if self._facts:  # the bulk of the rows, so they skip SQLAlchemy's work on each
-            self._connection.exec_driver_sql(str(insert(FACTS).compile(self._connection)), sorted(self._facts))
-            self._facts.clear()
+            if rows:
+                self._connection.exec_driver_sql(str(insert(table).compile(self._connection)), rows)
+                rows.clear()
         if self._documents:
             self._index.add(self._connection, self._documents)
             self._documents.clear()
-        if self._words and (last or len(self._words) > WORDS_HELD):
+        if len(self._words) > 1 and (last or len(self._words) > WORDS_HELD):
             adding = upsert(WORDS)
             statement = adding.on_conflict_do_update(
                 ["term"], set_={"products": WORDS.c.products + adding.excluded.products}
             )
             self._connection.execute(
-                statement, [{"term": term, "products": n} for term, n in sorted(self._words.items())]
+                statement, [{"term": term, "products": n} for term, n in sorted(self._words.items()) if term != "."]
             )
             self._words.clear()
 

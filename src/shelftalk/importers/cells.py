@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from datetime import UTC, date, datetime
 from decimal import Context, Decimal
-from functools import cache
+from functools import cache, lru_cache
 from math import isfinite
 from typing import Any
 
@@ -44,7 +44,8 @@ def attribute_name(header: str) -> str:
 
 def text_of(value: Any) -> str:
     if isinstance(value, str):
-        return value.strip() if value.isascii() else value.encode(errors="replace").decode().strip()
+        # JSON can spell a NUL or half a character, and a database can hold neither.
+        return value.replace("\0", " ").encode(errors="replace").decode().strip()
     if isinstance(value, Decimal):
         return f"{value.normalize(_EXACT):f}" if value.is_finite() and abs(value.adjusted()) < 40 else str(value)
     if value is None or type(value).__name__ in ("NAType", "NaTType"):
@@ -68,6 +69,9 @@ def text_of(value: Any) -> str:
     )
 
 
+_key = lru_cache(maxsize=50_000)(text_of)
+
+
 def flattened(cells: Mapping[Any, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
     """Nested fields as columns: `price.amount` as "price amount", and `details.Color` as "Color"."""
     for key, value in cells.items():
@@ -89,14 +93,12 @@ def flattened(cells: Mapping[Any, Any], prefix: str = "") -> Iterator[tuple[str,
 
 def cleaned(value: Any, where: str, depth: int = 0) -> Any:
     """The same structure within the limits, with its text trimmed and its other scalars as text."""
-    if type(value) in (int, Decimal):
-        return text_of(Decimal(value))
     if depth > limits.NESTING:
         raise limits.past_limit(where, "its nesting", limits.NESTING, "levels")
     if isinstance(value, Mapping):
         return {
-            key.strip() if type(key) is str and key.isascii() else text_of(key): inner.strip()
-            if type(inner) is str and len(inner) < 1000 and inner.isascii()  # nearly every cell
+            _key(key): inner.strip()
+            if type(inner) is str and len(inner) < 1000 and inner.isprintable()  # nearly every cell
             else cleaned(inner, where, depth + 1)
             for key, inner in value.items()
         }
@@ -109,6 +111,8 @@ def cleaned(value: Any, where: str, depth: int = 0) -> Any:
 
 def plain_text(markup: str) -> str:
     """HTML as text. Text that has no tags is left as it is."""
+    if "<" not in markup and "&" not in markup:
+        return markup
     if not _TAG.search(markup):
         return html.unescape(markup) if re.search(r"&#?\w+;", markup) else markup
     if markup.count("<") > _MOST_TAGS:
@@ -127,6 +131,7 @@ def split_list(text: str, separators: str = ",|;") -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, (part.strip().replace("\\,", ",") for part in parts))))
 
 
+@lru_cache(maxsize=10_000)
 def read_stock(quantity: str, availability: str = "") -> tuple[int | None, bool]:
     """The count, if there is one, and whether it is for sale. Either column may hold a count or a word."""
     count, available = None, True

@@ -1,7 +1,7 @@
 """Attributes read from titles and descriptions where there is no column for them, as the packs direct."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, KeysView
 
 from shelftalk.catalog_db.facets import category_names
 from shelftalk.knowledge.packs import Concept, Pack
@@ -14,7 +14,7 @@ _BRACKETS = re.compile(r"\([^()]*\)")
 _INCH_MARK = re.compile(r"(?<=\d)(?:\"|''|”|″)")
 _NOT_IT = ("faux", "vegan", "imitation", "no", "non", "without")
 LABEL_WITHIN = 2  # words after an amount
-DESCRIPTION_READ = 600  # characters
+DESCRIPTION_READ = 100  # words
 
 
 class Phrases:
@@ -28,10 +28,14 @@ class Phrases:
             if words:
                 self._by_first.setdefault(words[0], []).append((words, meaning))
 
+    @property
+    def first_words(self) -> KeysView[str]:
+        return self._by_first.keys()
+
     def find(self, words: Terms) -> Iterator[tuple[int, int, str]]:
         end = 0
-        for at in [] if self._by_first.keys().isdisjoint(words) else range(len(words)):
-            for phrase, meaning in self._by_first.get(words[at], ()) if at >= end else ():
+        for at in [at for at, word in enumerate(words) if word in self._by_first]:
+            for phrase, meaning in self._by_first[words[at]] if at >= end else ():
                 if words[at : at + len(phrase)] == phrase:
                     end = at + len(phrase)
                     yield at, end, meaning
@@ -51,6 +55,13 @@ class Deriver:
         }
         kinds = {word: name for pack in packs for name, kind in pack.kinds.items() for word in (name, *kind.words)}
         self._kinds = Phrases(kinds)
+        self._measuring: dict[str, list[str]] = {}
+        for role in self._labels:
+            self._measuring.setdefault(read[role].dimension, []).append(role)
+        self._first_words: dict[str, list[str]] = {}
+        for role, phrases in self._values.items():
+            for word in phrases.first_words:
+                self._first_words.setdefault(word, []).append(role)
         self._named_kinds: dict[str, bool] = {}
         self.defaults: dict[str, str] = {}
 
@@ -59,17 +70,16 @@ class Deriver:
         has = {*product.attributes, *(name for variant in product.variants for name in variant.options)}
         amounts = ((self._names[role], text) for role, text in self._amounts(title))
         found = dict(self._category(product)) | {name: text for name, text in amounts if name not in has}
-        description: Terms | None = None
+        in_title = {role for word in self._first_words.keys() & title for role in self._first_words[word]}
         for role, phrases in self._values.items():
             concept, name = self._concepts[role], self._names[role]
             if name in has:
                 continue
-            values = _values_in(title, phrases, concept)
+            values = _values_in(title, phrases, concept) if role in in_title else ""
             if not values and concept.read_from == "category":
                 values = _values_in(terms(product.category), phrases, concept)
             if not values and concept.read_from == "description":
-                description = terms(product.description[:DESCRIPTION_READ]) if description is None else description
-                values = _values_in(description, phrases, concept)
+                values = _values_in(terms(product.description)[:DESCRIPTION_READ], phrases, concept)
             if text := values or self.defaults.get(name):
                 found[name] = text
         return found
@@ -97,11 +107,12 @@ class Deriver:
 
     def _amounts(self, title: Terms) -> Iterator[tuple[str, str]]:
         found: dict[str, str] = {}
-        for at, word in enumerate(title[:-1]):
-            unit = unit_named(title[at + 1]) if is_number(word) and title[at + 1] not in ("in", "x") else None
+        for at, word in [(at, word) for at, word in enumerate(title[:-1]) if word < ":"]:  # the numbers
+            unit = unit_named(title[at + 1]) if title[at + 1] not in ("in", "x") else None
             if not unit or not word.replace(".", "").isdecimal() or title[at - 1 : at] == ("x",):
                 continue
-            roles = [role for role in self._labels if self._concepts[role].dimension == unit.dimension]
+            if not (roles := self._measuring.get(unit.dimension)):
+                continue
             after = title[at + 2 : at + 2 + LABEL_WITHIN]
             labelled = sorted(
                 (start, role)
@@ -122,6 +133,8 @@ def _spellings(concept: Concept) -> dict[str, str]:
 
 
 def _values_in(words: Terms, phrases: Phrases, concept: Concept) -> str:
+    if phrases.first_words.isdisjoint(words):
+        return ""
     found = (
         value
         for at, end, value in phrases.find(words)

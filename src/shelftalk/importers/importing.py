@@ -15,13 +15,13 @@ from shelftalk.importers.loading import load
 from shelftalk.importers.mapping import Mapping
 from shelftalk.importers.prices import one_currency
 from shelftalk.importers.rows import Skips
-from shelftalk.importers.scratch import Pile, Scratch
+from shelftalk.importers.scratch import Scratch
 from shelftalk.importers.sheet import Sheet
 from shelftalk.importers.sources import Progress, Source, read_sheet
-from shelftalk.importers.staging import Staging
+from shelftalk.importers.staging import Products, Staging
 from shelftalk.importers.updates import Patches, overlaid, patched
 from shelftalk.knowledge.words import terms
-from shelftalk.products import Attribute, Passage, Product
+from shelftalk.products import Attribute, Passage
 
 DEFAULT_CURRENCY = "USD"
 GUARDED_FROM = 10  # products; replacing a smaller catalog is only trying things out
@@ -116,7 +116,7 @@ class Import:
         }
         return self._job.mapping.over(kept)
 
-    def _guard(self, products: Pile[Product]) -> None:
+    def _guard(self, products: Products) -> None:
         had = kept = 0
         for own in self._catalog.product_ids():
             had, kept = had + 1, kept + products.has(own)
@@ -126,7 +126,7 @@ class Import:
                 " Pass --merge to update only the products in the file, or --force to replace the catalog."
             )
 
-    def _merged(self, writer: Writer, staging: Staging, scratch: Scratch) -> Pile[Product]:
+    def _merged(self, writer: Writer, staging: Staging, scratch: Scratch) -> Products:
         old = patched(writer.old_products(), self._patches, scratch)
         for own in self._patches:
             usable = own.used.size
@@ -142,7 +142,7 @@ class Import:
             raise FileError("This merge would leave the store with no products, so nothing was changed.")
         return merged
 
-    def _write(self, writer: Writer, products: Pile[Product]) -> None:
+    def _write(self, writer: Writer, products: Products) -> None:
         job, report, sheets = self._job, self._report, self._sheets
         stated = one_currency("This import", ((sheet.currency,) for sheet in sheets if sheet.currency))
         remembered = self._memory.get("mapping", {}).get("currency")

@@ -6,17 +6,17 @@ from collections.abc import Sequence
 from shelftalk.catalog_db.writer import Column, Writer
 from shelftalk.importers.attributes import Typed, infer_type
 from shelftalk.importers.derived import Deriver
-from shelftalk.importers.scratch import Pile
 from shelftalk.importers.sources import EVERY, Progress
+from shelftalk.importers.staging import Products
 from shelftalk.knowledge.packs import Pack, bind_concepts, choose_packs, concepts_of
 from shelftalk.knowledge.words import terms
-from shelftalk.products import RESERVED, Attribute, Kind, Product
+from shelftalk.products import RESERVED, Attribute, Kind
 
 SAMPLE = 2000
 
 
 def load(
-    writer: Writer, products: Pile[Product], available: Sequence[Pack], units: dict[str, str], progress: Progress
+    writer: Writer, products: Products, available: Sequence[Pack], units: dict[str, str], progress: Progress
 ) -> tuple[list[Attribute], list[str]]:
     """The attributes found, and the names of the packs that apply."""
     sample = products.sample(SAMPLE)

@@ -73,6 +73,7 @@ class PriceStyle:
             raise UnusableRow("a price that cannot be read")
         return checked_price((-amount if cell.negative else amount) * self.scale, keep_free=self.keep_free)
 
+    @lru_cache(maxsize=20_000)  # noqa: B019  # a style is four small values
     def priced(self, regular: str, sale: str = "", former: str = "") -> Priced:
         """The sale price is the price. A former price counts only when it is higher."""
         text = sale if any(digit in sale for digit in "123456789") else regular

@@ -5,13 +5,14 @@ import pickle
 import sqlite3
 from collections.abc import Iterator
 from functools import partial
-from itertools import count
+from itertools import chain, count
 from operator import attrgetter
 from typing import Generic, TypeVar
 
 from shelftalk.products import Product, Variant
 
 T = TypeVar("T")
+BATCH = 50
 
 # A dataclass with slots pickles itself field by field, in Python, at three times the cost.
 for kind in (Product, Variant):
@@ -23,7 +24,9 @@ class Scratch:
 
     def __init__(self) -> None:
         self.connection = sqlite3.connect("", isolation_level=None)
-        self.connection.executescript("PRAGMA journal_mode=OFF; PRAGMA synchronous=OFF; BEGIN")
+        self.connection.executescript(
+            "PRAGMA journal_mode=OFF; PRAGMA synchronous=OFF; PRAGMA cache_size=-16000; BEGIN"
+        )
         self._numbers = count()
 
     def table(self) -> str:
@@ -36,6 +39,24 @@ class Scratch:
         self.connection.close()
 
 
+class Spool(Generic[T]):
+    """Items that are only read in order. They are stored in batches, which is several times faster."""
+
+    def __init__(self, scratch: Scratch) -> None:
+        self._batches, self._last = Pile[list[T]](scratch), list[T]()
+        self.size = 0
+
+    def add(self, item: T) -> None:
+        self._last.append(item)
+        self.size += 1
+        if len(self._last) == BATCH:
+            self._batches.add(self._last)
+            self._last = []
+
+    def __iter__(self) -> Iterator[T]:
+        return chain(chain.from_iterable(self._batches), self._last)
+
+
 class Pile(Generic[T]):
     """Items in the order that they were added, each with an optional key. Only this process wrote what it reads."""
 
@@ -44,7 +65,9 @@ class Pile(Generic[T]):
         self.size = 0
 
     def add(self, item: T, key: str | None = None) -> None:
-        self._run(f"INSERT INTO {self._name} (key, item) VALUES (?, ?)", (key, pickle.dumps(item)))
+        self._run(
+            f"INSERT INTO {self._name} (key, item) VALUES (?, ?)", (key, pickle.dumps(item, pickle.HIGHEST_PROTOCOL))
+        )
         self.size += 1
 
     def under(self, key: str) -> list[T]:

@@ -8,14 +8,14 @@ from functools import cached_property
 from shelftalk.importers.mapping import Mapping
 from shelftalk.importers.prices import PriceStyle, price_style
 from shelftalk.importers.rows import Row, Skips, UnusableRow
-from shelftalk.importers.scratch import Pile, Scratch
+from shelftalk.importers.scratch import Scratch, Spool
 from shelftalk.knowledge.words import terms
 
 
 @dataclass
 class Sheet:
     name: str
-    rows: Pile[Row]  # it can be read as often as needed
+    rows: Spool[Row]  # it can be read as often as needed
     headers: list[str]
     typed: bool  # its numbers were numbers
     nested: bool

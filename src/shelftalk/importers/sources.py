@@ -13,7 +13,7 @@ from shelftalk.importers.containers import rows_in
 from shelftalk.importers.mapping import Mapping
 from shelftalk.importers.opening import opened
 from shelftalk.importers.rows import Row, Skips
-from shelftalk.importers.scratch import Pile, Scratch
+from shelftalk.importers.scratch import Scratch, Spool
 from shelftalk.importers.sheet import Sheet
 
 Source = Path | Iterable[Any]
@@ -43,7 +43,9 @@ def sources_in(given: Any) -> list[Source]:
 
 def read_sheet(source: Source, mapping: Mapping, skips: Skips, scratch: Scratch, progress: Progress) -> Sheet:
     name = source.name if isinstance(source, Path) else "the rows"
-    sheet = Sheet(name, Pile[Row](scratch), [], typed=True, nested=False, mapping=mapping, skips=skips, scratch=scratch)
+    sheet = Sheet(
+        name, Spool[Row](scratch), [], typed=True, nested=False, mapping=mapping, skips=skips, scratch=scratch
+    )
     if not isinstance(source, Path):
         return _filled(sheet, _records(source, skips), progress)
     with opened(source) as file:

@@ -1,7 +1,8 @@
 """Groups the pieces of all files into products, on disk."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import Protocol
 
 from shelftalk.importers import limits
 from shelftalk.importers.columns import is_rating
@@ -13,6 +14,45 @@ from shelftalk.products import Product, Variant
 Staged = tuple[str, Piece]  # with its file's name
 
 
+class Products(Protocol):
+    """A catalog that is yet to be written."""
+
+    @property
+    def size(self) -> int: ...
+
+    def __iter__(self) -> Iterator[Product]: ...
+
+    def has(self, product_id: str, /) -> bool: ...
+
+    def under(self, product_id: str, /) -> list[Product]: ...
+
+    def sample(self, size: int) -> list[Product]: ...
+
+
+@dataclass
+class _Singles:
+    """When no id repeats, each piece is a product, and none needs to be stored a second time."""
+
+    pieces: Pile[Staged]
+    finish: Callable[[Staged], Product]
+
+    @property
+    def size(self) -> int:
+        return self.pieces.size
+
+    def __iter__(self) -> Iterator[Product]:
+        return map(self.finish, self.pieces)
+
+    def has(self, product_id: str, /) -> bool:
+        return self.pieces.has(product_id)
+
+    def under(self, product_id: str, /) -> list[Product]:
+        return list(map(self.finish, self.pieces.under(product_id)))
+
+    def sample(self, size: int) -> list[Product]:
+        return list(map(self.finish, self.pieces.sample(size)))
+
+
 class Staging:
     def __init__(self, scratch: Scratch, skips: Skips) -> None:
         self._pieces, self._scratch, self._skips = Pile[Staged](scratch), scratch, skips
@@ -21,13 +61,17 @@ class Staging:
 
     def add(self, file: str, piece: Piece) -> None:
         self._pieces.add((file, piece), piece.product.id)
+        for variant in piece.product.variants:
+            self._named(variant.options)
 
-    def products(self) -> Pile[Product]:
+    def products(self) -> Products:
         """Rows that share an id are one product's variants, told apart by the columns that differ between them."""
         options: set[str] = set()
         commonest, rows = self._pieces.commonest()
         if rows > limits.VARIANTS:
             raise limits.past_limit(f"The product {commonest[:60]!r}", "its number of rows", limits.VARIANTS, "rows")
+        if rows == 1:
+            return _Singles(self._pieces, lambda staged: self._together([staged], options))
         for group in self._pieces.groups(2):
             options |= _differing([piece.product for _, piece in group if _is_a_variant_of(group[0][1], piece)])
         products = Pile[Product](self._scratch)
@@ -78,6 +122,8 @@ class Staging:
 
     def _named(self, options: dict[str, str]) -> dict[str, str]:
         """COLOR, Color and Colour are one option, under the spelling that came first."""
+        if not options:
+            return options
         named = {self._option_names.setdefault(terms(name) or (name,), name): text for name, text in options.items()}
         return named if len(named) == len(options) else options
 

@@ -11,6 +11,7 @@ from shelftalk.importers.prices import PriceStyle
 from shelftalk.importers.rows import Piece, Row, UnusableRow
 from shelftalk.importers.scratch import Pile, Scratch
 from shelftalk.importers.sheet import Sheet
+from shelftalk.importers.staging import Products
 from shelftalk.products import Product, Variant
 
 _KEYS = ("sku", "id", "title")  # a row is matched by the first of these that it has
@@ -98,7 +99,7 @@ def patched(products: Iterable[Product], patches: list[Patches], scratch: Scratc
     return kept
 
 
-def overlaid(old: Pile[Product], new: Pile[Product], scratch: Scratch) -> Pile[Product]:
+def overlaid(old: Pile[Product], new: Products, scratch: Scratch) -> Pile[Product]:
     """The old products in their order, with the new ones' variants put in, and then the products that are new."""
     merged = Pile[Product](scratch)
     for product in old:

@@ -1,11 +1,13 @@
 """Which currency a sign, a word or a code names."""
 
-from functools import cache
+from functools import cache, lru_cache
 
-from babel.numbers import is_currency
+from babel.numbers import list_currencies
 
 from shelftalk.knowledge.files import bundled, listed
 from shelftalk.knowledge.words import fold
+
+_codes = cache(list_currencies)
 
 
 @cache
@@ -15,7 +17,8 @@ def signs() -> dict[str, tuple[str, ...]]:
     return named | {code.lower(): (code,) for codes in named.values() for code in codes}
 
 
+@lru_cache(maxsize=10_000)
 def currencies_named(text: str) -> tuple[str, ...]:
     word = fold(text).strip(" .")
     known = signs().get(word) or signs().get(word.removesuffix("s"))
-    return known or ((word.upper(),) if is_currency(word.upper()) else ())
+    return known or ((word.upper(),) if len(word) == 3 and word.upper() in _codes() else ())

@@ -1,7 +1,7 @@
 """Units of measure, and conversion to each dimension's base unit."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 
 from shelftalk.knowledge.files import bundled, listed
@@ -31,6 +31,7 @@ def _by_terms() -> dict[Terms, Unit]:
     return {terms(spelling): unit for spelling, unit in spellings().items() if terms(spelling)}
 
 
+@lru_cache(maxsize=10_000)
 def unit_named(text: str) -> Unit | None:
     return spellings().get(fold(text).strip()) or _by_terms().get(terms(text))
 

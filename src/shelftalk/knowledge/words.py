@@ -11,6 +11,7 @@ Terms = tuple[str, ...]
 # One letter stays with its digits ("i7", "a2000"); a longer word parts from them ("rtx4070", "16gb").
 WORD = r"(?<=\d)x(?=\d)|[^\W\d_]\d+|\d+(?:\.\d+)?|[^\W\d_]+(?:'[^\W\d_]+)*"
 _WORD = re.compile(WORD)
+_ASCII_WORD = re.compile(WORD.replace(r"[^\W\d_]", "[a-z]"), re.ASCII)  # the same, at twice the speed
 _ACCENT = re.compile("[\u0300-\u036f\u00ad\u200b-\u200d\ufeff]")
 _SIGNS = str.maketrans({"’": "'", "‘": "'", "′": "'", "“": '"', "”": '"', "″": '"', "–": "-", "—": "-", "×": "x"})
 _MARKS = str.maketrans("™®©", "   ")
@@ -48,15 +49,10 @@ def term(word: str) -> str:
     return word.removesuffix("s")
 
 
+@lru_cache(maxsize=256)  # an import reads each product's text more than once
 def terms(text: str) -> Terms:
-    return _kept_terms(text) if len(text) <= 300 else _terms(text)
-
-
-def _terms(text: str) -> Terms:
-    return tuple(map(term, _WORD.findall(fold(text))))
-
-
-_kept_terms = lru_cache(maxsize=20_000)(_terms)
+    folded = fold(text)
+    return tuple(map(term, (_ASCII_WORD if folded.isascii() else _WORD).findall(folded)))
 
 
 def contains(whole: Terms, part: Terms) -> bool:

@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Iterator
 from decimal import Decimal
+from functools import lru_cache
 from itertools import islice
 from typing import IO
 
@@ -11,11 +12,12 @@ import ijson
 
 from shelftalk.errors import FileError
 from shelftalk.importers import limits
-from shelftalk.importers.cells import cleaned
+from shelftalk.importers.cells import cleaned, text_of
 from shelftalk.importers.opening import as_text, lines_of
 from shelftalk.importers.rows import Row, Skips
 
 _PARTS_OF_A_PRODUCT = ("variants", "images", "options", "attributes", "offers", "reviews")
+_DECODER = json.JSONDecoder(parse_float=lru_cache(50_000)(lambda digits: text_of(Decimal(digits))), parse_int=str)
 
 
 class _Utf8:
@@ -49,7 +51,7 @@ def _has_a_record_a_line(text: IO[str]) -> bool:
 def _lines(name: str, text: IO[str], skips: Skips) -> Iterator[Row]:
     for number, line in enumerate(lines_of(name, text), 1):
         try:
-            record = json.loads(line, parse_float=Decimal) if line.strip() else None
+            record = _DECODER.decode(line) if line.strip() else None
         except RecursionError as error:
             raise limits.past_limit(f"{name}, line {number}", "its nesting", limits.NESTING, "levels") from error
         except (ValueError, ArithmeticError):

@@ -11,7 +11,7 @@ from shelftalk.importers.cells import attribute_name, cell_words, flattened, is_
 from shelftalk.importers.columns import assign_roles, header_currencies, is_ignored, is_rating, require_roles
 from shelftalk.importers.prices import PriceStyle
 from shelftalk.importers.rows import Piece, Row, UnusableRow
-from shelftalk.importers.scratch import Pile
+from shelftalk.importers.scratch import Spool
 from shelftalk.importers.sheet import Sheet
 from shelftalk.knowledge.currencies import currencies_named
 from shelftalk.knowledge.words import terms
@@ -27,11 +27,11 @@ def recognises(sheet: Sheet) -> bool:
     return True
 
 
-def flat_rows(sheet: Sheet) -> Pile[Row]:
+def flat_rows(sheet: Sheet) -> Spool[Row]:
     """Nested fields become columns, and a record's list of variants becomes a row for each."""
     if not sheet.nested:
         return sheet.rows
-    rows, headers = Pile[Row](sheet.scratch), dict[str, None]()
+    rows, headers = Spool[Row](sheet.scratch), dict[str, None]()
     for line, cells in sheet.rows:
         listed = cells.get("variants")
         variants = [own for own in listed if isinstance(own, dict)] if isinstance(listed, list) else []
@@ -51,7 +51,7 @@ def flat_rows(sheet: Sheet) -> Pile[Row]:
     return rows
 
 
-def read_style(sheet: Sheet, rows: Pile[Row]) -> PriceStyle:
+def read_style(sheet: Sheet, rows: Spool[Row]) -> PriceStyle:
     priced = [sheet.columns[role] for role in PRICES if role in sheet.columns]
     stated = {header_currencies(header) for header in priced}
     if "currency" in sheet.columns:
