@@ -71,6 +71,9 @@ def test_a_derived_id_survives_a_change_of_price_stock_and_rating(load):
         ("title;price\nA;1.299,50 €\n".encode("cp1252"), {}, 1299.5, "EUR"),
         ("title\tPrice (GBP)\r\nA\t12.50\r\n".encode("utf-16"), {}, 12.5, "GBP"),
         ('Export of May\n\ntitle,price\nA,"1,299"\n', {"decimal": "point"}, 1299, "USD"),
+        ("title;price;stock\nA;1\u202f299,50;1\xa0200\n", {}, 1299.5, "USD"),
+        ("title,price\nA,２４．５０\n", {}, 24.5, "USD"),
+        ("title,price\nA,1.299E+03\n", {}, 1299, "USD"),
         ("title,Kosten\nA,$3\n", {"columns": {"price": "kosten"}, "currency": "cad"}, 3, "CAD"),
     ],
 )
@@ -144,3 +147,38 @@ def test_a_merchants_pack_teaches_new_words(shop, tmp_path):
     chat = shop([{"title": f"Tea {n}", "price": 9 - n / 10, "Caffeine": f"{n} mg"} for n in (60, 2, 40)])
 
     assert chat.say("something to help me sleep").products[0].title == "Tea 2"
+
+
+@pytest.mark.parametrize(
+    "hiding", ["status,published\nA,5,draft,true", "Statut\nA,5,brouillon", "hidden\nA,5,yes", "Veröffentlicht\nA,5,-1"]
+)
+def test_any_column_can_hide_a_product(load, hiding):
+    assert [product["title"] for product in load(f"title,price,{hiding}\nB,5\n")[1]] == ["B"]
+
+
+@pytest.mark.parametrize("none_left", ["Qty on hand\nA,5,0", "Inventory count\nA,5,0", "Out of stock\nA,5,yes"])
+def test_stock_is_found_under_many_names(load, none_left):
+    assert load(f"title,price,{none_left}\n")[1][0]["variants"][0]["available"] is False
+
+
+def test_what_may_be_misread_is_pointed_out(load):
+    notes = load("title,price,status,Stock Leeds,Stock York\nA,5,embargoed,0,0\n")[0].notes
+
+    assert ["No stock column" in notes[0], "'embargoed' are shown" in notes[1]] == [True, True]
+
+
+@pytest.mark.parametrize("sale", ["5,2020-01-01,2020-02-01", "15,,"])
+def test_a_sale_that_is_over_or_dearer_is_none(load, sale):
+    assert load(f"title,price,sale price,sale start,sale end\nA,10,{sale}\n")[1][0]["variants"][0]["price"] == 10
+
+
+def test_a_number_keeps_its_point_beside_text_with_a_comma(load):
+    _, products = load('[{"name": "A", "price": 1.299}, {"name": "B", "price": "2,50"}, {"name": "C", "price": 4.5}]')
+
+    assert [product["variants"][0]["price"] for product in products] == [1.299, 2.5, 4.5]
+
+
+def test_other_prices_are_no_part_of_a_derived_id(load):
+    ids = [load(f"Name,Preis netto,Preis brutto,discount\nA,{n},{n + 1},{n}%\n")[1][0]["id"] for n in (10, 20)]
+
+    assert ids[0] == ids[1]

@@ -139,3 +139,38 @@ def test_each_example_that_inspect_gives_is_understood(laptop_store, chat):
 
         assert [preference.attribute for preference in turn.preferences] == [topic.name], topic.example
     assert b"16 GB RAM" in shelftalk("inspect", "--store", laptop_store).stdout
+
+
+def test_a_merge_never_mistakes_an_id_for_a_sku(tmp_path):
+    woo = {"Type": "simple", "Visibility in catalog": "visible", "Regular price": 50}
+    import_catalog([woo | {"ID": 6, "SKU": 100, "Name": "Pan"}, woo | {"ID": 100, "SKU": 6, "Name": "Sofa"}], tmp_path)
+
+    import_catalog([{"sku": 100, "price": 45}], tmp_path, merge=True)
+    assert variants(tmp_path) == {"6": (45, None), "100": (50, None)}
+
+    import_catalog([{"id": 100, "price": 900}], tmp_path, merge=True)
+    assert variants(tmp_path) == {"6": (45, None), "100": (900, None)}
+
+
+def test_a_platforms_price_list_keeps_stock_and_details(tmp_path):
+    row = {"Handle": "tee", "Title": "Tee", "Option1 Name": "Size", "Variant SKU": "T", "Variant Price": 10}
+    stocked = {"Vendor": "Acme", "Variant Inventory Tracker": "shopify", "Variant Inventory Qty": 0}
+    import_catalog([row | stocked | {"Option1 Value": size} for size in "SL"], tmp_path)
+
+    import_catalog([row | {"Option1 Value": "L", "Variant Price": 20}], tmp_path, merge=True)
+
+    assert variants(tmp_path) == {"tee-s": (10, 0), "tee-l": (20, 0)}
+    assert json.loads(next(export_catalog(tmp_path)))["brand"] == "Acme"
+
+
+def test_a_merge_adds_a_size(store):
+    import_catalog([TEES[0] | {"sku": "tee-L", "Size": "L"}], store, merge=True)
+    tee = json.loads(next(export_catalog(store)))
+
+    assert ([v["options"] for v in tee["variants"]], tee["attributes"]) == ([{"Size": size} for size in "SML"], {})
+
+
+def test_a_bare_sign_does_not_change_the_remembered_currency(tmp_path):
+    import_catalog([{"title": "A", "price": "199 kr"}], tmp_path, currency="DKK")
+
+    assert [import_catalog([{"title": "A", "price": "99 kr"}], tmp_path).currency for _ in range(2)] == ["DKK", "DKK"]

@@ -23,6 +23,7 @@ def test_the_verifier_meets_its_targets():
         ("no HP", "I'd go for the HP Pavilion.", "product"),
         ("Apple", "The sixteenth one is best. See example.com for more.", "form"),
         ("Apple", "I've added the first one to your cart.", "form"),
+        ("Apple", 'Shopper: "Is there more?"', "form"),
         ("Apple", "You can return any of them.", "policy"),
         ("Apple", "They all have an OLED screen.", "specification"),
     ],

@@ -1,6 +1,7 @@
 """The command line. It imports the rest only when a command runs, so that `--help` is quick."""
 
 import gc
+import io
 import logging
 import os
 import sys
@@ -152,6 +153,8 @@ def _log_to_stderr() -> None:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a terminal that is not UTF-8 still gets the summary
     try:
         try:
             app()

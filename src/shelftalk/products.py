@@ -24,6 +24,7 @@ class Variant:
     list_price: Decimal | None = None  # the higher price before a discount
     image: str = ""
     price_from: bool = False  # the file gives only a range, and this is its lowest
+    sku: str = ""  # the merchant's own code, which need not be unique
 
 
 @dataclass(frozen=True, slots=True)

@@ -156,6 +156,7 @@ def _product(rows: list[Row[Any]]) -> Product:
             list_price=from_stored(row.variant_list_price) if row.variant_list_price else None,
             image=row.variant_image,
             price_from=row.variant_price_from,
+            sku=row.variant_sku,
         )
         for row in rows
     )

@@ -46,6 +46,7 @@ class VariantRow(SQLModel, table=True):
     options: dict[str, str] = Field(sa_type=JSON)
     image: str
     price_from: bool
+    sku: str
     family: int  # the same for products with one title and brand
 
 

@@ -132,7 +132,7 @@ class Writer:
         family = int.from_bytes(blake2b(name, digest_size=4).digest(), signed=True)
         prices = to_stored(variant.price), to_stored(variant.list_price) if variant.list_price else None
         details = variant.available, variant.stock, _json(variant.options), variant.image, variant.price_from
-        self._rows[VARIANTS].append((self.variants, self.products, variant.id, *prices, *details, family))
+        self._rows[VARIANTS].append((self.variants, self.products, variant.id, *prices, *details, variant.sku, family))
 
     def _value(self, name: str, text: str, option: bool) -> tuple[int, str]:
         """A value's key, which is 0 where nothing filters on it, and its words."""

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 from shelftalk.graph_nodes.shared import Services, State, Update
 from shelftalk.state.turn import DEFAULT_LIMIT
 from shelftalk.tools.toolbox import Visit, call
@@ -14,5 +12,5 @@ def act(state: State, *, services: Services) -> Update:
         visit = Visit(memory, shelf, work.request.limit or DEFAULT_LIMIT, [proposal] if proposal else [])
         for command in work.reading.commands:
             call(command, visit)
-    work = replace(work, memory=visit.memory, profile=shelf.profile, outcomes=tuple(visit.outcomes))
+    work = work.adding(memory=visit.memory, profile=shelf.profile, outcomes=visit.outcomes)
     return {"memory": visit.memory.model_dump(mode="json", exclude_defaults=True), "work": work}

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 from shelftalk.graph_nodes.shared import Services, State, Update
 from shelftalk.language_model.consulting import understand
 from shelftalk.language_model.merging import Message
@@ -12,8 +10,8 @@ def extract(state: State, *, services: Services) -> Update:
     work = state["work"]
     with services.catalog.reading() as shelf:
         context = Context(shelf, work.memory)
-        reading = interpret(list(work.asks), context)
+        reading = interpret(work.asks, context)
         if work.consultation:
             message = Message(work.request.message, reading)
             reading = understand(message, state["messages"][:-1], context, work.consultation)
-    return {"work": replace(work, reading=reading)}
+    return {"work": work.adding(reading=reading)}

@@ -14,7 +14,7 @@ from shelftalk.state.turn import Usage
 def respond(state: State, config: RunnableConfig, *, services: Services) -> Update:
     """Write the reply from the tools' results."""
     work, in_force = state["work"], state["work"].memory.ledger.in_force
-    draft = write(list(work.outcomes), in_force, work.profile)
+    draft = write(work.outcomes, in_force, work.profile)
     consultation, summary = work.consultation, " ".join(draft.lead)
     if consultation and (evidence := gather(work.request.message, summary, work.outcomes, in_force, work.profile)):
         draft = reworded(draft, evidence, work.profile, consultation)

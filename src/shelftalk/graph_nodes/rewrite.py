@@ -1,5 +1,3 @@
-from time import perf_counter
-
 from langchain_core.messages import HumanMessage
 from langchain_core.runnables import RunnableConfig
 
@@ -14,14 +12,13 @@ from shelftalk.understanding.reading import read_clauses
 
 def rewrite(state: State, config: RunnableConfig, *, services: Services) -> Update:
     """Normalise the newest message and tag it with the catalog's vocabulary."""
-    started, newest = perf_counter(), state["messages"][-1] if state["messages"] else None
+    newest = state["messages"][-1] if state["messages"] else None
     if not isinstance(newest, HumanMessage):
         raise RequestError("The last of `messages` must be the shopper's.")
     request = read_request({"message": str(newest.text), "limit": state.get("limit")})
-    memory = memory_of(state)
-    with services.catalog.reading() as shelf:
-        clauses = read_clauses(request.message, Context(shelf, memory))
     own = config.get("configurable", {}).get("services")  # an object, so no client of a server can send one
     models = (own if isinstance(own, Services) else services).models
     consultation = Consultation(models, Allowance(models.settings.deadline_s)) if models else None
-    return {"work": Work(request, started, memory, shelf.profile, clauses, consultation)}
+    work = Work(request, memory_of(state), consultation)
+    with services.catalog.reading() as shelf:
+        return {"work": work.adding(clauses=read_clauses(request.message, Context(shelf, work.memory)))}

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 from shelftalk.graph_nodes.shared import State, Update
 from shelftalk.understanding import routing
 
@@ -7,4 +5,4 @@ from shelftalk.understanding import routing
 def route(state: State) -> Update:
     """Name what each part of the message asks for."""
     work = state["work"]
-    return {"work": replace(work, asks=tuple(routing.route(work.clauses, work.memory)))}
+    return {"work": work.adding(asks=routing.route(work.clauses, work.memory))}

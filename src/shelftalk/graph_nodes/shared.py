@@ -1,7 +1,9 @@
 """The graph's state, and the services that its nodes are built with."""
 
 from collections.abc import Mapping
+from copy import copy
 from dataclasses import dataclass
+from time import perf_counter
 from typing import Annotated, Any, NotRequired, TypedDict
 
 from langchain_core.messages import AnyMessage
@@ -34,19 +36,28 @@ class Output(TypedDict):
     turn: Annotated[dict[str, Any], UntrackedValue]  # the Turn, as JSON
 
 
-@dataclass(frozen=True)
 class Work:
-    """One turn's progress. It is never checkpointed."""
+    """One turn's progress. It is never checkpointed.
 
-    request: Request
-    started: float
-    memory: Memory
-    profile: Profile
+    It is no dataclass, because the LangGraph server would then spell it out in its debug streams, down to the
+    provider's client.
+    """
+
+    def __init__(self, request: Request, memory: Memory, consultation: Consultation | None) -> None:
+        self.started = perf_counter()
+        self.request, self.memory = request, memory
+        self.consultation = consultation  # None with no model
+
     clauses: list[Clause]
-    consultation: Consultation | None  # None with no model
-    asks: tuple[Ask, ...] = ()
-    reading: Reading = Reading([], [], [])  # noqa: RUF009
-    outcomes: tuple[Outcome, ...] = ()
+    asks: list[Ask]
+    reading: Reading
+    profile: Profile
+    outcomes: list[Outcome]
+
+    def adding(self, **parts: Any) -> "Work":
+        further = copy(self)
+        vars(further).update(parts)
+        return further
 
 
 class State(Input, Output):

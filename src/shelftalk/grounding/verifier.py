@@ -17,11 +17,12 @@ from shelftalk.understanding.vocabulary import phrase_terms, vocabulary_of
 
 LONGEST_REPLY = 900
 _NOT_PROSE = re.compile(r"://|www\.|\w@\w|[a-z]\.[a-z]{2,}\b|[<>{}\[\]`\\|]|[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+_ECHO = re.compile(r"\b(?:Shopper|Facts|Products|Must say|Assistant):")
 
 
 def faults_in(reply: str, evidence: Evidence, profile: Profile) -> list[Fault]:
-    if len(reply) > LONGEST_REPLY or _NOT_PROSE.search(reply) or not terms(reply):
-        return [Fault("form", "too long, or with a link or markup")]
+    if len(reply) > LONGEST_REPLY or _NOT_PROSE.search(reply) or _ECHO.search(reply) or not terms(reply):
+        return [Fault("form", "too long, a link, markup, or an echo of the prompt")]
     vocabulary = vocabulary_of(profile)
     sentences = read_sentences(reply, evidence, vocabulary)
     faults = [

@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 from datetime import UTC, date, datetime
 from decimal import Context, Decimal
@@ -25,6 +26,10 @@ _EXACT = Context(prec=80)
 _HOLDERS = ("attributes", "details", "specs", "specifications", "properties", "options")
 
 
+class Number(str):
+    """A number that its file had as a number, and whose text alone ("1.299") would not show its decimal mark."""
+
+
 @cache
 def cell_words(meaning: str) -> frozenset[str]:
     return frozenset(listed(bundled("columns")["cells"][meaning]))
@@ -43,11 +48,14 @@ def attribute_name(header: str) -> str:
 
 
 def text_of(value: Any) -> str:
+    if isinstance(value, Number):
+        return value
     if isinstance(value, str):
         # JSON can spell a NUL or half a character, and a database can hold neither.
         return value.replace("\0", " ").encode(errors="replace").decode().strip()
     if isinstance(value, Decimal):
-        return f"{value.normalize(_EXACT):f}" if value.is_finite() and abs(value.adjusted()) < 40 else str(value)
+        digits = f"{value.normalize(_EXACT):f}" if value.is_finite() and abs(value.adjusted()) < 40 else str(value)
+        return Number(digits) if digits[-4:-3] == "." else digits
     if value is None or type(value).__name__ in ("NAType", "NaTType"):
         return ""
     if isinstance(value, bool):
@@ -76,7 +84,7 @@ def flattened(cells: Mapping[Any, Any], prefix: str = "") -> Iterator[tuple[str,
     """Nested fields as columns: `price.amount` as "price amount", and `details.Color` as "Color"."""
     for key, value in cells.items():
         name = f"{prefix}{key}".strip()
-        if type(value) is str:
+        if isinstance(value, str):
             yield name, value
         elif isinstance(value, Mapping):
             inner = flattened(value, "" if name.lower() in _HOLDERS else f"{name} ")
@@ -136,7 +144,7 @@ def read_stock(quantity: str, availability: str = "") -> tuple[int | None, bool]
     """The count, if there is one, and whether it is for sale. Either column may hold a count or a word."""
     count, available = None, True
     for text, counts in ((availability, False), (quantity, True)):
-        word = text.lower().replace("_", " ").rpartition("schema.org/")[2]
+        word = unicodedata.normalize("NFKC", text).lower().replace("_", " ").rpartition("schema.org/")[2]
         if found := _COUNT.fullmatch(word):
             number = min(max(0, int(re.sub("[,. ]", "", found[1]))), LARGEST_STOCK)
             count, available = (number if counts else count), available and number > 0
@@ -159,6 +167,8 @@ def is_running(start: str, end: str) -> bool:
 
 def _day(text: str) -> date:
     day = text.replace("T", " ").split()[0].rstrip(",")
+    if day.count(".") == 2:
+        return datetime.strptime(day, "%d.%m.%Y").date()
     if "/" in day:  # Magento's way
         return datetime.strptime(day, "%m/%d/%y" if len(day.rpartition("/")[2]) == 2 else "%m/%d/%Y").date()
     return date.fromisoformat(day)

@@ -23,6 +23,10 @@ def _role_terms() -> dict[str, list[Terms]]:
     return {role: list(map(terms, names)) for role, names in roles().items()}
 
 
+def names_role(header: str, role: str) -> bool:
+    return not _spellings(header).isdisjoint(_role_terms()[role])
+
+
 def is_ignored(header: str) -> bool:
     """Whether a column is bookkeeping, which no shopper asks about."""
     return bool(re.fullmatch(bundled("columns")["ignored"], " ".join(terms(_CAMEL.sub(" ", header))), re.VERBOSE))
@@ -66,6 +70,13 @@ def assign_roles(headers: Sequence[str], chosen: dict[str, str]) -> dict[str, st
         free = (h for name in names for h in by_spelling.get(name, ()) if h not in assigned.values())
         if role not in assigned and (first := next(free, None)):
             assigned[role] = first
+    counted = [
+        h
+        for h in headers
+        if h not in assigned.values() and re.fullmatch(bundled("columns")["counts_stock"], " ".join(terms(h)))
+    ]
+    if "stock" not in assigned and len(counted) == 1:
+        assigned["stock"] = counted[0]
     if "price" not in assigned:
         priced = [h for h in headers if any("price" in words for words in spelled[h])]
         if "sale_price" in assigned:

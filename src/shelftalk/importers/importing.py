@@ -1,5 +1,6 @@
 """One import, from its sources to the commit."""
 
+import re
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -15,15 +16,16 @@ from shelftalk.importers.loading import load
 from shelftalk.importers.mapping import Mapping
 from shelftalk.importers.prices import one_currency
 from shelftalk.importers.rows import Skips
-from shelftalk.importers.scratch import Scratch
+from shelftalk.importers.scratch import Pile, Scratch
 from shelftalk.importers.sheet import Sheet
 from shelftalk.importers.sources import Progress, Source, read_sheet
 from shelftalk.importers.staging import Products, Staging
-from shelftalk.importers.updates import Patches, overlaid, patched
+from shelftalk.importers.updates import Patches, merged, overlaid
 from shelftalk.knowledge.words import terms
-from shelftalk.products import Attribute, Passage
+from shelftalk.products import Attribute, Passage, Product
 
 DEFAULT_CURRENCY = "USD"
+_STOCK = re.compile("stock|qty|quantity|availability", re.IGNORECASE)  # every platform's word for it
 GUARDED_FROM = 10  # products; replacing a smaller catalog is only trying things out
 
 
@@ -40,6 +42,7 @@ class ImportReport:
     currency: str = DEFAULT_CURRENCY
     currency_assumed: bool = False
     may_be_cents: bool = False
+    notes: list[str] = field(default_factory=list)  # what the merchant should check
     remembered: dict[str, Any] = field(default_factory=dict)  # what an earlier import's mapping added
     attributes: list[Attribute] = field(default_factory=list)
     packs: list[str] = field(default_factory=list)
@@ -84,7 +87,7 @@ class Import:
         return report
 
     def _read(self, sheet: Sheet, staging: Staging) -> None:
-        sheet.mapping = self._mapping_for(sheet)
+        sheet.mapping, sheet.usual_currency = self._mapping_for(sheet), self._memory.get("mapping", {}).get("currency")
         own, skipped_before = format_of(sheet), sheet.skips.counts.copy()
         self._sheets.append(sheet)
         self._report.formats[sheet.name] = own.NAME
@@ -127,7 +130,10 @@ class Import:
             )
 
     def _merged(self, writer: Writer, staging: Staging, scratch: Scratch) -> Products:
-        old = patched(writer.old_products(), self._patches, scratch)
+        stored = Pile[Product](scratch)
+        for product in writer.old_products():
+            stored.add(product, product.id)
+        old = merged(stored, self._patches, scratch)
         for own in self._patches:
             usable = own.used.size
             for piece in own.new_pieces():
@@ -137,10 +143,11 @@ class Import:
                 raise FileError(
                     f"No row of {own.sheet.name} matches a product. Use the ids that `shelftalk export` prints."
                 )
-        merged = overlaid(old, staging.products(), scratch)
-        if not merged.size:
+        has_stock = any(sheet.nested or _STOCK.search(" ".join(sheet.headers)) for sheet in self._sheets)
+        whole = overlaid(old, staging.products(), scratch, has_stock=has_stock)
+        if not whole.size:
             raise FileError("This merge would leave the store with no products, so nothing was changed.")
-        return merged
+        return whole
 
     def _write(self, writer: Writer, products: Products) -> None:
         job, report, sheets = self._job, self._report, self._sheets
@@ -157,7 +164,7 @@ class Import:
         mapping = sheets[0].mapping.over(
             Mapping.model_validate(self._memory.get("mapping", {}))
             if job.merge
-            else Mapping(currency=None if stated else remembered)
+            else Mapping(currency=remembered if stated in (None, remembered) else None)
         )
         headers = self._memory.get("headers", []) if job.merge else [terms(header) for header in sheets[0].headers]
         writer.describe(report.currency, {"mapping": mapping.given, "headers": headers})
@@ -168,6 +175,7 @@ class Import:
         for sheet in reversed(sheets):
             report.columns |= sheet.columns
         report.unused = list(dict.fromkeys(header for sheet in sheets for header in sheet.unused))
+        report.notes = list(dict.fromkeys(note for sheet in sheets for note in sheet.notes))
         prices = [product.variants[0].price for product in products.sample(200)]
         report.may_be_cents = report.currency_assumed and not mapping.price_scale and _look_like_cents(prices)
 

@@ -1,6 +1,7 @@
 """Numbers and prices as files write them. The decimal mark is settled for a whole column, never cell by cell."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from decimal import Decimal
@@ -10,6 +11,7 @@ from shelftalk.knowledge.currencies import currencies_named
 
 NUMBER = r"[.,]\d+|\d+(?:[ \u00a0\u202f'’]\d{3}(?!\d))*(?:[.,]\d+)*"
 _PRICE = re.compile(rf"(-?)\s*([^\d\s.,-]{{0,8}}\.?)??\s*(-?)({NUMBER})(?:[.,]-+|\.)?\s*([^\d\s]{{0,8}})")
+_SCIENTIFIC = re.compile(r"\d[.,]\d{1,15}[eE][+-]?\d\d?")
 _SPACING = re.compile("[ \u00a0\u202f'’]")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:,\d{2,3})*,\d{3}|\d*")
 
@@ -21,6 +23,9 @@ class PriceCell(NamedTuple):
 
 
 def split_price(text: str) -> PriceCell | None:
+    text = unicodedata.normalize("NFKC", text)  # full-width digits, and every kind of space
+    if _SCIENTIFIC.fullmatch(text):
+        text = f"{Decimal(text.replace(',', '.')):.4f}".replace(".", "," if "," in text else ".")
     found = _PRICE.fullmatch(text) if len(text) <= 40 else None
     if not found:
         return None

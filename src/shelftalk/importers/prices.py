@@ -8,6 +8,7 @@ from decimal import Decimal
 from functools import lru_cache
 
 from shelftalk.errors import FileError
+from shelftalk.importers.cells import Number
 from shelftalk.importers.mapping import Mapping
 from shelftalk.importers.numbers import PriceCell, mark_shown_by, read_number, split_price
 from shelftalk.importers.rows import UnusableRow
@@ -29,7 +30,7 @@ def checked_price(amount: Decimal, *, keep_free: bool) -> Decimal:
     return round(amount, PLACES)
 
 
-def one_currency(file: str, named: Iterable[tuple[str, ...]]) -> str | None:
+def one_currency(file: str, named: Iterable[tuple[str, ...]], usual: str | None = None) -> str | None:
     """The likeliest currency that every sign in a file can mean."""
     distinct = list(dict.fromkeys(filter(None, named)))
     agreed = [code for code in (distinct[0] if distinct else ()) if all(code in codes for codes in distinct)]
@@ -39,7 +40,7 @@ def one_currency(file: str, named: Iterable[tuple[str, ...]]) -> str | None:
             f"{file} has prices in several currencies ({found}). Convert them to one, or pass --currency CODE"
             " to read them all as that one, unconverted."
         )
-    return agreed[0] if agreed else None
+    return usual if usual in agreed else agreed[0] if agreed else None
 
 
 @lru_cache(maxsize=20_000)
@@ -63,17 +64,19 @@ class PriceStyle:
     mark: str
     scale: Decimal
     keep_free: bool
+    typed: bool
 
     def read(self, text: str) -> Decimal:
         if not any(map(str.isdigit, text)):
             raise UnusableRow("no price")
         cell = _lowest(text)[0]
-        amount = read_number(cell.digits, self.mark) if cell else None
+        own_mark = "." if isinstance(text, Number) else cell and self.typed and mark_shown_by(cell.digits)
+        amount = read_number(cell.digits, own_mark or self.mark) if cell else None
         if cell is None or amount is None:
             raise UnusableRow("a price that cannot be read")
         return checked_price((-amount if cell.negative else amount) * self.scale, keep_free=self.keep_free)
 
-    @lru_cache(maxsize=20_000)  # noqa: B019  # a style is four small values
+    @lru_cache(maxsize=20_000, typed=True)  # noqa: B019  # a style is a few small values
     def priced(self, regular: str, sale: str = "", former: str = "") -> Priced:
         """The sale price is the price. A former price counts only when it is higher."""
         text = sale if any(digit in sale for digit in "123456789") else regular
@@ -82,24 +85,34 @@ class PriceStyle:
             before = self.read(former or regular)
         except UnusableRow:
             before = price
+        if text is sale and not former and before < price:
+            price = before  # a "sale" at a higher price is none
         return Priced(price, before if before > price else None, _lowest(text)[1])
 
 
 def price_style(
-    file: str, texts: Iterable[str], stated: Iterable[tuple[str, ...]], mapping: Mapping, *, typed: bool
+    file: str,
+    texts: Iterable[str],
+    stated: Iterable[tuple[str, ...]],
+    mapping: Mapping,
+    *,
+    typed: bool,
+    usual: str | None,
 ) -> PriceStyle:
-    """`typed` is for a file whose numbers are numbers, and so have a decimal point."""
+    """`typed` is for a file that has numbers as numbers, and perhaps some as text in another style."""
     votes, signs, doubtful = Counter[str](), dict.fromkeys(stated), ""
-    for cell in filter(None, (_lowest(text)[0] for text in texts if text)):
+    for cell in filter(None, (_lowest(text)[0] for text in texts if text and not isinstance(text, Number))):
         signs[cell.currencies] = None
         if shown := mark_shown_by(cell.digits):
             votes[shown] += 1
-        elif "," in cell.digits or ("." in cell.digits and not typed):
+        elif "," in cell.digits or "." in cell.digits:
             doubtful = doubtful or cell.digits
-    currency = mapping.currency or one_currency(file, signs)
+    currency = mapping.currency or one_currency(file, signs, usual)
     mark = {"point": ".", "comma": ",", None: max(votes, key=lambda shown: votes[shown], default="")}[mapping.decimal]
     undecided = not votes and doubtful and not ("," in doubtful and currency in _POINT_CURRENCIES)
-    if not mapping.decimal and (undecided or (len(votes) > 1 and min(votes.values()) > 0.2 * votes.total())):
+    if not mapping.decimal and (
+        undecided or (len(votes) > 1 and (doubtful or not typed) and min(votes.values()) > 0.2 * votes.total())
+    ):
         why = (
             f"the price {doubtful!r} could have a decimal mark or a thousands separator, and no other price settles it"
         )
@@ -107,4 +120,4 @@ def price_style(
             f"{file}: {why if undecided else 'some prices have a decimal point, and others a decimal comma'}."
             " Pass --decimal point or --decimal comma."
         )
-    return PriceStyle(currency, mark or ".", mapping.price_scale or Decimal(1), mapping.keep_free)
+    return PriceStyle(currency, mark or ".", mapping.price_scale or Decimal(1), mapping.keep_free, typed)

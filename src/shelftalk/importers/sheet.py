@@ -22,9 +22,12 @@ class Sheet:
     mapping: Mapping
     skips: Skips
     scratch: Scratch
+    usual_currency: str | None = None  # the store's, which settles a bare "$" or "kr"
+    hiding: dict[str, str] = field(default_factory=dict)  # the columns that can hide a product
     # What the format found, for the summary.
     currency: str | None = None
     columns: dict[str, str] = field(default_factory=dict)
+    notes: dict[str, None] = field(default_factory=dict)
     unused: dict[str, None] = field(default_factory=dict)
 
     @cached_property
@@ -36,7 +39,7 @@ class Sheet:
         return next((self._by_terms[key] for key in map(terms, names) if key in self._by_terms), "")
 
     def prices(self, texts: Iterable[str], stated: Iterable[tuple[str, ...]] = ()) -> PriceStyle:
-        style = price_style(self.name, texts, stated, self.mapping, typed=self.typed)
+        style = price_style(self.name, texts, stated, self.mapping, typed=self.typed, usual=self.usual_currency)
         self.currency = style.currency
         return style
 

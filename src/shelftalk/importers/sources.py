@@ -67,8 +67,10 @@ def _filled(sheet: Sheet, rows: Iterator[Row], progress: Progress) -> Sheet:
         headers |= dict.fromkeys(row.cells)
         if len(headers) > limits.COLUMNS:
             raise limits.past_limit(sheet.name, "the number of columns", limits.COLUMNS, "columns")
-        compound = {header: cell for header, cell in row.cells.items() if type(cell) is not str} if sheet.typed else {}
-        if all(type(cell) is list and all(type(part) is str for part in cell) for cell in compound.values()):
+        compound = (
+            {header: cell for header, cell in row.cells.items() if not isinstance(cell, str)} if sheet.typed else {}
+        )
+        if all(type(cell) is list and all(isinstance(part, str) for part in cell) for cell in compound.values()):
             row.cells.update({header: text_of(cell) for header, cell in compound.items()})
         else:
             sheet.nested = True

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from langchain_core.messages import AnyMessage, HumanMessage
 
+from shelftalk.knowledge.words import terms
 from shelftalk.language_model.briefing import briefing
 from shelftalk.language_model.calls import read_calls
 from shelftalk.language_model.loosening import guarded
@@ -12,8 +13,9 @@ from shelftalk.language_model.merging import Message, merged
 from shelftalk.language_model.schemas import tool_schemas
 from shelftalk.llm import Allowance, Models, NoAnswer, log
 from shelftalk.prompts import fitting, prompt
-from shelftalk.state.commands import Command, Converse, Describe, LookUpPolicy, Search
+from shelftalk.state.commands import Command, Converse, Describe, Edit, LookUpPolicy, Search, TakeBack
 from shelftalk.state.turn import Intent, Usage
+from shelftalk.tools.policy import topics_in
 from shelftalk.understanding.context import Context
 from shelftalk.understanding.reading import Reading
 
@@ -63,9 +65,20 @@ def understand(
     allowed, proposal = guarded(ruled, added, message, context)
     if proposal and not (ruled or allowed):
         others = [command for command in others if not isinstance(command, Search | Converse)]
-    commands = [*ruled, *allowed, *others]
+    commands = [*ruled, *(_without_its_words(command, message, context) for command in (*allowed, *others))]
     intents = message.rules.intents if commands == message.rules.commands else _intents(commands, message.rules)
     return replace(message.rules, intents=intents, commands=commands, proposal=proposal)
+
+
+def _without_its_words(command: Command, message: Message, context: Context) -> Command:
+    """A tool's arguments show in the event stream, so none may be the model's own unchecked text."""
+    if isinstance(command, LookUpPolicy) and command not in message.rules.commands:
+        return LookUpPolicy(question=" ".join((message.text, *sorted(topics_in(terms(command.question))))))
+    if isinstance(command, TakeBack) and command.values:
+        held = context.memory.ledger.about(command.attribute)
+        known = [value for value in command.values if any(constraint.names(value) for constraint in held)]
+        command = command.model_copy(update={"values": known or ["nothing"]})
+    return command.model_copy(update={"quote": ""}) if isinstance(command, Edit) else command
 
 
 def _proposed(

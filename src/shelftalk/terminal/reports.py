@@ -73,6 +73,7 @@ def _findings(report: ImportReport) -> list[tuple[str, str]]:
         ("Skipped", _skips(reason, skips, report.skipped.counts[reason]))
         for reason, skips in _by_reason(report.skipped).items()
     ]
+    findings += [("Check", note) for note in report.notes]
     return [(label, words) for label, words in findings if words]
 
 

@@ -54,11 +54,6 @@ def _shown(cell: Any, where: str) -> str:
     text: str = cleaned(cell.value, where)
     if cell.data_type != "n":
         return "" if cell.data_type == "e" else text
-    sign = _CURRENCY.search(cell.number_format)
-    return (
-        f"{sign[0]}{text}"
-        if sign
-        else text.zfill(len(cell.number_format))
-        if set(cell.number_format) == {"0"}
-        else text
-    )
+    if sign := _CURRENCY.search(cell.number_format):
+        return type(text)(f"{sign[0]}{text}")
+    return text.zfill(len(cell.number_format)) if set(cell.number_format) == {"0"} and text.isdigit() else text

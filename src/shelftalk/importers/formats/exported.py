@@ -27,6 +27,7 @@ class _Variant(BaseModel):
     list_price: Exact | None = Field(None, gt=0, lt=LARGEST, decimal_places=PLACES)
     image: str = ""
     price_from: bool = False
+    sku: str = ""
 
 
 class _Line(BaseModel):
@@ -94,6 +95,7 @@ def _product(cells: dict[str, object]) -> Product:
             v.list_price,
             v.image,
             v.price_from,
+            v.sku,
         )
         for v in line.variants
     )

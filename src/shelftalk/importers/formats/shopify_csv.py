@@ -89,7 +89,7 @@ def _variant(row: Row, head: Row, style: PriceStyle, *, counted: bool) -> Varian
     sells_on = cells["policy"].lower() == "continue" or is_yes(cells["policy"])
     stock, available = (None, True) if sells_on or (counted and not cells["tracker"]) else read_stock(cells["quantity"])
     sku = cells["sku"].removeprefix("'")  # Shopify writes one, so that a spreadsheet keeps the digits
-    return Variant(sku, priced.price, options, available, stock, priced.list_price, cells["variant_image"])
+    return Variant(sku, priced.price, options, available, stock, priced.list_price, cells["variant_image"], sku=sku)
 
 
 def real_options(options: dict[str, str]) -> dict[str, str]:

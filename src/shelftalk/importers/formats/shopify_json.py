@@ -72,5 +72,12 @@ def _variant(cells: dict[str, Any], names: list[str], images: dict[str, str], st
     image = images.get(field.get("image_id", ""), "") if field.get("image_id") else ""
     featured = text_of(cells["featured_image"].get("src")) if isinstance(cells.get("featured_image"), dict) else image
     return Variant(
-        field.get("id") or field.get("sku", ""), priced.price, options, available, stock, priced.list_price, featured
+        field.get("id") or field.get("sku", ""),
+        priced.price,
+        options,
+        available,
+        stock,
+        priced.list_price,
+        featured,
+        sku=field.get("sku", ""),
     )

@@ -7,9 +7,26 @@ from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
 
-from shelftalk.importers.cells import attribute_name, cell_words, flattened, is_no, plain_text, read_stock, split_list
-from shelftalk.importers.columns import assign_roles, header_currencies, is_ignored, is_rating, require_roles
-from shelftalk.importers.prices import PriceStyle
+from shelftalk.importers.cells import (
+    attribute_name,
+    cell_words,
+    flattened,
+    is_no,
+    is_running,
+    is_yes,
+    plain_text,
+    read_stock,
+    split_list,
+)
+from shelftalk.importers.columns import (
+    assign_roles,
+    header_currencies,
+    is_ignored,
+    is_rating,
+    names_role,
+    require_roles,
+)
+from shelftalk.importers.prices import Priced, PriceStyle
 from shelftalk.importers.rows import Piece, Row, UnusableRow
 from shelftalk.importers.scratch import Spool
 from shelftalk.importers.sheet import Sheet
@@ -19,7 +36,9 @@ from shelftalk.products import Product, Variant
 
 NAME = "table"
 PRICES = ("price", "sale_price", "list_price", "highest_price")
-_VOLATILE = (*PRICES, "stock", "available", "currency", "published")
+STOCK = ("stock", "available", "sold_out")
+_VOLATILE = (*PRICES, *STOCK, "currency", "sale_start", "sale_end")
+MOST_NOTES = 6
 _ASIN = re.compile(r"amazon\.[a-z.]+/(?:[^/]*/)?(?:dp|gp/product)/([A-Z0-9]{10})")
 
 
@@ -61,16 +80,23 @@ def read_style(sheet: Sheet, rows: Spool[Row]) -> PriceStyle:
     return replace(style, scale=Decimal("0.01")) if in_cents else style
 
 
+def choose_columns(sheet: Sheet) -> None:
+    ignored = set(map(terms, sheet.mapping.ignore))
+    headers = [header for header in sheet.headers if terms(header) not in ignored]
+    sheet.columns = assign_roles(headers, sheet.mapping.columns)
+    sheet.hiding = {header: role for header in headers for role in ("published", "hidden") if names_role(header, role)}
+    sheet.hiding |= {sheet.columns[role]: role for role in ("published", "hidden") if role in sheet.columns}
+    used = set(sheet.columns.values())
+    unused = (h for h in sheet.headers if h not in used and (is_ignored(h) or terms(h) in ignored or h in sheet.hiding))
+    sheet.unused = dict.fromkeys(unused)
+
+
 def pieces(sheet: Sheet) -> Iterator[Piece]:
     rows = flat_rows(sheet)
-    ignored = {terms(header) for header in sheet.mapping.ignore}
-    sheet.columns = columns = assign_roles(
-        [h for h in sheet.headers if not ignored or terms(h) not in ignored], sheet.mapping.columns
-    )
-    require_roles(sheet.name, sheet.headers, columns, sheet.mapping.columns)
-    sheet.unused = {
-        h: None for h in sheet.headers if h not in columns.values() and (is_ignored(h) or terms(h) in ignored)
-    }
+    choose_columns(sheet)
+    require_roles(sheet.name, sheet.headers, sheet.columns, sheet.mapping.columns)
+    if sheet.columns.keys().isdisjoint(STOCK):
+        sheet.notes["No stock column was found, so everything counts as in stock. --map stock=COLUMN names one."] = None
     style = read_style(sheet, rows)
     for row in rows:
         with sheet.reading(row.line):
@@ -79,12 +105,14 @@ def pieces(sheet: Sheet) -> Iterator[Piece]:
 
 def row_piece(row: Row, sheet: Sheet, style: PriceStyle) -> Piece:
     cells = {header: text for header, text in row.cells.items() if header not in sheet.unused}
+    if is_hidden(row, sheet):
+        raise UnusableRow("a product that is not published")
     product = _product(cells, sheet.columns, style)
     if product.id:
         return Piece(row.line, product, "column")
     if linked := _ASIN.search(product.url):
         return Piece(row.line, replace(product, id=linked[1]), "link")
-    volatile = {sheet.columns.get(role) for role in _VOLATILE}
+    volatile = {*map(sheet.columns.get, _VOLATILE), *sheet.hiding}
     return Piece(row.line, replace(product, id=_derived_id(cells, volatile)), "row")
 
 
@@ -113,14 +141,35 @@ def details(parts: dict[str, str]) -> dict[str, str]:
     }
 
 
-def is_unpublished(parts: dict[str, str]) -> bool:
-    return is_no(parts.get("published", "")) or parts.get("published", "").lower() in cell_words("unpublished")
+def is_hidden(row: Row, sheet: Sheet) -> bool:
+    """Any one column is enough to hide a product."""
+    for header, role in sheet.hiding.items():
+        word = row.cells.get(header, "").lower()
+        if is_yes(word) if role == "hidden" else (is_no(word) or word in cell_words("unpublished")):
+            return True
+        known = (
+            is_yes(word)
+            or is_no(word)
+            or any(word in cell_words(kind) for kind in ("published", "in_stock", "sold_out"))
+        )
+        if word and not known and len(sheet.notes) < MOST_NOTES:
+            sheet.notes[f"Products whose {header} is {word[:30]!r} are shown. Write draft there to hide them."] = None
+    return False
 
 
 def stock_of(cells: dict[str, str], columns: dict[str, str]) -> tuple[int | None, bool]:
     """From the cells as written, since "not available" means sold out here, and not a missing value."""
-    stock, available = read_stock(*(cells.get(columns.get(role, ""), "") for role in ("stock", "available")))
-    return stock, available and cells.get(columns.get("published", ""), "").lower() not in cell_words("sold_out")
+    quantity, availability, sold_out, status = (cells.get(columns.get(role, ""), "") for role in (*STOCK, "published"))
+    stock, available = read_stock(quantity, availability)
+    return stock, available and not is_yes(sold_out) and status.lower() not in cell_words("sold_out")
+
+
+def priced(parts: dict[str, str], style: PriceStyle) -> Priced:
+    regular, sale, former, highest = (parts.get(role, "") for role in PRICES)
+    on_sale = sale and is_running(parts.get("sale_start", ""), parts.get("sale_end", ""))
+    own = style.priced(regular, sale if on_sale else "", former)
+    is_range = any(map(str.isdigit, highest)) and highest != regular and style.read(highest) > own.price
+    return replace(own, price_from=True) if is_range else own
 
 
 def _product(cells: dict[str, str], columns: dict[str, str], style: PriceStyle) -> Product:
@@ -128,17 +177,11 @@ def _product(cells: dict[str, str], columns: dict[str, str], style: PriceStyle) 
     parts, attributes = split_cells(cells, columns)
     if not parts.get("title"):
         raise UnusableRow("no title")
-    if is_unpublished(parts):
-        raise UnusableRow("a product that is not published")
     if parts["title"].lower().rstrip(":") in cell_words("totals") and not attributes and not parts.get("brand"):
         raise UnusableRow("a total")
-    regular, sale, former, highest = (parts.get(role, "") for role in PRICES)
-    priced = style.priced(regular, sale, former)
-    price_from = priced.price_from or (
-        any(map(str.isdigit, highest)) and highest != regular and style.read(highest) > priced.price
-    )
+    own, sku = priced(parts, style), parts.get("sku", "")
     stock, available = stock_of(cells, columns)
-    variant = Variant(parts.get("sku", ""), priced.price, {}, available, stock, priced.list_price, "", price_from)
+    variant = Variant(sku, own.price, {}, available, stock, own.list_price, "", own.price_from, sku)
     tags = split_list(parts["tags"]) if parts.get("tags") else ()
     return Product(
         id=parts.get("id") or variant.id, variants=(variant,), attributes=attributes, tags=tags, **details(parts)

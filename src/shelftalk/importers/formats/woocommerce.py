@@ -111,6 +111,7 @@ def _variant(row: Row, parent: Row, style: PriceStyle) -> Variant:
     stock, available = (None, True) if backorders else read_stock(counter["Stock"].replace("parent", ""))
     return Variant(
         id=cells["ID"] or cells["SKU"],
+        sku=cells["SKU"],
         price=priced.price,
         options={name: text.replace("\\,", ",") for name, text in cells["listed"].items() if text and is_variation},
         available=available and not is_no(cells["In stock?"]),

@@ -37,7 +37,7 @@ def upgrade() -> None:
         sa.Column("price", sa.BigInteger, nullable=False, index=True),
         sa.Column("list_price", sa.BigInteger),
         sa.Column("stock", sa.Integer),
-        *_required(sa.String, "id", "image"),
+        *_required(sa.String, "id", "image", "sku"),
         *_required(sa.Boolean, "available", "price_from"),
         *_required(sa.Integer, "family"),
         *_required(sa.JSON, "options"),
