@@ -6,6 +6,7 @@ made here, from the true ones.
 
 import json
 import re
+import sys
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
@@ -82,5 +83,6 @@ def measure(seed: int = 1, show=lambda *_: None) -> dict[str, tuple[int, int]]:
 
 
 if __name__ == "__main__":
-    for name, (right, tried) in measure(show=lambda name, reply: print(f"missed, of {name}: {reply}")).items():
+    seed = int(sys.argv[1]) if sys.argv[1:] else 1
+    for name, (right, tried) in measure(seed, show=lambda name, reply: print(f"missed, of {name}: {reply}")).items():
         print(f"{name:42} {right:4} of {tried:4}  {right / tried:.1%}")

@@ -31,6 +31,9 @@ def check(chat, said, expected):
     under 700 euros = nothing
     they won't approve anything north of 1500 = up to $1,500
     skip anything that costs more than 525 = up to $525
+    Dell, and not a cent over $600 = Dell; up to $600
+    whatever you have for 500 or less = up to $500
+    (1) 16 GB RAM; (2) weight not to exceed 3 lbs = at least 16 GB RAM; at most 3 lb
     sub-1k = up to $1,000
     a grand and a half = up to $1,500
     six to nine hundred dollars = at least $600; up to $900
@@ -84,6 +87,12 @@ def test_quantities(chat, said, expected):
     I'd rather not have a touchscreen = no touchscreen
     I'd prefer not to get an HP = ~no HP
     I'm not against Apple = nothing
+    we had 2 HPs break, so not that brand = no HP
+    a 4K display, but I can live without it = ~4K
+    leave Acer out of it = no Acer
+    Acer is out and so is HP = no Acer; no HP
+    silver scratches, so leave those out = not silver
+    a 4K display would be a bonus = ~4K
     Apple is out. Acer too. = no Apple; no Acer
     no HP >> same goes for Dell = no HP; no Dell
     nothing refurbished, silver, or from Acer = not Used; not silver; no Acer
@@ -108,6 +117,7 @@ def test_negation_and_hedges(chat, said, expected):
     we need 20 laptops, $900 each max = up to $900
     I have $800 for a laptop for my daughter who is 19 and starting college = up to $800; ~for school
     I have an Apple phone and a 27 inch monitor = nothing
+    under 880 >> my coworker has a $2,000 MacBook = up to $880
     my old Acer only has 4GB = nothing
     for editing 4K videos = ~for creative work; ~4K
     what is an SSD? = nothing
@@ -145,6 +155,11 @@ def test_leanings_typos_and_lines(chat, said, expected):
     between 500 and 900 >> drop the minimum = up to $900
     backlit, Dell >> never mind the keyboard = Dell
     it must be EPEAT Gold >> forget the EPEAT thing = nothing
+    no HP >> I was unfair to HP, put them back = nothing
+    no touchscreen >> touch or no touch, I do not care = nothing
+    Dell >> under 900 >> 16GB >> forget that limit = Dell; at least 16 GB RAM
+    Dell >> 16GB >> scratch that last change = Dell
+    no Chromebooks >> the refurbished ones too = not Chrome OS; not Used
     Dell only >> HP is fine too = Dell or HP
     Dell only >> actually a MacBook Air = MacBook Air
     a MacBook >> Dell instead = Dell

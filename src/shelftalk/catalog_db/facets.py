@@ -75,6 +75,10 @@ class Facet:
     def _narrower(self) -> dict[Terms, tuple[str, ...]]:
         return {terms(name): covered for name, covered in self.concept.broader.items()}
 
+    @cached_property
+    def _covered(self) -> set[Terms]:
+        return {terms(value) for values in self.concept.broader.values() for value in values}
+
     def canonical(self, phrase: str) -> str:
         return self._synonyms.get(terms(phrase), (phrase,))[0]
 
@@ -118,7 +122,8 @@ class Facet:
             )
         if not self.concept.whole or (self.name != BRAND and len(spelling) == 1 and is_number(spelling[0])):
             return contains(self.value_terms[key], spelling)  # a size 9 is in "US 9 | EU 40"
-        return self.name != BRAND and spelling in map(terms, _LISTED.split(self.by_key[key].text))
+        is_one_value = self.name == BRAND or self.value_terms[key] in self._covered
+        return not is_one_value and spelling in map(terms, _LISTED.split(self.by_key[key].text))
 
     def names_in(self, key: int) -> list[Terms]:
         """What a category's path names, less a root that nearly all share, such as "Apparel & Accessories"."""

@@ -83,12 +83,20 @@ class _Check:
         is_delay = self.figure.dimension == "time" and before[-1:] in (("in",), ("within",))
         if (
             is_delay
-            or self._is_empty_range()
+            or self._is_wrong_range(subjects)
             or (self.figure.dimension and sentence.words(index + 1, index + 2) in _GAPS)
         ):
             return False
         is_extreme = "start" in " ".join(before) and not for_one and not subjects and self.figure.dimension == "money"
         own = [min(own)] if is_extreme and own else own  # "they start at" the lowest price
+        is_relaxed = any(point.kind == "relaxed" for point in self.evidence.disclosures)
+        if (
+            is_relaxed
+            and ({"those", "would"} & set(sentence.words(index - 4, index)))
+            and not subjects
+            and self.figure.dimension == "money"
+        ):
+            return self._is_the_request(specific=False)  # "those start at": the exact matches, which are not listed
         fits = [any(map(self._fits, sizes)) for sizes in own]
         ranged = from_ or sentence.has("breaks", index - 1, index + 3) or "to" in sentence.words(index - 2, index + 2)
         apart = {"former", "latter"} & set(sentence.words()) or len(subjects) > 2
@@ -106,8 +114,9 @@ class _Check:
             ]
             return not beyond or self._is_the_request(specific=False)
         if own and not self._is_called_the_shoppers() and (all if every else any)(fits):
-            sentence.narrow(subjects, list(compress(subjects, fits)))
-            return True
+            fitting = list(compress(subjects, fits))
+            sentence.narrow(subjects, fitting)
+            return sentence.holds_for_each(index, fitting)
         return self._is_the_request(specific=bool(subjects)) or self._is_a_count(specific=bool(subjects))
 
     def _is_a_gap(self, own: list[list[float]]) -> bool:
@@ -119,16 +128,39 @@ class _Check:
             return False
         listed = [size for card in self.evidence.cards for size in self._sizes(card)]
         following = sentence.words(index + 2, index + 5)
+        told = self._told()
+        own = own if sentence.subjects(index) and not sentence.has("asking", 0, index) else [*own, told]
         others = self._asked() + ([] if following[:1] == ("your",) or following[:2] == ("than", "you") else listed)
         return any(
             self._fits(abs(size - other)) for sizes in own for size, other in product(sizes, others) if size != other
         )
 
-    def _is_empty_range(self) -> bool:
+    def _is_wrong_range(self, subjects: list[Card]) -> bool:
+        """ "From $20 to $60" must be the ends of the list, of the products named, or of the store."""
         spans, index = self.sentence.spans, self.index
-        ranges = index > 2 and spans[index - 1].text in ("to", "and") and spans[index - 3].text in ("from", "between")
-        low = _figure(spans[index - 2]) if ranges else None
-        return bool(low and low.dimension == self.figure.dimension and low.size >= self.figure.size)
+        ranges = index > 2 and spans[index - 1].text in ("to", "and", "up to")
+        low = (
+            _figure(spans[index - 2])
+            if ranges and {"from", "between"} & set(self.sentence.words(index - 4, index))
+            else None
+        )
+        if not low or low.dimension != self.figure.dimension:
+            return False
+        if low.dimension != "money" or low.size >= self.figure.size:
+            return low.size >= self.figure.size
+        groups = [[float(card.price) for card in cards] for cards in (self.evidence.cards[:5], subjects)] + [
+            self._told()
+        ]
+        slack = 0.02 if low.size % 1 else 0.1 * low.size + 1, 0.02 if self.figure.size % 1 else 0.1 * self.figure.size
+        return not any(
+            g and abs(min(g) - low.size) <= slack[0] and abs(max(g) - self.figure.size) <= slack[1] for g in groups
+        )
+
+    def _told(self) -> list[float]:
+        """The figures in the template's own lead."""
+        return [
+            f.size for f in figures_in(self.evidence.summary, self.vocabulary) if f.dimension == self.figure.dimension
+        ]
 
     def _comparator(self) -> Op | None:
         before = self.sentence.spans[max(0, self.index - 2) : self.index]
@@ -156,7 +188,8 @@ class _Check:
         if op is Op.AROUND:
             return abs(size - said) <= 0.04 * said or (is_money and abs(size - said) <= min(5, 0.1 * said))
         bounded = (op in UPPER and size <= said) or (op in LOWER and size >= said)
-        return bounded and not (is_money and said % 1)  # "from $12.99" is a price, and no bound
+        is_tight = max(size, said) < 1.9 * min(size, said) or said in self._asked() or (is_money and op in UPPER)
+        return bounded and is_tight and not (is_money and said % 1)  # "from $12.99" is a price, and no bound
 
     def _facet(self) -> Facet | None:
         """The attribute that the words beside the figure name."""
@@ -210,9 +243,7 @@ class _Check:
     def _is_the_request(self, *, specific: bool) -> bool:
         """The shopper's own figure, or one from the template, and not passed off as a product's."""
         sentence, start = self.sentence, self.sentence.stretch(self.index)
-        told = [
-            f.size for f in figures_in(self.evidence.summary, self.vocabulary) if f.dimension == self.figure.dimension
-        ]
+        told = self._told()
         asked = any(abs(size - self.figure.size) < 0.011 for size in self._asked())
         in_summary = any(
             abs(size - self.figure.size) < 0.011 or (self._fits(size) and abs(size - self.figure.size) < 0.1 * size)
@@ -225,11 +256,13 @@ class _Check:
         )
         framed |= self.figure.dimension == "money" and self._comparator() in (*LOWER, Op.AROUND) and asked
         if asked:
-            return framed or (not specific and (sentence.has("concession") or sentence.has("negation")))
+            had = {"only", "to"} & set(sentence.words(self.index - 1, self.index)) and self.figure.dimension != "money"
+            conceded = not specific and (sentence.has("concession") or sentence.has("negation"))
+            return (framed or conceded) and not (had and not sentence.has("asking", self.index - 3, self.index))
         return (
             in_summary
             and not self._is_called_the_shoppers()
-            and (not specific or framed or sentence.has("concession", start))
+            and (not specific or framed or sentence.has("concession", start) or sentence.has("selling"))
         )
 
     def _is_a_count(self, *, specific: bool) -> bool:

@@ -81,6 +81,8 @@ class Sentence:
         if not before:
             return self._before_any_name(index, after)
         last = before[-1]
+        if set(self.words(last.end, index)) <= {"(", "is", "at"}:
+            return self._group(last) if self.words(last.end, index) != ("(",) else list(last.cards)  # right beside it
         start = max(last.end + self.has("every", last.end, last.end + 1), self.stretch(index))
         if self._is_plural(start, index) or self.has("comparing", max(last.end, index - 2), index):
             return []  # "4.8 versus 4.6"
@@ -99,6 +101,12 @@ class Sentence:
             return []
         conditional = self.previous if self.words(0, 1) == ("if",) and after else []
         return self.carried or [*conditional, *(self._group(after) if after else [])]
+
+    def holds_for_each(self, index: int, fitting: list[Card]) -> bool:
+        """After "both" or before "each", every product named must have it."""
+        is_shared = self.words(index - 1, index) == ("both",) or self.words(index + 1, index + 2) == ("each",)
+        named = [mention for mention in self.mentions if mention.end <= index and fitting]
+        return not is_shared or all(any(card in fitting for card in mention.cards) for mention in named)
 
     def narrow(self, subjects: list[Card], fitting: list[Card]) -> None:
         """A name may fit several products, but all that is said of it must then hold for one of them."""
@@ -199,10 +207,8 @@ def _find_mentions(sentence: Sentence, evidence: Evidence) -> None:
 
 
 def _ranks(spans: list[Span], index: int) -> bool:
-    """ "The second cheapest" is no place, and nor is "lasts"."""
-    return spans[index].text.lower() == "lasts" or any(
-        getattr(span.sense, "grade", "") == "most" for span in spans[index + 1 : index + 2]
-    )
+    """ "The second cheapest" is no place."""
+    return any(getattr(span.sense, "grade", "") == "most" for span in spans[index + 1 : index + 2])
 
 
 def _name_at(sentence: Sentence, start: int, evidence: Evidence) -> Mention | None:

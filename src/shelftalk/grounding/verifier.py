@@ -11,7 +11,7 @@ from shelftalk.grounding.figures import figure_faults
 from shelftalk.grounding.sentences import Fault, Sentence, found, read_sentences
 from shelftalk.knowledge.words import contains, terms
 from shelftalk.products import CATEGORY, USE_CASE
-from shelftalk.understanding.senses import Amount, Cue, Name, Position, Value, Word, attribute_of
+from shelftalk.understanding.senses import Amount, Cue, Name, Position, Value, Word, attribute_of, touching
 from shelftalk.understanding.spelling import is_english
 from shelftalk.understanding.vocabulary import phrase_terms, vocabulary_of
 
@@ -72,6 +72,19 @@ def _name_faults(sentence: Sentence, evidence: Evidence) -> Iterator[Fault]:
             and not set(terms(span.text)) <= known | set(terms(evidence.summary))
         ):
             yield Fault("product", span.text)
+        named = [
+            card
+            for m in sentence.mentions
+            if 0 <= index - m.end <= 1 and sentence.words(m.start - 1, m.start) == ("our",)
+            for card in m.cards
+        ]
+        if (
+            named
+            and kind
+            and not any(contains(terms(card.title), terms(span.text)) for card in named)
+            and sentence.spans[index - 1].text.islower()
+        ):
+            yield Fault("product", span.text)  # "our Acme swim shorts"
         for place, word in enumerate(span.text.split()):
             opens = not place and (not index or sentence.spans[index - 1].text in (":", '"'))
             is_name = word != word.lower() and not (opens and _is_common(word))
@@ -100,10 +113,18 @@ def _promise_faults(sentence: Sentence, evidence: Evidence) -> Iterator[Fault]:
     yield from (Fault("discount", " ".join(offer)) for offer in offers)
     yield from (Fault("form", " ".join(action)) for action in found("actions", words))
     # A paraphrase can turn a rule around without changing a figure, so a policy is only ever quoted.
-    if found("policy", words) or any(Cue.POLICY in (span.sense, *span.others) for span in sentence.spans):
+    if found("policy", words) or any(_is_policy(sentence, n) for n in range(len(sentence.spans))):
         yield Fault("policy", sentence.text)
     claimed = [] if evidence.general or sentence.has("doubt") else found("proofs", words)
     yield from (Fault("specification", proof[0]) for proof in claimed if proof[0] not in _known_words(evidence))
+
+
+def _is_policy(sentence: Sentence, index: int) -> bool:
+    """A charger that "delivers 100 watts" ships nothing."""
+    span, after = sentence.spans[index], touching(sentence.spans, index, 1)
+    return Cue.POLICY in (span.sense, *span.others) and not (
+        isinstance(after, Amount) and after.unit and span.text == "delivers"
+    )
 
 
 def _unlisted_parts(sentence: Sentence, evidence: Evidence) -> Iterator[Fault]:

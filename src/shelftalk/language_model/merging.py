@@ -24,7 +24,7 @@ from shelftalk.state.constraints import SORTS, Op
 from shelftalk.understanding.claims import RECALLING, REFUSING
 from shelftalk.understanding.context import Context
 from shelftalk.understanding.reading import Reading
-from shelftalk.understanding.senses import Amount, Stance
+from shelftalk.understanding.senses import Amount, Stance, Word
 from shelftalk.understanding.spelling import is_english
 from shelftalk.understanding.tokens import tokenise
 
@@ -99,13 +99,11 @@ def _gives_way(own: Edit, edit: Edit, message: Message) -> bool:
 
 
 def _is_guess(own: Edit, message: Message) -> bool:
-    """A loose word that the rules ranked on, or took for something that the store lacks."""
-    loose = isinstance(own, Require | Wish) and own.attribute in (FEATURE, CATEGORY, BRAND)
-    if not loose or not isinstance(own, Require | Wish) or (isinstance(own, Wish) and own.attribute == FEATURE):
+    """An unknown word that the rules took for a brand or a kind of product that the store lacks."""
+    if not isinstance(own, Require) or own.attribute not in (CATEGORY, BRAND):
         return False
-    return all(word in " ".join(message.rules.unread) for value in own.values for word in value.split()) and isinstance(
-        own, Require
-    )
+    unknown = {claim.text for claim in message.rules.claims if isinstance(claim.thing, Word)}
+    return all(word in unknown for value in own.values for word in value.split())
 
 
 def _supported(edit: Edit, message: Message, context: Context) -> Edit | None:

@@ -141,5 +141,5 @@ class Converse(Command):
     topic: Topic
 
 
-EDITS = (Require, Wish, Avoid, TakeBack, NoPreference, Refine, Undo, StartOver)
-COMMANDS: tuple[type[Command], ...] = (*EDITS, Search, Describe, LookUpPolicy, Converse)
+_EDITS = (Require, Wish, Avoid, TakeBack, NoPreference, Refine, Undo, StartOver)
+COMMANDS: tuple[type[Command], ...] = (*_EDITS, Search, Describe, LookUpPolicy, Converse)

@@ -11,7 +11,7 @@ from shelftalk.knowledge.units import Unit, spellings
 from shelftalk.knowledge.words import Terms
 from shelftalk.money import LARGEST
 from shelftalk.state.constraints import Op
-from shelftalk.understanding.senses import Amount, Cue, Position, Sense
+from shelftalk.understanding.senses import Amount, Cue, Position, Sense, Value
 from shelftalk.understanding.tokens import Token
 from shelftalk.understanding.vocabulary import Vocabulary, phrase_terms
 
@@ -76,7 +76,10 @@ def read_amount(tokens: list[Token], start: int, vocabulary: Vocabulary) -> tupl
     scale, end = _match(tokens, end, _numbers("multipliers"))
     half, end = _match(tokens, end, _phrases("numbers", "half"))
     number = (number + Decimal("0.5") if half else number) * (scale or 1)
-    if number >= LARGEST / 10:
+    numbers_a_list = (
+        number in range(1, 20) and not currencies and [(t.term, t.joint) for t in tokens[end : end + 1]] == [(")", "")]
+    )
+    if number >= LARGEST / 10 or (numbers_a_list and (not start or not tokens[start - 1].is_word)):
         return Cue.COUNTED, end
     gap = end < len(tokens) and tokens[end].term in _INFIXES and tokens[end].joint != " "
     op = _INFIXES[tokens[end].term] if gap else None
@@ -119,7 +122,11 @@ def _unit(tokens: list[Token], start: int, vocabulary: Vocabulary, *, spelled: b
         following = vocabulary.senses.get((tokens[end].term,), ()) if end < len(tokens) else (Cue.STOP,)
         measurable = not spelled and (tokens[start - 1].number or 0) < 100
         return (unit, end) if measurable and _may_follow_a_length(following, unit, vocabulary) else None
-    measured = any(facet.dimension == unit.dimension for facet in vocabulary.profile.roles.values())
+    sold = any(
+        isinstance(sense, Value) and vocabulary.profile.facet(sense.attribute).matching(sense.values[0])
+        for sense in other
+    )
+    measured = not sold and any(facet.dimension == unit.dimension for facet in vocabulary.profile.roles.values())
     return (unit, end) if not other or (measured and unit.symbol != "min") else None
 
 

@@ -139,9 +139,11 @@ class _Scan:
         elif stance is Stance.STORY and last and last.thing == Name(attribute_of(thing)):  # "our vendor is Dell"
             stance = self.lasting = Stance.WANT
         elif stance is Stance.OWN:
-            stance = _owned(thing)
+            stance = _owned(thing, after)
             self.lasting = Stance.WANT if stance is Stance.WANT else self.lasting
-        self.denied = isinstance(thing, Word | Name) and (stance in REFUSING or self.denied) and not self.since & _JOINS
+        self.denied = isinstance(thing, Word | Name) and (
+            stance in REFUSING or (self.denied and not self.since & _JOINS)
+        )
         hedge = self.hedge if continues or attribute_of(thing) != PRICE else None
         if isinstance(thing, Value) and Cue.FOR in self.clause.senses[:index] and _describes_a_purpose(spans, index):
             hedge = Stance.HEDGE
@@ -157,7 +159,9 @@ def _turns_to_wanting(spans: list[Span], index: int) -> bool:
     return is_strong or "want" in spans[index].text.lower() or sense_beside(spans, index, -1) in (Cue.SUBJECT, None)
 
 
-def _owned(thing: Thing) -> Stance:
+def _owned(thing: Thing, after: Sense | None) -> Stance:
+    if isinstance(thing, Amount) and (after is Cue.THING or attribute_of(after) in _PRODUCTS):
+        return Stance.MENTION  # "she has a $2,000 MacBook"
     if isinstance(thing, Amount) and (thing.attribute == PRICE or thing.op):
         return Stance.WANT
     return Stance.STORY if attribute_of(thing) in (USE_CASE, PRICE) or isinstance(thing, Word) else Stance.MENTION
@@ -201,7 +205,10 @@ def governed_from_behind(claims: list[Claim], stance: Stance) -> bool:
         earlier, later = claims[start - 1], claims[start]
         alike = earlier.attribute != PRICE and not earlier.stated and isinstance(earlier.thing, type(later.thing))
         linked = _is_listed_with(earlier, later.thing, later.cues) or (Cue.AND in later.cues and alike)
-        aside = later.thing == Word(in_catalog=False) and all(isinstance(c.thing, Word) for c in claims[start:])
+        is_tail = later.thing == Word(in_catalog=False) or (
+            isinstance(later.thing, Name) and not later.cues and isinstance(earlier.thing, Value)
+        )
+        aside = is_tail and all(isinstance(c.thing, Word | Name) for c in claims[start:])
         if not (linked or aside) and stance is not Stance.PAST:
             break
         start -= 1
@@ -247,7 +254,7 @@ def claims_of(clauses: list[Clause]) -> tuple[list[Claim], list[Attitude]]:
 
 def echoes(clause: Clause) -> bool:
     """ "Microsoft too" and "same for Dell" take the stance that came before."""
-    senses = [sense for sense in clause.senses if sense not in (Cue.FILLER, Cue.AND)]
+    senses = [sense for sense in clause.senses if sense not in (Cue.FILLER, Cue.AND, Cue.THE)]
     marked = bool(senses) and (senses[0] in (Cue.SAME, Cue.OR) or senses[-1] in (Cue.TOO, Cue.ALSO, Cue.ANY))
     return marked and all(isinstance(s, Value) or s in (Cue.SAME, Cue.OR, Cue.TOO, Cue.ALSO, Cue.ANY) for s in senses)
 
@@ -268,12 +275,15 @@ def _is_only_a_hope(clause: Clause, claims: list[Claim]) -> bool:
 def _refers_back(claims: list[Claim], attitude: Attitude, clause: Clause) -> bool:
     """ "…, ideally", "My last one was an HP. Never again"."""
     if attitude.stance in REFUSING and (clause.has(Cue.THEM, Cue.ANOTHER) or "again" in clause.text.lower()):
-        return _recall_brand(claims, Stance.AVOID)
+        return _recall_brand(claims, Stance.AVOID) or _recall_value(claims, Stance.AVOID)
+    if attitude.stance is Stance.ACCEPT and clause.has(Cue.THEM):
+        return _recall_value(claims, Stance.ACCEPT)
     if not claims or claims[-1].clause.sentence != clause.sentence or attitude.stance in (*REFUSING, Stance.UNSURE):
         return False
-    if attitude.stance in (Stance.NEEDLESS, Stance.INDIFFERENT) and not isinstance(claims[-1].thing, Name):
-        softens = clause.opener is Cue.BUT  # "a touchscreen, but it isn't essential"
-        return softens and governed_from_behind(claims, Stance.HEDGE)
+    if attitude.stance in (Stance.NEEDLESS, Stance.INDIFFERENT):
+        if clause.opener is Cue.BUT:  # "a touchscreen, but it isn't essential"
+            return governed_from_behind(claims, Stance.HEDGE)
+        return isinstance(claims[-1].thing, Name) and governed_from_behind(claims, attitude.stance)
     return attitude.stance is not Stance.ACCEPT and governed_from_behind(claims, attitude.stance)
 
 
@@ -282,6 +292,14 @@ def _recall_brand(claims: list[Claim], stance: Stance) -> bool:
     brands = [claim for claim in spoken_of if claim.attribute == BRAND] or spoken_of
     claims += [replace(claim, stance=stance, stated=True) for claim in brands if claim.clause is brands[-1].clause]
     return bool(brands)
+
+
+def _recall_value(claims: list[Claim], stance: Stance) -> bool:
+    """ "OLED gives me headaches, so leave those out"."""
+    named = [n for n, claim in enumerate(claims) if isinstance(claim.thing, Value) and not claim.stated]
+    for at in named[-1:]:
+        claims[at] = replace(claims[at], stance=stance, stated=True)
+    return bool(named)
 
 
 def is_loose_word(claim: Claim) -> bool:

@@ -19,7 +19,18 @@ from shelftalk.understanding.senses import (
 
 _ENDS = (Cue.STOP, Cue.QUESTION_MARK)
 _OPENERS = (Cue.COMMA, Cue.TURN, Cue.BUT, Cue.CONDITION)
-_NEW_CLAUSE = (Cue.SUBJECT, Cue.IT, Cue.WH, Cue.WHICH, Cue.STOCKED, Cue.CART, Cue.CHECKOUT, Cue.COMPARE, Cue.VERB)
+_NEW_CLAUSE = (
+    Cue.SAME,
+    Cue.SUBJECT,
+    Cue.IT,
+    Cue.WH,
+    Cue.WHICH,
+    Cue.STOCKED,
+    Cue.CART,
+    Cue.CHECKOUT,
+    Cue.COMPARE,
+    Cue.VERB,
+)
 _REFUSALS = (Stance.NOT, Stance.AVOID, Stance.DROP)
 _LINKS = frozenset({Cue.AND, Cue.OR, Cue.FILLER})
 

@@ -55,7 +55,12 @@ def _withdrawn_by_word(claim: Claim, context: Context) -> Commands:
                 yield TakeBack(attribute=FEATURE, values=named)
         elif wanted.attribute != claim.attribute and not wanted.never_relaxed:
             label = terms(context.facet(wanted.attribute).label)
-            if label[: len(said)] == said or (is_loose_word(claim) and label[-1:] == said):
+            is_of_it = (
+                isinstance(claim.thing, Name)
+                and any(map(context.facet(claim.attribute).matching, wanted.values))
+                and label == said[: len(label)]
+            )
+            if is_of_it or label[: len(said)] == said or (is_loose_word(claim) and label[-1:] == said):
                 yield TakeBack(attribute=wanted.attribute)
 
 
@@ -80,13 +85,23 @@ def _amount(amount: Amount, claim: Claim, context: Context) -> Commands:
         claim = replace(
             claim, stance=Stance.WANT if Cue.TO in claim.cues or "to" in claim.clause.text.split() else Stance.AVOID
         )
+    if claim.stance is Stance.INDIFFERENT and not same and (amount.op or facet.name == PRICE):
+        claim = replace(claim, stance=Stance.WANT)  # "whatever you have for $500"
     if claim.stance in _WITHDRAWING:
         if same or facet.name != PRICE:
             yield TakeBack(attribute=facet.name, only=(same[0].part or None) if same else None)
         return
-    if claim.stance is Stance.STORY and facet.name != PRICE and amount.op is None and not facet.concept.personal:
-        return
-    soft = claim.hedge is Stance.HEDGE or amount.guessed or (claim.hedge is Stance.UNSURE and facet.name != PRICE)
+    in_passing = (
+        claim.stance is Stance.STORY and facet.name != PRICE and amount.op is None and not facet.concept.personal
+    )
+    if in_passing and not (amount.unit and bare_op(facet) is Op.AT_LEAST and facet.dimension != "time"):
+        return  # an age, or a working day
+    soft = (
+        in_passing
+        or claim.hedge is Stance.HEDGE
+        or amount.guessed
+        or (claim.hedge is Stance.UNSURE and facet.name != PRICE)
+    )
     wanting = Wish if soft else Require
     for op, number in _bounds(amount, claim, facet, context):
         if op is Op.IS_NOT:
@@ -132,7 +147,7 @@ def _value(value: Value, claim: Claim, context: Context) -> Commands:
     attribute, values, stance = value.attribute, list(value.values), claim.stance
     wanted = [c for c in context.wanted(attribute) if any(map(c.names, values))]
     excluded = any(c.names(name) for c in context.excluded(attribute) for name in values)
-    latest = context.memory.ledger.about(attribute)[-1:]
+    latest = context.memory.ledger.about(attribute)[-1:] or context.memory.ledger.in_force[-1:]
     if stance is Stance.WANT and echoes(claim.clause) and latest and latest[0].is_exclusion and not excluded:
         stance = Stance.AVOID
     if stance is Stance.STORY and attribute == CATEGORY and not context.facet(CATEGORY).matching(values[0]):
@@ -224,7 +239,9 @@ def _is_no_limit(claim: Claim) -> bool:
 def _quality(quality: Quality, claim: Claim, context: Context) -> Commands:
     attribute, direction = quality.attribute, quality.direction
     wanted = context.wanted(attribute)
-    if claim.stance in (*_WITHDRAWING, Stance.ACCEPT):
+    if claim.stance in (*_WITHDRAWING, Stance.ACCEPT) and not (
+        claim.stance is Stance.INDIFFERENT and quality.grade == "most"
+    ):
         against = (
             claim.stance is Stance.ACCEPT
             and attribute != PRICE

@@ -220,7 +220,12 @@ def _unnamed(amount: Amount, spans: list[Span], index: int, context: Context) ->
     if (
         alone
         or corrects
-        or not (counts or _is_price(amount, context) or isinstance(touching(spans, index, -1), Word | Value))
+        or not (
+            counts
+            or _is_price(amount, context)
+            or touching(spans, index, -1) == Word(in_catalog=True)
+            or isinstance(touching(spans, index, -1), Value)
+        )
     ):
         just_said = [span.sense.attribute for span in reversed(spans[:index]) if isinstance(span.sense, Amount)]
         if answer := _as_answer(amount, just_said, context):

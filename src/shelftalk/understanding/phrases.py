@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from shelftalk.knowledge.files import bundled, listed
 from shelftalk.knowledge.packs import Direction
 from shelftalk.knowledge.words import terms
 from shelftalk.products import BRAND, CATEGORY, FEATURE, MODEL, PRICE, USE_CASE, Kind
@@ -49,6 +50,7 @@ _NEGATED = {
 }
 _AUXILIARY = frozenset({Cue.FILLER, Cue.VERB, Cue.TO, Cue.TOO, Cue.IT, Cue.THE})
 _ARTICLE = frozenset({Cue.FILLER, Cue.THE})
+_PARTED_BY = (Cue.THEM, Cue.IT, Cue.THE, Cue.FILLER, Cue.AND, Cue.OR, Cue.THING, Cue.ANY)
 MOST_SPELLED_OUT = 6
 
 
@@ -81,6 +83,24 @@ def negated_attitude(spans: list[Span], index: int, _: Context) -> Joined:
         return Attitude(Stance.NEEDLESS if soft else _NEGATED[sense.stance], sense.side), other
     liking = next((n for n in range(index + 1, other or len(spans)) if spans[n].text.lower() == "like"), None)
     return None if liking is None else (Attitude(Stance.AVOID), liking)
+
+
+def parted_verb(spans: list[Span], index: int, _: Context) -> Joined:
+    """ "Leave MSI out", "put them back". And in "forget that limit", "forget that" is no undo."""
+    verb, after = spans[index].text.lower(), touching(spans, index, 1)
+    if (
+        spans[index].sense is Cue.UNDO
+        and verb.endswith("that")
+        and (isinstance(after, Name | Comparator | Value) or after is Cue.RULE)
+    ):
+        return Attitude(Stance.RETRACT), index
+    for stance, words in bundled("english")["particles"].items():
+        for at in range(index + 1, min(index + 6, len(spans))) if verb in listed(words["verbs"]) else ():
+            if at > index + 1 and spans[at].text.lower() in listed(words["particles"]):
+                return Attitude(Stance(stance)), at
+            if not isinstance(spans[at].sense, Value) and spans[at].sense not in _PARTED_BY:
+                break
+    return None
 
 
 def any_but(spans: list[Span], index: int, _: Context) -> Joined:

@@ -51,6 +51,7 @@ def read_clauses(message: str, context: Context) -> list[Clause]:
     spans = phrases.joined(
         resolve(spans, context),
         context,
+        phrases.parted_verb,
         phrases.negated_attitude,
         phrases.any_but,
         phrases.proper_name,

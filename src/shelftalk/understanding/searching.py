@@ -1,6 +1,7 @@
 """The commands for the part of a message that is about finding products."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from shelftalk.knowledge.words import terms
 from shelftalk.products import BRAND, CATEGORY, FEATURE, MODEL, PRICE, Kind
@@ -38,6 +39,7 @@ def search_commands(ask: Ask, context: Context) -> tuple[list[Command], list[Cla
     commands: list[Command] = [StartOver()] if ask.has(Cue.START_OVER) else [Undo()] if ask.has(Cue.UNDO) else []
     if ask.has(Cue.START_OVER):
         context = context.afresh()
+    claims = _either_way(claims)
     edits = [edit for claim in claims for edit in edits_for(claim, context)]
     names_a_kind = ask.has(Cue.THING) or any(claim.attribute in (CATEGORY, MODEL) for claim in claims)
     for run in runs_of_words(claims):
@@ -49,6 +51,12 @@ def search_commands(ask: Ask, context: Context) -> tuple[list[Command], list[Cla
     if browsing or any(not isinstance(command, Converse) for command in commands):
         commands.append(Search(more=more))
     return commands, claims, [claim.text for claim in claims if _is_guess(claim)]
+
+
+def _either_way(claims: list[Claim]) -> list[Claim]:
+    """ "Touch or no touch" asks for neither."""
+    both = {b.thing for a, b in pairwise(claims) if a.thing == b.thing and Cue.OR in b.cues and b.stance in REFUSING}
+    return [replace(claim, stance=Stance.INDIFFERENT) if claim.thing in both else claim for claim in claims]
 
 
 def _is_guess(claim: Claim) -> bool:

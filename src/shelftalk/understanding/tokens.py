@@ -40,13 +40,13 @@ def tokenise(message: str) -> list[Token]:
         word, joint = found[0], "-" if hyphen else "" if found.start() == end else " "
         after, end = text[found.end() : found.end() + 1], found.end()
         hyphen = word == "-" and not joint and after.isalpha()
-        if not hyphen:
-            opens = not tokens or tokens[-1].term in (".", "!", "?")
-            marked = (cased and word != word.lower() and (not opens or word[1:].isupper())) or _is_letter(word)
-            alone = joint == " " and not (after.isalnum() or after in ("-", "&")) and not (marked and word.isupper())
-            tokens += _expanded(word, joint) if alone or "'" in word or "/" in word else [_token(word, joint, marked)]
-            if marked and tokens[-1].text == word:
-                tokens[-1] = _token(word, joint, marked)
+        if hyphen:
+            continue
+        opens = not tokens or tokens[-1].term in (".", "!", "?")
+        marked = (cased and word != word.lower() and (not opens or word[1:].isupper())) or _is_letter(word)
+        alone = joint == " " and not (after.isalnum() or after in ("-", "&")) and not (marked and word.isupper())
+        full = _in_full(word) if alone or "'" in word or "/" in word else ""
+        tokens += [_token(part) for part in full.split()] or [_token(word, joint, marked)]
     return tokens
 
 
@@ -59,10 +59,9 @@ def _is_letter(word: str) -> bool:
     return len(word) == 1 and word.isupper() and word not in "IAU"
 
 
-def _expanded(word: str, joint: str) -> list[Token]:
+def _in_full(word: str) -> str:
     shorthand: dict[str, str] = bundled("spelling")["shorthand"]
-    full = shorthand.get(fold(word)) or shorthand.get(fold(word).replace("'", ""))
-    return [_token(part) for part in full.split()] if full else [_token(word, joint)]
+    return shorthand.get(fold(word)) or shorthand.get(fold(word).replace("'", ""), "")
 
 
 def _token(word: str, joint: str = " ", marked: bool = False) -> Token:
