@@ -40,3 +40,9 @@ def test_a_policy_is_quoted_and_never_reworded(sample):
 
     assert turn.reply.endswith(turn.sources[0].text)
     assert turn.usage.model_calls == 0
+
+
+def test_a_superlative_for_the_whole_shop_is_checked(chat):
+    model = ScriptedModel(write=["The most expensive laptop in the shop is the third one."])
+
+    assert "write" in chat.assistant.send("the most expensive", chat.thread, model=model).usage.fallbacks
