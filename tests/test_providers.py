@@ -10,7 +10,7 @@ from google.genai.types import GenerateContentResponse
 from openai.types.chat import ChatCompletion
 from wire import BLOCKED, DROP, HANG, Failure, Wire, gemini_body, openai_body
 
-from shelftalk import Assistant, ShelftalkError
+from shelftalk import Assistant, ShelftalkError, import_catalog
 from shelftalk.language_model.schemas import tool_schemas
 from shelftalk.testing import tool_call
 
@@ -174,17 +174,16 @@ def test_a_thread_changes_provider_between_turns(talk, wire):
         (GEMINI, Failure(400, f"API key not valid. {KEY}"), "GOOGLE_API_KEY"),
     ],
 )
-def test_a_rejected_key_is_named_and_never_shown(wire, laptop_store, model, failure, variable):
+def test_a_rejected_key_is_named_and_never_shown(wire, tmp_path, model, failure, variable):
+    # A store of its own: reading a database as a plain file would drop the locks of this process's open connections.
+    import_catalog([{"title": "Mug", "price": 5}], tmp_path)
     wire.steps = lambda _: failure
-    lines = b'{"message": "laptops"}\n' * 2
-    result = shelftalk("chat", "--json", "--store", laptop_store, "--model", model, stdin=lines)
+    result = shelftalk("chat", "--json", "--store", tmp_path, "--model", model, stdin=b'{"message": "under $9"}\n' * 2)
 
     assert variable.encode() in result.stderr
     assert all(json.loads(line)["products"] for line in result.stdout.splitlines())
     assert len(wire.requests) == 1
-    assert KEY.encode() not in b"".join(
-        [result.stdout, result.stderr, *(f.read_bytes() for f in laptop_store.iterdir())]
-    )
+    assert KEY.encode() not in b"".join([result.stdout, result.stderr, *(f.read_bytes() for f in tmp_path.iterdir())])
 
 
 @pytest.mark.parametrize(
