@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import compress, product
 
 from shelftalk.catalog_db.facets import Facet
@@ -39,6 +40,7 @@ def _figure(span: Span) -> Figure | None:
     return Figure(dimension, float(amount.number) * unit.factor, half_a_digit * unit.factor)
 
 
+@lru_cache(maxsize=1024)
 def figures_in(text: str, vocabulary: Vocabulary) -> list[Figure]:
     tokens = tokenise(text)
     bare = [Figure("", float(token.number)) for token in tokens if token.number is not None]

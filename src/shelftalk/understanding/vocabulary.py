@@ -34,6 +34,7 @@ DISTINCTIVE = 0.5  # of the products that use a word, the share that have it as 
 Entries = Iterator[tuple[Terms, Sense]]
 
 
+@lru_cache(maxsize=4096)
 def phrase_terms(phrase: str) -> Terms:
     return tuple(token.term for token in tokenise(phrase))
 

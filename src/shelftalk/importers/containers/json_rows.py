@@ -79,7 +79,7 @@ def _document(name: str, text: IO[str], skips: Skips) -> Iterator[Row]:
 def _list_of_products(name: str, text: IO[str]) -> str:
     """The path of the outermost list of objects, the longest among equals. It checks the whole file on the way."""
     depth, lists = 0, Counter[str]()
-    for path, event, _ in ijson.parse(_Utf8(text)):
+    for path, event, _ in ijson.parse(_Utf8(text), buf_size=1024):  # a whole buffer is parsed before any check
         if event in ("start_map", "start_array"):
             depth += 1
             if depth > limits.NESTING:
