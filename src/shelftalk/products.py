@@ -56,6 +56,11 @@ class Value:
     number: float | None
     products: int
 
+    @property
+    def leaf(self) -> str:
+        """The last step of a category's path."""
+        return self.text.rpartition(">")[2].strip()
+
 
 @dataclass(frozen=True, slots=True)
 class Attribute:

@@ -102,10 +102,11 @@ class Facet:
                 keys.setdefault(word, []).append(key)
         return keys
 
-    def matching(self, phrase: str) -> frozenset[int]:
-        """The keys of the values that a shopper means by this phrase."""
+    def matching(self, *phrases: str) -> frozenset[int]:
+        """The keys of the values that a shopper means by any of these phrases."""
         return frozenset(
             key
+            for phrase in phrases
             for spelling in self.spellings(phrase)
             for key in self._with_term.get(spelling[-1], ())
             if self._means(spelling, key)

@@ -51,7 +51,7 @@ def feature_faults(sentence: Sentence, evidence: Evidence, profile: Profile) -> 
 
 def _claims(span: Span, profile: Profile) -> list[tuple[Facet, str]]:
     """Each attribute and value that these words can assert. The value is empty for a part that it simply has."""
-    senses = (span.sense, *span.others)
+    senses = span.senses
     if not isinstance(span.sense, Value | Name) or any(
         getattr(s, "attribute", "") in (CATEGORY, USE_CASE) for s in senses
     ):
@@ -112,14 +112,14 @@ def ranking_faults(sentence: Sentence, evidence: Evidence, profile: Profile) -> 
 
 def _quality(sentence: Sentence, index: int, profile: Profile) -> Quality | None:
     span = sentence.spans[index]
-    degree = next((s for s in (span.sense, *span.others) if isinstance(s, Degree)), None)
+    degree = next((s for s in span.senses if isinstance(s, Degree)), None)
     following = [s.sense for s in sentence.spans[index + 1 : index + 2] if s.sense is not Cue.FILLER]
     if degree and following and isinstance(following[0], Name) and degree.direction != "worse":
         facet = profile.facet(following[0].attribute)
         return Quality(
             facet.name, facet.concept.better if degree.direction == "better" else degree.direction, degree.grade
         )
-    return next((s for s in (span.sense, *span.others) if isinstance(s, Quality) and not degree), None)
+    return next((s for s in span.senses if isinstance(s, Quality) and not degree), None)
 
 
 def _magnitude(card: Card, facet: Facet) -> float | None:

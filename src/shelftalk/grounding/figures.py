@@ -29,7 +29,7 @@ class Figure:
 
 
 def _figure(span: Span) -> Figure | None:
-    amount = next((sense for sense in (span.sense, *span.others) if isinstance(sense, Amount)), None)
+    amount = next((sense for sense in span.senses if isinstance(sense, Amount)), None)
     if amount is None:
         return None
     unit = unit_named(amount.unit) if amount.unit else None
@@ -169,9 +169,7 @@ class _Check:
         for span in reversed(before):
             if span.text.lower() in _ABOUT:
                 return Op.AROUND
-            found = next(
-                (s for s in (span.sense, *span.others) if isinstance(s, Comparator) and s.side != "after"), None
-            )
+            found = next((s for s in span.senses if isinstance(s, Comparator) and s.side != "after"), None)
             if found or span.sense not in (Cue.FILLER, Cue.OWNER, Cue.THE):
                 return found.op if found else None
         after = self.sentence.spans[self.index + 1 : self.index + 2]
@@ -198,7 +196,7 @@ class _Check:
         spans, profile = self.sentence.spans, self.vocabulary.profile
         near = [*spans[self.index + 1 : self.index + 3], *reversed(spans[max(0, self.index - 2) : self.index])]
         after = [span for span in near[:2] if near[0].sense is Cue.FILLER or span is near[0]]
-        for sense in (s for span in after for s in (span.sense, *span.others) if isinstance(s, Name | Value)):
+        for sense in (s for span in after for s in span.senses if isinstance(s, Name | Value)):
             named = profile.facet(sense.attribute)
             for facet in (named, *(f for f in profile.roles.values() if named.role in f.concept.beside)):
                 if facet.numbers and facet.dimension == self.figure.dimension != "":

@@ -179,7 +179,7 @@ def _find_mentions(sentence: Sentence, evidence: Evidence) -> None:
     spans, index = sentence.spans, 0
     by_place = dict(zip(evidence.places, evidence.cards, strict=True))
     while index < len(spans):
-        place = next((s for s in (spans[index].sense, *spans[index].others) if isinstance(s, Position)), None)
+        place = next((s for s in spans[index].senses if isinstance(s, Position)), None)
         led = index and spans[index - 1].text.lower() in _BEFORE_A_PLACE
         if (
             place
@@ -245,7 +245,7 @@ def _name_at(sentence: Sentence, start: int, evidence: Evidence) -> Mention | No
 
 
 def _is_specification(span: Span) -> bool:
-    senses = (span.sense, *span.others)
+    senses = span.senses
     named = [s for s in senses if isinstance(s, Value) and s.attribute in (BRAND, MODEL, CATEGORY, USE_CASE)]
     return not named and any(isinstance(s, Name | Amount) or (isinstance(s, Value) and not s.doubtful) for s in senses)
 

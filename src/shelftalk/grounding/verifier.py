@@ -122,9 +122,7 @@ def _promise_faults(sentence: Sentence, evidence: Evidence) -> Iterator[Fault]:
 def _is_policy(sentence: Sentence, index: int) -> bool:
     """A charger that "delivers 100 watts" ships nothing."""
     span, after = sentence.spans[index], touching(sentence.spans, index, 1)
-    return Cue.POLICY in (span.sense, *span.others) and not (
-        isinstance(after, Amount) and after.unit and span.text == "delivers"
-    )
+    return Cue.POLICY in span.senses and not (isinstance(after, Amount) and after.unit and span.text == "delivers")
 
 
 def _unlisted_parts(sentence: Sentence, evidence: Evidence) -> Iterator[Fault]:

@@ -66,7 +66,9 @@ class Import:
     def __init__(self, catalog: Catalog, job: Job) -> None:
         self._catalog, self._job = catalog, job
         self._report = ImportReport(dry_run=job.dry_run, passages=None if job.passages is None else len(job.passages))
-        self._memory: dict[str, Any] = {} if job.forget else catalog.remembered()
+        remembered = {} if job.forget else catalog.remembered()
+        self._earlier = Mapping.model_validate(remembered.get("mapping", {}))
+        self._earlier_headers = [tuple(header) for header in remembered.get("headers", [])]
         self._sheets: list[Sheet] = []
         self._patches: list[Patches] = []
 
@@ -87,7 +89,7 @@ class Import:
         return report
 
     def _read(self, sheet: Sheet, staging: Staging) -> None:
-        sheet.mapping, sheet.usual_currency = self._mapping_for(sheet), self._memory.get("mapping", {}).get("currency")
+        sheet.mapping, sheet.usual_currency = self._mapping_for(sheet), self._earlier.currency
         own, skipped_before = format_of(sheet), sheet.skips.counts.copy()
         self._sheets.append(sheet)
         self._report.formats[sheet.name] = own.NAME
@@ -105,8 +107,8 @@ class Import:
 
     def _mapping_for(self, sheet: Sheet) -> Mapping:
         """The remembered mapping is for files like the one that it was given with: never a price scale for another."""
-        earlier, headers = Mapping.model_validate(self._memory.get("mapping", {})), set(map(terms, sheet.headers))
-        before = {tuple(header) for header in self._memory.get("headers", [])}
+        earlier, headers = self._earlier, set(map(terms, sheet.headers))
+        before = set(self._earlier_headers)
         alike = len(headers & before) >= (1 if self._job.merge else 0.5 * len(headers)) and not (
             sheet.nested and exported.recognises(sheet)
         )
@@ -152,7 +154,7 @@ class Import:
     def _write(self, writer: Writer, products: Products) -> None:
         job, report, sheets = self._job, self._report, self._sheets
         stated = one_currency("This import", ((sheet.currency,) for sheet in sheets if sheet.currency))
-        remembered = self._memory.get("mapping", {}).get("currency")
+        remembered = self._earlier.currency
         if job.merge and stated not in (None, writer.currency):
             raise FileError(
                 f"The file's prices are in {stated} and the store's in {writer.currency}."
@@ -162,11 +164,9 @@ class Import:
         report.currency_assumed = not (stated or remembered or job.merge)
         report.remembered |= {"currency": remembered} if remembered and not stated else {}
         mapping = sheets[0].mapping.over(
-            Mapping.model_validate(self._memory.get("mapping", {}))
-            if job.merge
-            else Mapping(currency=remembered if stated in (None, remembered) else None)
+            self._earlier if job.merge else Mapping(currency=remembered if stated in (None, remembered) else None)
         )
-        headers = self._memory.get("headers", []) if job.merge else [terms(header) for header in sheets[0].headers]
+        headers = self._earlier_headers if job.merge else [terms(header) for header in sheets[0].headers]
         writer.describe(report.currency, {"mapping": mapping.given, "headers": headers})
         report.attributes, report.packs = load(writer, products, self._catalog.packs, mapping.units, job.progress)
         if job.passages is not None:

@@ -66,6 +66,6 @@ def _line(facet: Facet) -> str:
         unit = "inch" if facet.attribute.unit == '"' else facet.attribute.unit
         return f"{name}: {'yes, no' if facet.kind is Kind.BOOLEAN else unit or 'number'}"
     common = sorted((value for value in facet.values if value.products >= SHARED_BY), key=lambda v: -v.products)
-    names = (clipped(value.text.rpartition(">")[2], 12) for value in common)
+    names = (clipped(value.leaf, 12) for value in common)
     examples = fitting(names, 28 if facet.name in (BRAND, CATEGORY) else 13)
     return f"{name}: {' | '.join(examples)}{' | ...' if len(examples) < len(facet.values) else ''}"

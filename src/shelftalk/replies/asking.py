@@ -25,5 +25,5 @@ def _option(facet: Facet, answer: Value | Decimal | str, currency: str) -> str:
     if isinstance(answer, str):
         return answer
     if facet.name == CATEGORY:
-        return answer.text.rpartition(">")[2].strip()
+        return answer.leaf
     return answer.text if facet.kind is Kind.TEXT and not answer.text[0].isdigit() else fact(facet, answer.text)

@@ -45,9 +45,7 @@ def overview(shelf: Shelf) -> Overview:
 
 def _topic(facet: Facet) -> Topic:
     common = sorted(facet.values, key=lambda value: -value.products)
-    names = list(
-        dict.fromkeys(v.text.rpartition(">")[2].strip() if facet.name == CATEGORY else v.text[:30] for v in common)
-    )
+    names = list(dict.fromkeys(v.leaf if facet.name == CATEGORY else v.text[:30] for v in common))
     values = ", ".join(names[:EXAMPLES]) + (f" and {len(names) - EXAMPLES:,} more" if len(names) > EXAMPLES else "")
     example = fact(facet, names[0])
     if facet.kind is Kind.NUMBER:

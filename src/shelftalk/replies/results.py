@@ -74,7 +74,7 @@ def stock_in_trade(profile: Profile) -> str:
 def _commonest(attribute: str, profile: Profile) -> list[str]:
     counts = Counter[str]()
     for value in profile.facet(attribute).values:
-        counts[value.text.rpartition(">")[2].strip()] += value.products
+        counts[value.leaf] += value.products
     names = [name for name, _ in counts.most_common(NAMED_EXAMPLES)]
     return [*names, "more"] if len(counts) > len(names) else names
 

@@ -67,7 +67,7 @@ def _keys(constraint: Constraint, facet: Facet) -> frozenset[int]:
     if facet.kind is Kind.BOOLEAN:
         truths = {float(value.lower() == YES) for value in constraint.values}
         return frozenset(value.key for value in facet.values if value.number in truths)
-    return frozenset().union(*map(facet.matching, constraint.values))
+    return facet.matching(*constraint.values)
 
 
 def _excluded(constraint: Constraint, facet: Facet) -> Criterion:

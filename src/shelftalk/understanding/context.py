@@ -48,7 +48,7 @@ class Context:
         """Whether the kind of product under discussion has this attribute: a jacket has no screen."""
         facet, category = self.facet(attribute), self.facet(CATEGORY)
         names = self.categories or tuple(value for c in self.wanted(CATEGORY) for value in c.values)
-        keys = frozenset().union(*map(category.matching, names))
+        keys = category.matching(*names)
         if attribute == PRICE or not keys or not facet.values:
             return attribute == PRICE or bool(facet.values)
         inside, column = self.shelf.meeting(HasValue(keys)), self.shelf.column(facet)

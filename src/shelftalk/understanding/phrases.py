@@ -228,7 +228,7 @@ def one_value(spans: list[Span], index: int, context: Context) -> Joined:
         return first, index + 1
     if not isinstance(second, Value) or second.attribute != first.attribute or facet.kind is not Kind.TEXT:
         return None
-    mine, theirs = (frozenset().union(*map(facet.matching, value.values)) for value in (first, second))
+    mine, theirs = (facet.matching(*value.values) for value in (first, second))
     both = mine & theirs
     if both and both in (mine, theirs):
         return (second if both == theirs else first), index + 1

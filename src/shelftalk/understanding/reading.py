@@ -44,9 +44,7 @@ def read_clauses(message: str, context: Context) -> list[Clause]:
         return split([Span(message, answer)])
     vocabulary = vocabulary_of(context.profile)
     spans = tag(corrected(tokenise(message), vocabulary), vocabulary)
-    named = [
-        s for span in spans for s in (span.sense, *span.others) if isinstance(s, Value) and s.attribute == CATEGORY
-    ]
+    named = [s for span in spans for s in span.senses if isinstance(s, Value) and s.attribute == CATEGORY]
     context = context.naming(tuple(name for value in named for name in value.values))
     spans = phrases.joined(
         resolve(spans, context),
@@ -71,7 +69,7 @@ def _whole_answer(message: str, context: Context) -> Value | None:
     facet, words = context.facet(context.memory.pending), terms(message)
     if facet.kind is not Kind.TEXT or words in (("no",), ("none",), ("any",)):
         return None
-    leaves = (value.text.rpartition(">")[2].strip() for value in facet.values)
+    leaves = (value.leaf for value in facet.values)
     return next((Value(facet.name, (leaf,)) for leaf in leaves if leaf.casefold() == message.strip().casefold()), None)
 
 
@@ -114,7 +112,7 @@ def _command(ask: Ask, context: Context) -> Command:
         return Converse(topic="buying")
     if ask.intent is Intent.OTHER:
         return Converse(topic=_topic([ask]) if ask.has(Cue.RECAP, Cue.OFF_TOPIC) else "advice")
-    senses = [sense for clause in ask.clauses for sense in clause.senses]
+    senses = ask.senses
     listed = len(context.memory.listing.variant_ids)
     places = [n if n > 0 else listed + 1 + n for sense in senses if isinstance(sense, Position) for n in sense.places]
     single = ask.has(Cue.IT, Cue.DETAILS) and not ask.has(Cue.THEM, Cue.WHICH) and ask.intent is not Intent.COMPARE

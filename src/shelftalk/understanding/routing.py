@@ -7,7 +7,18 @@ from shelftalk.products import FEATURE, USE_CASE
 from shelftalk.state.memory import Memory
 from shelftalk.state.turn import Intent
 from shelftalk.understanding.clauses import Clause
-from shelftalk.understanding.senses import Amount, Attitude, Cue, Position, Quality, Stance, Value, Word, stance_of
+from shelftalk.understanding.senses import (
+    Amount,
+    Attitude,
+    Cue,
+    Position,
+    Quality,
+    Sense,
+    Stance,
+    Value,
+    Word,
+    stance_of,
+)
 
 _ASKING = (Cue.WH, Cue.WHICH, Cue.VERB, Cue.STOCKED)
 
@@ -20,6 +31,10 @@ class Ask:
     @property
     def text(self) -> str:
         return ", ".join(clause.text for clause in self.clauses)
+
+    @property
+    def senses(self) -> list[Sense]:
+        return [sense for clause in self.clauses for sense in clause.senses]
 
     def has(self, *cues: Cue) -> bool:
         return any(clause.has(*cues) for clause in self.clauses)

@@ -18,7 +18,7 @@ from shelftalk.state.commands import (
     Undo,
     Wish,
 )
-from shelftalk.state.constraints import LEANINGS, YES, Op
+from shelftalk.state.constraints import YES, Op
 from shelftalk.state.memory import Proposal
 from shelftalk.understanding.claims import RECALLING, REFUSING, Claim, claims_of
 from shelftalk.understanding.context import Context
@@ -33,7 +33,7 @@ _SHRUGS = (Stance.INDIFFERENT, Stance.UNSURE, Stance.NEEDLESS, Stance.DROP, Stan
 def search_commands(ask: Ask, context: Context) -> tuple[list[Command], list[Claim], list[str]]:
     """The commands, the claims behind them, and the words that they leave out or only guess at."""
     claims, loose = claims_of(list(ask.clauses))
-    senses = [sense for clause in ask.clauses for sense in clause.senses]
+    senses = ask.senses
     place = next((sense.places[0] for sense in senses if isinstance(sense, Position)), None)
     context = replace(context, pointed_at=place, said_otherwise=ask.has(Cue.OTHER))
     commands: list[Command] = [StartOver()] if ask.has(Cue.START_OVER) else [Undo()] if ask.has(Cue.UNDO) else []
@@ -68,9 +68,7 @@ def _is_guess(claim: Claim) -> bool:
 
 def _asks_to_see(ask: Ask) -> bool:
     wanting = (Attitude(Stance.WANT), Degree("better", "most"))
-    return any(sense in wanting for clause in ask.clauses for sense in clause.senses) and not any(
-        clause.things for clause in ask.clauses
-    )
+    return any(sense in wanting for sense in ask.senses) and not any(clause.things for clause in ask.clauses)
 
 
 def _answer(ask: Ask, loose: list[Attitude], context: Context) -> list[Command]:
@@ -113,8 +111,8 @@ def _reconciled(edits: list[Command], context: Context) -> list[Command]:
     asked = {e.attribute for e in merged.values() if isinstance(e, Require | Wish) and e.attribute != FEATURE}
 
     def stands(edit: Command) -> bool:
-        if isinstance(edit, Refine) or (isinstance(edit, Wish) and edit.op in LEANINGS and edit.attribute != PRICE):
-            return edit.attribute not in bounded or isinstance(edit, Wish)
+        if isinstance(edit, Refine):
+            return edit.attribute not in bounded
         return not isinstance(edit, NoPreference) or edit.attribute not in asked
 
     return sorted(filter(stands, merged.values()), key=_precedence)

@@ -181,6 +181,10 @@ class Span:
     marked: bool = False  # it has a capital that the start of a sentence does not explain
     glued: bool = False  # no space parts it from the span before
 
+    @property
+    def senses(self) -> tuple[Sense, ...]:
+        return (self.sense, *self.others)
+
     def meaning(self, sense: Sense) -> "Span":
         return Span(self.text, sense, (), self.marked, self.glued)
 

@@ -78,7 +78,7 @@ def resolve(spans: list[Span], context: Context) -> list[Span]:
     """Choose each span's sense, left to right."""
     spans = list(spans)
     for index, span in enumerate(spans):
-        senses = (span.sense, *span.others)
+        senses = span.senses
         fit = {sense: _fit(sense, spans, index, context) for sense in senses}
         best = max(senses, key=lambda sense: fit[sense])
         known = Word(in_catalog=isinstance(best, Value | Name) and len(span.text) > 1 and Cue.FILLER not in senses)
@@ -107,7 +107,7 @@ def _fit(sense: Sense, spans: list[Span], index: int, context: Context) -> float
                 if isinstance(a, Name)
             )
             return 2 if any(facet.is_ordered for facet in named) else 0
-        case Name(attribute=attribute) if Cue.FILLER in (spans[index].sense, *spans[index].others):  # "make"
+        case Name(attribute=attribute) if Cue.FILLER in spans[index].senses:  # "make"
             before = touching(spans, index, -1)
             return 1 if before in (Cue.ANY, Cue.THE, Cue.WH) or stance_of(before) is Stance.INDIFFERENT else -1
         case Cue.COMMA if spans[index].text == ":" and isinstance(touching(spans, index, -1), Name | Value):
@@ -137,7 +137,7 @@ def _senses(spans: list[Span], index: int, step: int) -> tuple[Sense, ...]:
     at = index + step
     while 0 <= at < len(spans) and spans[at].sense in (Cue.FILLER, Cue.THE, Cue.VERB) and not spans[at].others:
         at += step
-    return (spans[at].sense, *spans[at].others) if 0 <= at < len(spans) else ()
+    return spans[at].senses if 0 <= at < len(spans) else ()
 
 
 def _comparator_fit(comparator: Comparator, spans: list[Span], index: int) -> float:
@@ -163,7 +163,7 @@ def _value_fit(value: Value, spans: list[Span], index: int, context: Context) ->
     before, after = sense_beside(spans, index, -1, _ARTICLES), _senses(spans, index, 1)
     if Name(value.attribute) in (before, *after):
         return 4
-    ordinary = any(not isinstance(sense, Value | Name | Amount) for sense in (span.sense, *span.others))
+    ordinary = any(not isinstance(sense, Value | Name | Amount) for sense in span.senses)
     alone = all(other is span or other.sense in (Cue.FILLER, *_ENDS) for other in spans)
     if value.attribute == context.memory.pending and (alone or not (ordinary or value.doubtful)):
         return 3.5
@@ -172,9 +172,7 @@ def _value_fit(value: Value, spans: list[Span], index: int, context: Context) ->
     if facet.concept.personal:  # "a medium", "in M": against "a small screen", or a stray letter
         is_number = any(isinstance(sense, Amount) for sense in span.others)
         is_for = before is Cue.OWNER and touching(spans, index - 1, -1) is Cue.FOR  # "for my wife"
-        backed = (
-            is_for if Cue.PERSON in (span.sense, *span.others) else before is Cue.IN or (span.marked and not is_number)
-        )
+        backed = is_for if Cue.PERSON in span.senses else before is Cue.IN or (span.marked and not is_number)
         return (1 + backed) if context.applies(value.attribute) and (backed or not value.doubtful) else -1
     if value.doubtful or ordinary:
         pointed_at = before in (Cue.FROM, Cue.BY) or (stance_of(before) is Stance.AVOID and not ordinary)

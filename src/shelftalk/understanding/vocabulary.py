@@ -118,7 +118,7 @@ class Vocabulary:
         }
         heads: Counter[Terms] = Counter()
         for value in facet.values:
-            leaf = value.text.rpartition(">")[2].strip()
+            leaf = value.leaf
             for name in facet.names_in(value.key):
                 name = (
                     name[1:] if name[:1] in wearers and name[1:] else name
