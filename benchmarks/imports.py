@@ -116,7 +116,7 @@ def main(shared: str, keep: str = "") -> None:
         for pattern, (read, flags) in FILES.items():
             paths = sorted(Path(shared).glob(pattern))
             store = Path(keep or scratch) / Path(pattern.removesuffix("/*")).stem
-            report = import_catalog(paths, store, force=True, **flags)
+            report = import_catalog(paths, store, force=True, vectors=False, **flags)
             exported = map(json.loads, export_catalog(store))
             got, raw = tally((p["title"], [v["price"] for v in p["variants"]]) for p in exported), tally(read(paths))
             odd = list((got - raw) + (raw - got))

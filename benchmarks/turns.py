@@ -52,7 +52,7 @@ def timed(action, *arguments, **options) -> float:
 def main(catalog: str) -> None:
     times: dict[str, list[float]] = {"shelftalk turn": [], "bare five-node LangGraph turn": []}
     with TemporaryDirectory() as folder:
-        print(f"{import_catalog(catalog, folder).products:,} products")
+        print(f"{import_catalog(catalog, folder, vectors=False).products:,} products")
         bare = bare_graph(Path(folder) / "bare.db")
         with Assistant(folder) as assistant:
             for n, conversation in enumerate(CONVERSATIONS * ROUNDS):

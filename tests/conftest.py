@@ -11,6 +11,7 @@ from hypothesis import HealthCheck, settings
 os.environ["LANGGRAPH_STRICT_MSGPACK"] = "true"
 for name in [name for name in os.environ if name.startswith(("SHELFTALK_", "OPENAI_", "GOOGLE_", "GEMINI_"))]:
     del os.environ[name]
+os.environ["SHELFTALK_EMBEDDINGS"] = "none"  # the tests of vectors choose their own
 
 from shelftalk import Assistant, import_catalog  # noqa: E402
 

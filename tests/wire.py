@@ -17,6 +17,8 @@ class Failure:
 
 
 def openai_body(step):
+    if isinstance(step, dict):  # embeddings
+        return step
     if isinstance(step, Failure):
         return {"error": {"message": step.message, "type": "server_error", "param": None, "code": None}}
     message, finish = {"role": "assistant", "content": step}, "stop"
@@ -76,7 +78,7 @@ class _Handler(BaseHTTPRequestHandler):
         step = wire.steps(body) if callable(wire.steps) else wire.steps.pop(0) if wire.steps else ""
         if step is HANG:
             wire.closing.wait()
-        if step in (HANG, DROP):
+        if step is HANG or step is DROP:
             return
         is_gemini = "generateContent" in self.path
         payload = json.dumps((gemini_body if is_gemini else openai_body)(step)).encode()

@@ -6,16 +6,29 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from shelftalk.app import Assistant
     from shelftalk.errors import ShelftalkError
+    from shelftalk.harness import Agent
     from shelftalk.state.turn import Card, Turn
-    from shelftalk.store import export_catalog, import_catalog, inspect_catalog
+    from shelftalk.store import embed_catalog, export_catalog, import_catalog, inspect_catalog
 
-__all__ = ["Assistant", "Card", "ShelftalkError", "Turn", "export_catalog", "import_catalog", "inspect_catalog"]
+__all__ = [
+    "Agent",
+    "Assistant",
+    "Card",
+    "ShelftalkError",
+    "Turn",
+    "embed_catalog",
+    "export_catalog",
+    "import_catalog",
+    "inspect_catalog",
+]
 
 _HOMES = {
+    "Agent": "harness",
     "Assistant": "app",
     "Card": "state.turn",
     "ShelftalkError": "errors",
     "Turn": "state.turn",
+    "embed_catalog": "store",
     "export_catalog": "store",
     "import_catalog": "store",
     "inspect_catalog": "store",

@@ -1,6 +1,8 @@
 """Where the parts are put together: `Assistant` for Python, and `make_graph` for the LangGraph server."""
 
 import asyncio
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cache, partial
 from typing import Literal, Self
 from uuid import uuid4
@@ -13,9 +15,10 @@ from shelftalk.graph_nodes.shared import Services, memory_of
 from shelftalk.llm import ModelChoice, open_models
 from shelftalk.replies.phrases import preferences
 from shelftalk.replies.results import stock_in_trade
+from shelftalk.search.explaining import explain
 from shelftalk.settings import load_settings
-from shelftalk.state.turn import Preference, Turn, read_request
-from shelftalk.store import Location, open_catalog
+from shelftalk.state.turn import Preference, ShopperProfile, Standing, Turn, read_request
+from shelftalk.store import Location, open_catalog, open_searcher
 from shelftalk.threads import Threads
 
 WINDOW = 10
@@ -42,24 +45,31 @@ class Assistant:
         self._catalog = open_catalog(self._settings)
         self._threads = Threads(self._catalog.folder)
         self._own_thread = uuid4().hex
-        self.graph = build_graph(Services(self._catalog, WINDOW, models), self._threads.saver)
+        self._services = Services(self._catalog, WINDOW, models, open_searcher(self._catalog, self._settings))
+        self.graph = build_graph(self._services, self._threads.saver)
 
     def send(
-        self, message: str, thread_id: str | None = None, *, limit: int | None = None, model: ModelChoice | None = None
+        self,
+        message: str,
+        thread_id: str | None = None,
+        *,
+        limit: int | None = None,
+        model: ModelChoice | None = None,
+        profile: ShopperProfile | Mapping[str, Sequence[str]] | None = None,
     ) -> Turn:
         """Answer one message, with another `model` if one is given for this turn.
 
-        Without a `thread_id`, it continues this assistant's own conversation.
+        Without a `thread_id`, it continues this assistant's own conversation. A `profile` stays on the thread.
         """
-        request = read_request({"message": message, "thread_id": thread_id, "limit": limit})
+        request = read_request({"message": message, "thread_id": thread_id, "limit": limit, "profile": profile})
         thread = request.thread_id or self._own_thread
         config = _on_thread(thread)
         if model is not None:
             models = self._named_models(model) if isinstance(model, str) else self._open_models(model)
-            config["configurable"]["services"] = Services(self._catalog, WINDOW, models)
+            config["configurable"]["services"] = replace(self._services, models=models)
         with self._threads.taking_turn(thread):
             result = self.graph.invoke(
-                {"messages": [HumanMessage(request.message)], "limit": request.limit},
+                {"messages": [HumanMessage(request.message)], "limit": request.limit, "profile": request.profile},
                 config,
                 durability="exit",  # one checkpoint a turn
             )
@@ -72,11 +82,24 @@ class Assistant:
             memory = memory_of(self.graph.get_state(_on_thread(thread)).values)
             return preferences(memory.ledger.in_force, shelf.profile)
 
+    def explain(self, thread_id: str | None = None) -> list[Standing]:
+        """Why each product of a thread's last list stands where it does."""
+        thread = thread_id or self._own_thread
+        with self._threads.taking_turn(thread), self._catalog.reading() as shelf:
+            return explain(memory_of(self.graph.get_state(_on_thread(thread)).values), shelf, self._services.searcher)
+
+    def concept_of(self, attribute: str) -> str:
+        """What the packs call one of the catalog's attributes: "color", for PrimaryColor."""
+        with self._catalog.reading() as shelf:
+            facet = shelf.profile.facet(attribute)
+            return facet.role or facet.label.lower()
+
     def welcome(self) -> str:
         with self._catalog.reading() as shelf:
             return f"{stock_in_trade(shelf.profile)} What are you looking for?"
 
     def close(self) -> None:
+        self._services.searcher.close()
         self._threads.close()
         self._catalog.close()
 
@@ -94,7 +117,8 @@ def _on_thread(thread_id: str) -> RunnableConfig:
 @cache
 def _served_graph() -> Graph:
     settings = load_settings()
-    return build_graph(Services(open_catalog(settings), SERVER_WINDOW, open_models(None, None, settings)))
+    catalog, models = open_catalog(settings), open_models(None, None, settings)
+    return build_graph(Services(catalog, SERVER_WINDOW, models, open_searcher(catalog, settings)))
 
 
 async def make_graph() -> Graph:

@@ -2,6 +2,7 @@
 
 import gc
 import io
+import json
 import logging
 import os
 import sys
@@ -24,6 +25,10 @@ evaluate = typer.Typer(help="Run an evaluation and print its table.", no_args_is
 app.add_typer(evaluate, name="eval")
 
 Store = Annotated[Path, typer.Option(envvar="SHELFTALK_STORE", metavar="DIR", help="The store's folder.")]
+AnyStore = Annotated[Path | None, typer.Option("--store", metavar="DIR", help="The store's folder; else the sample.")]
+Embeddings = Annotated[str | None, typer.Option(metavar="local|PROVIDER:NAME", help="The embedding model.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print it as JSON.")]
+Ablate = Annotated[bool, typer.Option("--ablate", help="Also measure it without each of its parts.")]
 
 
 class DecimalMark(StrEnum):
@@ -48,6 +53,9 @@ def import_files(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Report, and change nothing.")] = False,
     force: Annotated[bool, typer.Option("--force", "--yes", help="Allow removing most of the catalog.")] = False,
     keep_free: Annotated[bool, typer.Option("--keep-free", help="Keep products priced at zero.")] = False,
+    keep_unpriced: Annotated[bool, typer.Option("--keep-unpriced", help="List those with no price too.")] = False,
+    compatibility: Annotated[Path | None, typer.Option(metavar="FILE", help="A CSV of what fits what.")] = None,
+    embeddings: Embeddings = None,
     no_vectors: Annotated[bool, typer.Option("--no-vectors", help="Make no embeddings (search is lexical).")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print the counts as one JSON object.")] = False,
 ) -> None:
@@ -68,6 +76,10 @@ def import_files(
             decimal=decimal.value if decimal else None,
             price_scale=price_scale,
             keep_free=keep_free,
+            keep_unpriced=keep_unpriced,
+            compatibility=compatibility,
+            vectors=not no_vectors,
+            embeddings=embeddings,
             forget=forget,
             merge=merge,
             dry_run=dry_run,
@@ -88,6 +100,41 @@ def _pair(text: str) -> tuple[str, str]:
 
 
 @app.command()
+def embed(
+    store: AnyStore = None,
+    embeddings: Embeddings = None,
+    afresh: Annotated[bool, typer.Option("--afresh", help="Keep none of the old vectors.")] = False,
+) -> None:
+    """Embed the products that are new or changed, so that search goes by meaning too."""
+    from shelftalk.store import embed_catalog
+    from shelftalk.terminal.progress import ImportProgress
+
+    with ImportProgress() as progress:
+        count = embed_catalog(store, embeddings=embeddings, afresh=afresh, progress=progress.update)
+    print(f"{count:,} products embedded. The vectors are up to date.")
+
+
+@app.command()
+def explain(
+    messages: Annotated[list[str], typer.Argument(metavar="MESSAGE...", help="A conversation, in order.")],
+    store: AnyStore = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show why each product stands where it does in the answer to some messages."""
+    from shelftalk.app import Assistant
+    from shelftalk.terminal.tables import print_standings
+
+    with Assistant(store, model="none") as assistant:
+        for message in messages:
+            assistant.send(message)
+        standings = assistant.explain()
+    if as_json:
+        print(json.dumps([standing.model_dump() for standing in standings]))
+    else:
+        print_standings(standings)
+
+
+@app.command()
 def export(store: Store) -> None:
     """Print the catalog as JSON Lines, which `import` reads back."""
     from shelftalk.store import export_catalog
@@ -97,7 +144,7 @@ def export(store: Store) -> None:
 
 
 @app.command()
-def inspect(store: Store, as_json: Annotated[bool, typer.Option("--json", help="Print it as JSON.")] = False) -> None:
+def inspect(store: Store, as_json: AsJson = False) -> None:
     """Show what shoppers will be able to ask about."""
     from shelftalk.store import inspect_catalog
     from shelftalk.terminal.reports import print_overview
@@ -111,7 +158,7 @@ def inspect(store: Store, as_json: Annotated[bool, typer.Option("--json", help="
 
 @app.command()
 def chat(
-    store: Annotated[Path | None, typer.Option(metavar="DIR", help="The store's folder; else the sample.")] = None,
+    store: AnyStore = None,
     model: Annotated[str | None, typer.Option(metavar="none|PROVIDER:NAME", help="The language model.")] = None,
     fallback_model: Annotated[str | None, typer.Option(metavar="PROVIDER:NAME", help="For when it is down.")] = None,
     thread: Annotated[str | None, typer.Option(metavar="ID", help="Resume, or name, a conversation.")] = None,
@@ -133,7 +180,7 @@ def chat(
 @evaluate.command("model")
 def evaluate_model(
     model: Annotated[str, typer.Option(metavar="none|PROVIDER:NAME", help="The language model to measure.")],
-    store: Annotated[Path | None, typer.Option(metavar="DIR", help="The store's folder; else the sample.")] = None,
+    store: AnyStore = None,
     conversations: Annotated[Path | None, typer.Option(metavar="FILE", help="Your own conversations.")] = None,
 ) -> None:
     """Ask a model on every turn of some conversations, and measure how it does."""
@@ -141,6 +188,44 @@ def evaluate_model(
     from shelftalk.terminal.reports import print_figures
 
     print_figures(measure_model(model, store, conversations))
+
+
+@evaluate.command("find")
+def evaluate_finding(
+    store: AnyStore = None,
+    shoppers: Annotated[int, typer.Option(min=1, help="How many to simulate.")] = 400,
+    seed: Annotated[int, typer.Option(help="Chooses the products and the wording.")] = 1,
+    ablate: Ablate = False,
+    as_json: AsJson = False,
+) -> None:
+    """Simulate shoppers who each have one product in mind, and score how soon it is shown."""
+    from shelftalk.evals.reports import find_the_item
+
+    scores = find_the_item(store, shoppers=shoppers, seed=seed, ablate=ablate)
+    _print_scores(f"Find the item: {shoppers} shoppers, seed {seed}", scores, as_json=as_json)
+
+
+@evaluate.command("relevance")
+def evaluate_relevance(
+    judgements: Annotated[Path, typer.Argument(metavar="FILE", help="A CSV with query, docid and rating.")],
+    store: AnyStore = None,
+    ablate: Ablate = False,
+    as_json: AsJson = False,
+) -> None:
+    """Score the ranking against rated products."""
+    from shelftalk.evals.reports import rated_relevance
+
+    queries, scores = rated_relevance(store, judgements, ablate=ablate)
+    _print_scores(f"Relevance: {queries} queries", scores, as_json=as_json)
+
+
+def _print_scores(title: str, scores: dict[str, dict[str, float]], *, as_json: bool) -> None:
+    from shelftalk.terminal.tables import print_scores
+
+    if as_json:
+        print(json.dumps(scores))
+    else:
+        print_scores(title, scores)
 
 
 def _log_to_stderr() -> None:

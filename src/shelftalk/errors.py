@@ -21,6 +21,10 @@ class SettingsError(ShelftalkError):
     """A flag, an argument or an environment variable has a value that cannot be used."""
 
 
+class EmbeddingError(ShelftalkError):
+    """Vectors cannot be made or searched. Search goes on without them."""
+
+
 def first_fault(error: ValueError) -> str:
     """A validation error as one short line: the field, then what is wrong with it."""
     details = getattr(error, "errors", None)

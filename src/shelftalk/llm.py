@@ -9,14 +9,15 @@ from email.utils import parsedate_to_datetime
 from functools import partial
 from threading import Thread
 from time import monotonic, time
-from typing import Any
+from typing import Any, TypeVar
 
+from langchain_core.embeddings import Embeddings
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, BaseMessage
 from pydantic import SecretStr
 from tenacity import RetryCallState, Retrying, retry_if_exception, wait_random_exponential
 
-from shelftalk.errors import SettingsError
+from shelftalk.errors import EmbeddingError, SettingsError
 from shelftalk.settings import Settings
 
 log = logging.getLogger("shelftalk")
@@ -28,6 +29,9 @@ FAILURES_BEFORE_PAUSE = 2
 PAUSE_S, LONGEST_PAUSE_S = 60.0, 900.0
 _BACKOFF = wait_random_exponential(multiplier=0.5, max=4)
 
+QUERY_EMBEDDING_S = 5
+
+T = TypeVar("T")
 ModelChoice = str | BaseChatModel
 
 
@@ -67,6 +71,7 @@ class Models:
 
     def __init__(self, choices: Sequence[ModelChoice], settings: Settings) -> None:
         self.settings = settings
+        self.is_named = all(isinstance(choice, str) for choice in choices)  # an object may answer as it likes
         self._providers = [_provider(choice, settings) for choice in choices]
 
     def ask(self, prompt: list[BaseMessage], allowance: Allowance, tools: Sequence[dict[str, Any]] = ()) -> AIMessage:
@@ -123,13 +128,13 @@ class Models:
         return answer
 
 
-def _within(seconds: float, call: Callable[[], AIMessage]) -> AIMessage:
+def _within(seconds: float, call: Callable[[], T]) -> T:
     """Call in a thread of its own.
 
     That bounds a server that drips bytes, which no client's timeout does. It also leaves the graph's callbacks
     behind, so that no unchecked token can reach any of its streams.
     """
-    future: Future[AIMessage] = Future()
+    future: Future[T] = Future()
 
     def run() -> None:
         try:
@@ -237,3 +242,27 @@ def _explained(error: Exception, provider: Provider) -> str:
     if status == 404:
         return f"{provider.name} was not found. Check the model's name and the server's address."
     return f"{provider.name} failed with {f'HTTP {status}' if status else type(error).__name__}."
+
+
+def open_embeddings(provider: str, name: str) -> Callable[[list[str]], list[list[float]]]:
+    """A provider's embeddings. Its own words stay out of the error, since they can echo a key."""
+    if not (key := os.environ.get(KEYS[provider])):
+        raise EmbeddingError(f"{provider}:{name} needs a key in {KEYS[provider]}")
+    client: Embeddings
+    if provider == "openai":
+        from langchain_openai import OpenAIEmbeddings
+
+        # Left on, that check sends token ids, which only OpenAI's own server reads.
+        client = OpenAIEmbeddings(model=name, api_key=SecretStr(key), check_embedding_ctx_length=False)
+    else:
+        from langchain_google_genai import GoogleGenerativeAIEmbeddings
+
+        client = GoogleGenerativeAIEmbeddings(model=name, api_key=SecretStr(key), task_type="SEMANTIC_SIMILARITY")
+
+    def embed(texts: list[str]) -> list[list[float]]:
+        try:
+            return _within(QUERY_EMBEDDING_S if len(texts) == 1 else 120, partial(client.embed_documents, texts))
+        except Exception as error:  # noqa: BLE001  # whatever a client raises, search goes on by words
+            raise EmbeddingError(f"{provider}:{name} did not answer ({type(error).__name__})") from None
+
+    return embed

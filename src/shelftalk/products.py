@@ -1,8 +1,10 @@
 """What a store sells: the types that every importer produces and the catalog gives back."""
 
+import re
 from dataclasses import dataclass, field
 from decimal import Decimal
-from enum import StrEnum
+from enum import IntEnum, StrEnum
+from typing import NamedTuple
 
 # Attributes that every catalog can be asked about, under these names.
 PRICE = "price"
@@ -12,6 +14,8 @@ MODEL = "model"  # a product line, named in the title
 FEATURE = "feature"  # words anywhere in a product's text
 USE_CASE = "use_case"
 RESERVED = (PRICE, BRAND, CATEGORY, MODEL, FEATURE, USE_CASE)
+# What is wanted of a product in relation to another.
+SIMILAR, FITS = "similar_to", "compatible_with"
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +29,7 @@ class Variant:
     image: str = ""
     price_from: bool = False  # the file gives only a range, and this is its lowest
     sku: str = ""  # the merchant's own code, which need not be unique
+    on_request: bool = False  # the file gives no price, and `price` is 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,3 +81,31 @@ class Attribute:
 class Passage:
     title: str
     text: str
+
+    @property
+    def parts(self) -> list[str]:
+        """Its title and each sentence, since a question is usually about one of them."""
+        sentences = filter(str.strip, re.split(r"(?<=[.!?])\s+|\n", self.text))
+        return [self.title, *(f"{self.title}: {sentence.strip()}"[:500] for sentence in sentences)]
+
+
+class Relation(IntEnum):
+    SIMILAR_TO = 1
+    COMPATIBLE_WITH = 2
+
+
+class Edge(NamedTuple):
+    """From one product to another, by their keys."""
+
+    source: int
+    kind: int
+    target: int
+    evidence: str = ""
+
+
+class Pairing(NamedTuple):
+    """The merchant's word that one product fits another."""
+
+    product_id: str
+    fits_id: str
+    note: str = ""

@@ -16,6 +16,7 @@ class Settings(BaseSettings):
     home: Path | None = None
     model: str = "none"
     fallback_model: str = "none"
+    embeddings: str | None = None
     interpreter: Literal["rules-first", "model"] = "rules-first"
     deadline_s: float = Field(default=30, gt=0, le=86_400)
     timeout_s: float | None = Field(default=None, gt=0, le=86_400)

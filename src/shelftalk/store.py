@@ -13,15 +13,21 @@ from typing import Any, Literal
 from platformdirs import user_data_path
 
 from shelftalk.catalog_db.catalog import CATALOG_FILE, Catalog
-from shelftalk.errors import StoreError
+from shelftalk.catalog_db.vectors import published
+from shelftalk.embedding import LOCAL, NONE, checked_choice
+from shelftalk.errors import EmbeddingError, SettingsError, StoreError
 from shelftalk.importers.formats.exported import export_line
 from shelftalk.importers.importing import Import, ImportReport, Job
 from shelftalk.importers.mapping import make_mapping
+from shelftalk.importers.pairings import read_pairings
 from shelftalk.importers.policies import read_policies
 from shelftalk.importers.sources import Progress, sources_in
+from shelftalk.importers.vectorising import vectorise
 from shelftalk.knowledge.files import DATA
 from shelftalk.replies.overview import Overview, overview
-from shelftalk.settings import Settings
+from shelftalk.search.meaning import Meaning
+from shelftalk.search.routes import Searcher
+from shelftalk.settings import Settings, load_settings
 
 Location = str | PathLike[str]
 SAMPLE = DATA / "sample"
@@ -38,6 +44,10 @@ def import_catalog(
     decimal: Literal["point", "comma"] | None = None,
     price_scale: Decimal | float | str | None = None,
     keep_free: bool = False,
+    keep_unpriced: bool = False,
+    compatibility: Location | None = None,
+    vectors: bool = True,
+    embeddings: str | None = None,
     forget: bool = False,
     merge: bool = False,
     dry_run: bool = False,
@@ -49,15 +59,19 @@ def import_catalog(
     `force` lets it remove most of the products. As a function, it is asked with how many, and of how many.
     """
     flags = {"currency": currency, "columns": columns, "decimal": decimal, "price_scale": price_scale}
+    model = _embedding_model(Path(store), embeddings)
     job = Job(
         sources=sources_in(source),
-        mapping=make_mapping(Path(mapping) if mapping else None, keep_free=keep_free, **flags),
+        mapping=make_mapping(
+            Path(mapping) if mapping else None, keep_free=keep_free, keep_unpriced=keep_unpriced, **flags
+        ),
         passages=read_policies(Path(policies)) if policies else None,
         merge=merge,
         dry_run=dry_run,
         forget=forget,
         confirm=force if callable(force) else lambda *_: force,
         progress=progress,
+        pairings=read_pairings(Path(compatibility)) if compatibility else None,
     )
     with ExitStack() as stack:
         catalog = stack.enter_context(closing(Catalog.open(Path(store)) if merge else Catalog(Path(store))))
@@ -66,9 +80,40 @@ def import_catalog(
             stack.callback(catalog.close)
             catalog.packs = packs
         try:
-            return Import(catalog, job).run()
+            report = Import(catalog, job).run()
         except sqlite3.Error as error:
             raise StoreError(f"The import has no room to work ({error}). Free some space, or set TMPDIR.") from error
+    if vectors and not dry_run and model != NONE:
+        try:  # the catalog is committed, so the store already answers
+            report.vectors = f"{embed_catalog(store, embeddings=model, progress=progress):,} products embedded"
+        except EmbeddingError as error:
+            report.vectors = str(error)
+    return report
+
+
+def embed_catalog(
+    store: Location | None = None,
+    *,
+    embeddings: str | None = None,
+    afresh: bool = False,
+    progress: Progress = lambda stage, done, total: None,
+) -> int:
+    """Embed the products that are new or changed, going on from any interruption, and return how many those were."""
+    with closing(open_catalog(load_settings(store=store))) as catalog:
+        if (model := _embedding_model(catalog.folder, embeddings)) == NONE:
+            raise SettingsError("Embeddings are set to none. Pass --embeddings local, or unset SHELFTALK_EMBEDDINGS.")
+        try:
+            return vectorise(catalog, model, progress, afresh=afresh)
+        except EmbeddingError as error:
+            raise EmbeddingError(
+                f"The vectors were not updated: {error}. Search works without them;"
+                " `shelftalk embed` goes on from here, and with --afresh starts again."
+            ) from error
+
+
+def _embedding_model(store: Path, given: str | None) -> str:
+    before = published(store)
+    return checked_choice(load_settings(embeddings=given).embeddings or (before.model if before else LOCAL))
 
 
 def inspect_catalog(store: Location) -> Overview:
@@ -88,6 +133,10 @@ def open_catalog(settings: Settings) -> Catalog:
     return Catalog.open(settings.store or _sample_store(settings))
 
 
+def open_searcher(catalog: Catalog, settings: Settings) -> Searcher:
+    return Searcher(None if settings.embeddings == NONE else Meaning(catalog.folder))
+
+
 def _sample_store(settings: Settings) -> Path:
     """The sample store's folder, imported on first use and again when a release changes its products."""
     folder = (settings.home or user_data_path("shelftalk")) / "sample"
@@ -97,6 +146,6 @@ def _sample_store(settings: Settings) -> Path:
         if stamp.read_text() == digest:
             Catalog.open(folder).close()
             return folder
-    import_catalog(products, folder, policies=policies, force=True)
+    import_catalog(products, folder, policies=policies, force=True, vectors=False)  # a first run downloads nothing
     stamp.write_text(digest)
     return folder

@@ -11,14 +11,15 @@ from sqlalchemy import URL, Connection, Select, event, inspect, select
 from sqlalchemy.exc import DBAPIError
 from sqlmodel import create_engine
 
-from shelftalk.catalog_db.shelf import Edition, Shelf, read_profile
+from shelftalk.catalog_db.edition import Edition
+from shelftalk.catalog_db.shelf import Shelf, read_profile
 from shelftalk.catalog_db.tables import CATALOG, PRODUCTS
 from shelftalk.catalog_db.text_index import Fts5Index, TextIndex
 from shelftalk.catalog_db.writer import Writer
 from shelftalk.errors import StoreError
 from shelftalk.knowledge.packs import available_packs
 
-FORMAT_VERSION = 1  # also the name of the newest migration
+FORMAT_VERSION = 2  # also the name of the newest migration
 CATALOG_FILE = "catalog.db"
 LOCK_WAIT_S = 30
 
@@ -53,13 +54,13 @@ class Catalog:
     @contextmanager
     def reading(self) -> Iterator[Shelf]:
         with self._transaction("BEGIN") as connection:
-            version = connection.exec_driver_sql("SELECT version FROM catalog").scalar()
+            version, stock_version = connection.exec_driver_sql("SELECT version, stock_version FROM catalog").one()
             with self._lock:
                 if not self._edition or self._edition.profile.version != version:
                     head = connection.execute(select(CATALOG)).one()
                     self._edition = Edition(read_profile(connection, head, self.packs))
                 edition = self._edition
-            yield Shelf(connection, self._index, edition)
+            yield Shelf(connection, self._index, edition, stock_version)
 
     @contextmanager
     def replacing(self, *, keep: bool = True) -> Iterator[Writer]:

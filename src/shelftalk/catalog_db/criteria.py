@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import assert_never
@@ -39,6 +40,11 @@ class HasWords:
 
 
 @dataclass(frozen=True)
+class Among:
+    product_keys: frozenset[int]
+
+
+@dataclass(frozen=True)
 class AnyOf:
     criteria: tuple[Criterion, ...]
 
@@ -53,7 +59,7 @@ class Not:
     criterion: Criterion
 
 
-Criterion = PriceBetween | NumberBetween | HasValue | HasWords | AnyOf | AllOf | Not
+Criterion = PriceBetween | NumberBetween | HasValue | HasWords | Among | AnyOf | AllOf | Not
 
 IN_STOCK = and_(VARIANTS.c.available, or_(VARIANTS.c.stock.is_(None), VARIANTS.c.stock > 0))
 
@@ -61,16 +67,16 @@ IN_STOCK = and_(VARIANTS.c.available, or_(VARIANTS.c.stock.is_(None), VARIANTS.c
 def as_sql(criterion: Criterion, index: TextIndex) -> ColumnElement[bool]:
     match criterion:
         case PriceBetween(low, high):
-            return VARIANTS.c.price.between(to_stored(low), to_stored(high))
+            return and_(VARIANTS.c.price.between(to_stored(low), to_stored(high)), not_(VARIANTS.c.on_request))
         case NumberBetween(attribute_key, least, most):
             values = select(VALUES.c.key).where(
                 VALUES.c.attribute_key == attribute_key, VALUES.c.number.between(least, most)
             )
             return _with_fact(FACTS.c.value_key.in_(values))
         case HasValue(value_keys):
-            # Written out, because there can be more of these integers than a statement may have parameters.
-            keys: BindParameter[int] = bindparam(None, sorted(value_keys), expanding=True, literal_execute=True)
-            return _with_fact(FACTS.c.value_key.in_(keys)) if value_keys else false()
+            return _with_fact(FACTS.c.value_key.in_(written_out(value_keys))) if value_keys else false()
+        case Among(product_keys):
+            return VARIANTS.c.product_key.in_(written_out(product_keys)) if product_keys else false()
         case HasWords(phrases, field):
             return VARIANTS.c.product_key.in_(index.containing(phrases, field))
         case AnyOf(criteria):
@@ -85,3 +91,8 @@ def as_sql(criterion: Criterion, index: TextIndex) -> ColumnElement[bool]:
 
 def _with_fact(condition: ColumnElement[bool]) -> ColumnElement[bool]:
     return VARIANTS.c.key.in_(select(FACTS.c.variant_key).where(condition))
+
+
+def written_out(keys: Iterable[int]) -> BindParameter[int]:
+    """There can be more of these integers than a statement may have parameters."""
+    return bindparam(None, sorted(keys), expanding=True, literal_execute=True)

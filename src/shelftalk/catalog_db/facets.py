@@ -95,7 +95,7 @@ class Facet:
         return tuple(dict.fromkeys(words for text in (*same, *covered) if (words := terms(text))))
 
     @cached_property
-    def _with_term(self) -> dict[str, list[int]]:
+    def with_term(self) -> dict[str, list[int]]:
         keys: dict[str, list[int]] = {}
         for key, words in self.value_terms.items():
             for word in set(words):
@@ -108,7 +108,7 @@ class Facet:
             key
             for phrase in phrases
             for spelling in self.spellings(phrase)
-            for key in self._with_term.get(spelling[-1], ())
+            for key in self.with_term.get(spelling[-1], ())
             if self._means(spelling, key)
         )
 

@@ -55,6 +55,10 @@ class Profile:
         return {name: purpose for pack in reversed(self.packs) for name, purpose in pack.purposes.items()}
 
     @cached_property
+    def accessories(self) -> set[str]:
+        return {word for pack in self.packs for name in pack.accessories for word in terms(name)[-1:]}
+
+    @cached_property
     def makers(self) -> dict[Terms, str]:
         """The brand behind each product line."""
         return {terms(line): name for name, brand in self.brands.items() for line in brand.lines}

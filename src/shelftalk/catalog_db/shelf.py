@@ -1,27 +1,23 @@
 """Reading the catalog. A shelf is one consistent view, whatever is imported meanwhile."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from decimal import Decimal
 from itertools import groupby
-from threading import Lock
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple
 
-from cachetools import LRUCache
-from sqlalchemy import ColumnElement, Connection, Row, func, select
+from sqlalchemy import ColumnElement, Connection, Row, func, not_, select
 
-from shelftalk.catalog_db.criteria import IN_STOCK, AllOf, Criterion, as_sql
+from shelftalk.catalog_db.arrays import Arrays
+from shelftalk.catalog_db.criteria import IN_STOCK, AllOf, Criterion, as_sql, written_out
+from shelftalk.catalog_db.edition import Edition
 from shelftalk.catalog_db.facets import Facet
 from shelftalk.catalog_db.profile import Profile
-from shelftalk.catalog_db.tables import ATTRIBUTES, FACTS, PASSAGES, PRODUCTS, VALUES, VARIANTS, WORDS
+from shelftalk.catalog_db.tables import ATTRIBUTES, EDGES, PASSAGES, PRODUCTS, VALUES, VARIANTS, WORDS
 from shelftalk.catalog_db.text_index import TextIndex
 from shelftalk.knowledge.packs import Pack
-from shelftalk.knowledge.words import Terms
 from shelftalk.money import from_stored
-from shelftalk.products import Attribute, Kind, Passage, Product, Value, Variant
-
-T = TypeVar("T")
-CACHED_KEYS = 2_000_000
+from shelftalk.products import Attribute, Kind, Passage, Product, Relation, Value, Variant
 
 _VARIANT_COLUMNS = [column.label(f"variant_{column.name}") for column in VARIANTS.c]
 
@@ -43,6 +39,7 @@ class Item:
     product: Product
     derived: dict[str, str]
     in_stock: bool
+    product_key: int = 0
 
     @property
     def variant(self) -> Variant:
@@ -54,19 +51,11 @@ class Item:
         return {k: v for k, v in named.items() if v} | self.derived | self.product.attributes | self.variant.options
 
 
-@dataclass
-class Edition:
-    """What stays true until the next import. Stock changes between imports, so none of it is kept here."""
-
-    profile: Profile
-    lock: Lock = field(default_factory=Lock)
-    cache: LRUCache[Hashable, Any] = field(default_factory=lambda: LRUCache(CACHED_KEYS, lambda kept: len(kept) + 500))
-
-
 class Shelf:
-    def __init__(self, connection: Connection, index: TextIndex, edition: Edition) -> None:
-        self._connection, self._index, self._edition = connection, index, edition
-        self.profile = edition.profile
+    def __init__(self, connection: Connection, index: TextIndex, edition: Edition, stock_version: int = 0) -> None:
+        self._connection, self._index = connection, index
+        self.edition, self.profile, self.stock_version = edition, edition.profile, stock_version
+        self.arrays = Arrays(connection, index, edition, stock_version)
 
     def offers(self, criteria: Sequence[Criterion]) -> list[Offer]:
         """Every variant in stock that meets all the criteria."""
@@ -74,40 +63,36 @@ class Shelf:
         rows = self._connection.execute(query.where(IN_STOCK, as_sql(AllOf(tuple(criteria)), self._index)))
         return list(map(Offer._make, rows.all()))
 
-    def meeting(self, criterion: Criterion) -> frozenset[int]:
-        """The keys of the variants that meet a criterion, in stock or not."""
-
-        def read() -> frozenset[int]:
-            query = select(VARIANTS.c.key).where(as_sql(criterion, self._index))
-            return frozenset(self._connection.scalars(query).all())
-
-        return self._cached(criterion, read)
-
-    def column(self, facet: Facet) -> dict[int, int]:
-        """The key of each variant's value of an attribute."""
-
-        def read() -> dict[int, int]:
-            values = select(VALUES.c.key).where(VALUES.c.attribute_key == facet.key)
-            query = select(FACTS.c.variant_key, FACTS.c.value_key).where(FACTS.c.value_key.in_(values))
-            return dict(self._connection.execute(query).all())
-
-        return self._cached(("column", facet.key), read)
-
-    def magnitudes(self, facet: Facet) -> dict[int, float]:
-        """Each variant's number or rank for an attribute, where it has one."""
-
-        def read() -> dict[int, float]:
-            known = facet.magnitudes
-            return {variant: known[value] for variant, value in self.column(facet).items() if value in known}
-
-        return self._cached(("magnitudes", facet.key), read)
-
-    def relevance(self, phrases: tuple[Terms, ...]) -> dict[int, float]:
-        return self._cached(("relevance", phrases), lambda: self._index.relevance(self._connection, phrases))
+    def has(self, criterion: Criterion) -> bool:
+        """Whether any variant meets a criterion, in stock or not."""
+        return bool(self.arrays.meeting(criterion).any())
 
     def items(self, variant_keys: Sequence[int]) -> list[Item]:
-        found = {item.key: item for item in self._items(VARIANTS.c.key.in_(variant_keys))}
+        kept = self.edition.summaries
+        found = {key: kept.get((self.stock_version, key)) for key in variant_keys}
+        if missing := [key for key, item in found.items() if item is None]:
+            for item in self._items(VARIANTS.c.key.in_(written_out(missing))):
+                found[item.key] = item
+                kept.put((self.stock_version, item.key), item)
         return [found[key] for key in variant_keys]
+
+    def variants_of(self, product_id: str) -> list[Item]:
+        """In the file's order, sold out or not. None, for a product that the catalog no longer has."""
+        return sorted(self._items(PRODUCTS.c.id == product_id), key=lambda item: item.key)
+
+    def keys_of(self, product_ids: Iterable[str]) -> dict[str, int]:
+        query = select(PRODUCTS.c.id, PRODUCTS.c.key).where(PRODUCTS.c.id.in_(list(product_ids)))
+        return dict(self._connection.execute(query).all())
+
+    def texts(self, column: str, product_keys: Iterable[int]) -> dict[int, str]:
+        """The `id` or the `title` of each of these products."""
+        query = select(PRODUCTS.c.key, PRODUCTS.c[column]).where(PRODUCTS.c.key.in_(written_out(product_keys)))
+        return dict(self._connection.execute(query).all())
+
+    def related(self, product_key: int, relation: Relation) -> dict[int, str]:
+        """The products one hop away, each with the evidence for its edge."""
+        hop = (EDGES.c.source == product_key, EDGES.c.kind == relation.value)
+        return dict(self._connection.execute(select(EDGES.c.target, EDGES.c.evidence).where(*hop)).all())
 
     def items_by_id(self, ids: Sequence[tuple[str, str]]) -> list[Item | None]:
         """Variants by product id and variant id; None for one that the catalog no longer has."""
@@ -124,18 +109,7 @@ class Shelf:
     def _items(self, condition: ColumnElement[bool]) -> list[Item]:
         query = select(PRODUCTS, *_VARIANT_COLUMNS, IN_STOCK.label("in_stock")).join(VARIANTS).where(condition)
         rows = self._connection.execute(query)
-        return [Item(row.variant_key, _product([row]), row.derived, bool(row.in_stock)) for row in rows]
-
-    def _cached(self, key: Hashable, read: Callable[[], T]) -> T:
-        cache = self._edition.cache
-        with self._edition.lock:
-            kept = cache.get(key)
-        if kept is None:
-            kept = read()
-            if cache.getsizeof(kept) <= cache.maxsize:
-                with self._edition.lock:
-                    cache[key] = kept
-        return cast(T, kept)
+        return [Item(row.variant_key, _product([row]), row.derived, bool(row.in_stock), row.key) for row in rows]
 
 
 def all_products(connection: Connection) -> Iterator[Product]:
@@ -157,6 +131,7 @@ def _product(rows: list[Row[Any]]) -> Product:
             image=row.variant_image,
             price_from=row.variant_price_from,
             sku=row.variant_sku,
+            on_request=row.variant_on_request,
         )
         for row in rows
     )
@@ -187,7 +162,8 @@ def read_profile(connection: Connection, head: Row[Any], packs: Sequence[Pack]) 
         )
         for row in connection.execute(select(ATTRIBUTES).order_by("key"))
     }
-    lowest, highest = (connection.scalar(select(end(VARIANTS.c.price))) for end in (func.min, func.max))
+    priced = not_(VARIANTS.c.on_request)
+    lowest, highest = (connection.scalar(select(end(VARIANTS.c.price)).where(priced)) for end in (func.min, func.max))
     return Profile(
         version=head.version,
         currency=head.currency,

@@ -17,6 +17,7 @@ class CatalogRow(SQLModel, table=True):
     products: int
     packs: list[str] = Field(sa_type=JSON)
     remembered: dict[str, Any] = Field(sa_type=JSON)  # the merchant's mapping
+    stock_version: int  # bumped by each change of stock between imports
 
 
 class ProductRow(SQLModel, table=True):
@@ -48,6 +49,7 @@ class VariantRow(SQLModel, table=True):
     price_from: bool
     sku: str
     family: int  # the same for products with one title and brand
+    on_request: bool  # it has no price, and `price` is 0
 
 
 class AttributeRow(SQLModel, table=True):
@@ -97,6 +99,26 @@ class PassageRow(SQLModel, table=True):
     text: str
 
 
+class EdgeRow(SQLModel, table=True):
+    """The product graph. It is derived at import, and search works without it."""
+
+    __tablename__ = "edge"
+    __table_args__ = ({"sqlite_with_rowid": False},)
+    source: int = Field(primary_key=True)
+    kind: int = Field(primary_key=True)  # a Relation
+    target: int = Field(primary_key=True)
+    evidence: str
+
+
+class PairingRow(SQLModel, table=True):
+    """The merchant's own list of what fits what. It goes by id, so it outlives an import."""
+
+    __tablename__ = "pairing"
+    product_id: str = Field(primary_key=True)
+    fits_id: str = Field(primary_key=True)
+    note: str
+
+
 def _table(model: type[SQLModel]) -> Table:
     return SQLModel.metadata.tables[str(model.__tablename__)]
 
@@ -104,3 +126,4 @@ def _table(model: type[SQLModel]) -> Table:
 CATALOG, PRODUCTS, VARIANTS = _table(CatalogRow), _table(ProductRow), _table(VariantRow)
 ATTRIBUTES, VALUES, FACTS = _table(AttributeRow), _table(ValueRow), _table(FactRow)
 WORDS, PASSAGES = _table(WordRow), _table(PassageRow)
+EDGES, PAIRINGS = _table(EdgeRow), _table(PairingRow)

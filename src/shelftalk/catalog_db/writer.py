@@ -1,9 +1,11 @@
 """Replacing the catalog, inside one transaction."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from hashlib import blake2b
+from itertools import islice
 from typing import Any
 
 from pydantic_core import to_json
@@ -11,18 +13,37 @@ from sqlalchemy import Connection, Table, delete, insert, select, update
 from sqlalchemy.dialects.sqlite import insert as upsert
 
 from shelftalk.catalog_db.shelf import all_products
-from shelftalk.catalog_db.tables import ATTRIBUTES, CATALOG, FACTS, PASSAGES, PRODUCTS, VALUES, VARIANTS, WORDS
+from shelftalk.catalog_db.tables import (
+    ATTRIBUTES,
+    CATALOG,
+    EDGES,
+    FACTS,
+    PAIRINGS,
+    PASSAGES,
+    PRODUCTS,
+    VALUES,
+    VARIANTS,
+    WORDS,
+)
 from shelftalk.catalog_db.text_index import Document, TextIndex
 from shelftalk.knowledge.units import without_units
 from shelftalk.knowledge.words import terms
 from shelftalk.money import to_stored
-from shelftalk.products import BRAND, CATEGORY, RESERVED, Attribute, Passage, Product, Variant
+from shelftalk.products import BRAND, CATEGORY, RESERVED, Attribute, Edge, Pairing, Passage, Product, Variant
 
 BATCH = 1000
 # Past these an attribute is prose or a part number. It is shown, and its words are found, but nothing filters on it.
 LONGEST_VALUE, MOST_VALUES = 120, 10_000
 WORDS_HELD = 100_000
+_SEAM = re.compile(r"(?<=[a-z]{3})(?=[A-Z][a-z])")
+_JOINED_NAME = re.compile(r"\b[A-Z][a-z]{2,}[A-Z][a-z]\w*")
 _NOT_WORDS = frozenset({"yes", "no", "true", "false"})
+
+
+def _unglued(text: str) -> str:
+    """Stripped of its tags, a list reads "rubber soleWarranty". A name such as "PowerShot" is kept whole as well."""
+    parted = _SEAM.sub(" . ", text)
+    return text if len(parted) == len(text) else " ".join((parted, *_JOINED_NAME.findall(text)))
 
 
 def _json(value: object) -> str:
@@ -66,7 +87,7 @@ class Writer:
         self._connection.execute(update(CATALOG).values(currency=currency, remembered=remembered))
 
     def begin(self) -> None:
-        for table in (FACTS, VALUES, ATTRIBUTES, VARIANTS, PRODUCTS, WORDS):
+        for table in (EDGES, FACTS, VALUES, ATTRIBUTES, VARIANTS, PRODUCTS, WORDS):
             self._connection.execute(delete(table))
         self._index.clear(self._connection)
 
@@ -126,13 +147,27 @@ class Writer:
         self._connection.execute(delete(PASSAGES))
         self._insert(PASSAGES, [{"key": key, **asdict(passage)} for key, passage in enumerate(passages, 1)])
 
+    def replace_pairings(self, pairings: Iterable[Pairing]) -> None:
+        self._connection.execute(delete(PAIRINGS))
+        self._insert(PAIRINGS, [pairing._asdict() for pairing in pairings])
+
+    def pairings(self) -> list[Pairing]:
+        return list(map(Pairing._make, self._connection.execute(select(PAIRINGS))))
+
+    def add_edges(self, edges: Iterable[Edge]) -> None:
+        """Of two edges between the same products, the first stands."""
+        statement, rest = str(upsert(EDGES).on_conflict_do_nothing().compile(self._connection)), iter(edges)
+        while batch := list(islice(rest, 50 * BATCH)):
+            self._connection.exec_driver_sql(statement, batch)
+
     def _add_variant(self, product: Product, variant: Variant) -> None:
         self.variants += 1
         name = f"{product.brand}\n{product.title}".lower().encode()
         family = int.from_bytes(blake2b(name, digest_size=4).digest(), signed=True)
         prices = to_stored(variant.price), to_stored(variant.list_price) if variant.list_price else None
         details = variant.available, variant.stock, _json(variant.options), variant.image, variant.price_from
-        self._rows[VARIANTS].append((self.variants, self.products, variant.id, *prices, *details, variant.sku, family))
+        own = self.variants, self.products, variant.id
+        self._rows[VARIANTS].append((*own, *prices, *details, variant.sku, family, variant.on_request))
 
     def _value(self, name: str, text: str, option: bool) -> tuple[int, str]:
         """A value's key, which is 0 where nothing filters on it, and its words."""
@@ -161,7 +196,7 @@ class Writer:
             title=" ".join(title),
             category=" . ".join(" ".join(terms(text)) for text in (product.category, *product.tags)),
             attributes=" . ".join(values),  # no phrase spans a dot
-            description=" ".join(terms(product.description)),
+            description=" ".join(terms(_unglued(product.description))),
         )
         self._documents.append(document)
         self._words.update(set(" ".join(document[1:]).split()))

@@ -1,8 +1,9 @@
 from shelftalk.graph_nodes.shared import Services, State, Update
 from shelftalk.language_model.consulting import understand
 from shelftalk.language_model.merging import Message
+from shelftalk.understanding.answers import which_answered
 from shelftalk.understanding.context import Context
-from shelftalk.understanding.reading import interpret
+from shelftalk.understanding.reading import Reading, intents_of, interpret
 
 
 def extract(state: State, *, services: Services) -> Update:
@@ -10,8 +11,9 @@ def extract(state: State, *, services: Services) -> Update:
     work = state["work"]
     with services.catalog.reading() as shelf:
         context = Context(shelf, work.memory)
-        reading = interpret(work.asks, context)
-        if work.consultation:
+        answered = which_answered(work.request.message, context)
+        reading = Reading(intents_of(answered), answered, []) if answered else interpret(work.asks, context)
+        if work.consultation and not answered:
             message = Message(work.request.message, reading)
             reading = understand(message, state["messages"][:-1], context, work.consultation)
     return {"work": work.adding(reading=reading)}

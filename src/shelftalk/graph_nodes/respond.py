@@ -17,7 +17,8 @@ def respond(state: State, config: RunnableConfig, *, services: Services) -> Upda
     draft = write(work.outcomes, in_force, work.profile)
     consultation, summary = work.consultation, " ".join(draft.lead)
     if consultation and (evidence := gather(work.request.message, summary, work.outcomes, in_force, work.profile)):
-        draft = reworded(draft, evidence, work.profile, consultation)
+        kept = work.edition.replies if consultation.models.is_named else None
+        draft = reworded(draft, evidence, work.profile, consultation, kept)
     usage = consultation.usage() if consultation else Usage()
     turn = assemble(
         thread_id=str(config.get("configurable", {}).get("thread_id", "")),

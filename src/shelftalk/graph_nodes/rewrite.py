@@ -15,7 +15,7 @@ def rewrite(state: State, config: RunnableConfig, *, services: Services) -> Upda
     newest = state["messages"][-1] if state["messages"] else None
     if not isinstance(newest, HumanMessage):
         raise RequestError("The last of `messages` must be the shopper's.")
-    request = read_request({"message": str(newest.text), "limit": state.get("limit")})
+    request = read_request({"message": str(newest.text), "limit": state.get("limit"), "profile": state.get("profile")})
     own = config.get("configurable", {}).get("services")  # an object, so no client of a server can send one
     models = (own if isinstance(own, Services) else services).models
     consultation = Consultation(models, Allowance(models.settings.deadline_s)) if models else None

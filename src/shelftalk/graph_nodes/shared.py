@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from time import perf_counter
 from typing import Annotated, Any, NotRequired, TypedDict
 
@@ -11,12 +11,14 @@ from langgraph.channels import UntrackedValue
 from langgraph.graph import add_messages
 
 from shelftalk.catalog_db.catalog import Catalog
+from shelftalk.catalog_db.edition import Edition
 from shelftalk.catalog_db.profile import Profile
 from shelftalk.language_model.consulting import Consultation
 from shelftalk.llm import Models
+from shelftalk.search.routes import Searcher
 from shelftalk.state.memory import Memory
 from shelftalk.state.outcomes import Outcome
-from shelftalk.state.turn import Request
+from shelftalk.state.turn import Request, ShopperProfile
 from shelftalk.understanding.clauses import Clause
 from shelftalk.understanding.reading import Reading
 from shelftalk.understanding.routing import Ask
@@ -29,6 +31,7 @@ class Input(TypedDict):
 
     messages: Annotated[list[AnyMessage], add_messages]
     limit: NotRequired[Annotated[int | None, UntrackedValue]]
+    profile: NotRequired[Annotated[ShopperProfile | None, UntrackedValue]]
 
 
 class Output(TypedDict):
@@ -51,8 +54,12 @@ class Work:
     clauses: list[Clause]
     asks: list[Ask]
     reading: Reading
-    profile: Profile
+    edition: Edition
     outcomes: list[Outcome]
+
+    @property
+    def profile(self) -> Profile:
+        return self.edition.profile
 
     def adding(self, **parts: Any) -> "Work":
         further = copy(self)
@@ -70,6 +77,7 @@ class Services:
     catalog: Catalog
     window: int  # how many messages a thread keeps, so that checkpoints grow no faster than the turns
     models: Models | None = None
+    searcher: Searcher = field(default_factory=Searcher)
 
 
 def memory_of(state: Mapping[str, Any]) -> Memory:

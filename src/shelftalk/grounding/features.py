@@ -125,7 +125,7 @@ def _quality(sentence: Sentence, index: int, profile: Profile) -> Quality | None
 def _magnitude(card: Card, facet: Facet) -> float | None:
     text = card.attributes.get(facet.name, "")
     return (
-        float(card.price)
+        (None if card.price is None else float(card.price))
         if facet.name == PRICE
         else facet.rank_of(text)
         if facet.concept.ranks

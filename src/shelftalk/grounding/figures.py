@@ -150,9 +150,10 @@ class _Check:
             return False
         if low.dimension != "money" or low.size >= self.figure.size:
             return low.size >= self.figure.size
-        groups = [[float(card.price) for card in cards] for cards in (self.evidence.cards[:5], subjects)] + [
-            self._told()
-        ]
+        groups = [
+            [float(card.price) for card in cards if card.price is not None]
+            for cards in (self.evidence.cards[:5], subjects)
+        ] + [self._told()]
         slack = 0.02 if low.size % 1 else 0.1 * low.size + 1, 0.02 if self.figure.size % 1 else 0.1 * self.figure.size
         return not any(
             g and abs(min(g) - low.size) <= slack[0] and abs(max(g) - self.figure.size) <= slack[1] for g in groups
@@ -207,7 +208,7 @@ class _Check:
         dimension, profile = self.figure.dimension, self.vocabulary.profile
         if dimension == "money":
             former = self.sentence.has("reductions") and card.list_price
-            return [float(card.price), *([float(former)] if former else [])]
+            return [float(price) for price in (card.price, former or None) if price is not None]
         facts, labelled = card.attributes | card.options, self._facet()
         if labelled and facts.get(labelled.name, "") in labelled.numbers:
             return [labelled.numbers[facts[labelled.name]]]

@@ -9,7 +9,7 @@ from shelftalk.knowledge.units import show_quantity, unit_named
 from shelftalk.knowledge.words import Terms, is_number, terms
 from shelftalk.products import CATEGORY, Product
 
-_ASIDE = re.compile(r"\s(?:with|for|fits|compatible|in)\s|[,(|:;\[]|\s[-–]\s", re.IGNORECASE)
+_ASIDE = re.compile(r"\s(?:with|for|fits|compatible|in)\s|,(?!\d)|[(|:;\[]|\s[-–]\s", re.IGNORECASE)
 _BRACKETS = re.compile(r"\([^()]*\)")
 _INCH_MARK = re.compile(r"(?<=\d)(?:\"|''|”|″)")
 _NOT_IT = ("faux", "vegan", "imitation", "no", "non", "without")

@@ -15,6 +15,7 @@ from shelftalk.importers.formats import exported, format_of, table
 from shelftalk.importers.loading import load
 from shelftalk.importers.mapping import Mapping
 from shelftalk.importers.prices import one_currency
+from shelftalk.importers.relations import Relations
 from shelftalk.importers.rows import Skips
 from shelftalk.importers.scratch import Pile, Scratch
 from shelftalk.importers.sheet import Sheet
@@ -22,7 +23,7 @@ from shelftalk.importers.sources import Progress, Source, read_sheet
 from shelftalk.importers.staging import Products, Staging
 from shelftalk.importers.updates import Patches, merged, overlaid
 from shelftalk.knowledge.words import terms
-from shelftalk.products import Attribute, Passage, Product
+from shelftalk.products import Attribute, Pairing, Passage, Product
 
 DEFAULT_CURRENCY = "USD"
 _STOCK = re.compile("stock|qty|quantity|availability", re.IGNORECASE)  # every platform's word for it
@@ -48,6 +49,7 @@ class ImportReport:
     packs: list[str] = field(default_factory=list)
     passages: int | None = None  # None when the store keeps the policies that it had
     dry_run: bool = False
+    vectors: str = ""  # what was embedded, or why nothing was
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,7 @@ class Job:
     forget: bool
     confirm: Callable[[int, int], bool]  # may it remove this many products, of that many?
     progress: Progress
+    pairings: list[Pairing] | None = None
 
 
 class Import:
@@ -168,7 +171,10 @@ class Import:
         )
         headers = self._earlier_headers if job.merge else [terms(header) for header in sheets[0].headers]
         writer.describe(report.currency, {"mapping": mapping.given, "headers": headers})
-        report.attributes, report.packs = load(writer, products, self._catalog.packs, mapping.units, job.progress)
+        if job.pairings is not None:
+            writer.replace_pairings(job.pairings)
+        relations, packs = Relations(writer.pairings()), self._catalog.packs
+        report.attributes, report.packs = load(writer, products, packs, mapping.units, job.progress, relations)
         if job.passages is not None:
             writer.replace_policies(job.passages)
         report.products, report.variants = writer.products, writer.variants
@@ -176,6 +182,8 @@ class Import:
             report.columns |= sheet.columns
         report.unused = list(dict.fromkeys(header for sheet in sheets for header in sheet.unused))
         report.notes = list(dict.fromkeys(note for sheet in sheets for note in sheet.notes))
+        if unknown := relations.unknown_ids:
+            report.notes.append(f"The compatibility list has ids that no product has: {', '.join(unknown[:5])}.")
         prices = [product.variants[0].price for product in products.sample(200)]
         report.may_be_cents = report.currency_assumed and not mapping.price_scale and _look_like_cents(prices)
 

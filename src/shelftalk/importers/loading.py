@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from shelftalk.catalog_db.writer import Column, Writer
 from shelftalk.importers.attributes import Typed, infer_type
 from shelftalk.importers.derived import Deriver
+from shelftalk.importers.relations import Relations
 from shelftalk.importers.sources import EVERY, Progress
 from shelftalk.importers.staging import Products
 from shelftalk.knowledge.packs import Pack, bind_concepts, choose_packs, concepts_of
@@ -16,7 +17,12 @@ SAMPLE = 2000
 
 
 def load(
-    writer: Writer, products: Products, available: Sequence[Pack], units: dict[str, str], progress: Progress
+    writer: Writer,
+    products: Products,
+    available: Sequence[Pack],
+    units: dict[str, str],
+    progress: Progress,
+    relations: Relations,
 ) -> tuple[list[Attribute], list[str]]:
     """The attributes found, and the names of the packs that apply."""
     sample = products.sample(SAMPLE)
@@ -40,9 +46,11 @@ def load(
     deriver.learn_defaults(sample)
     writer.begin()
     for product in products:
-        writer.add(product, deriver.derive(product))
+        writer.add(product, derived := deriver.derive(product))
+        relations.add(writer.products, product, derived)
         if not writer.products % EVERY:
             progress("Indexing", writer.products, products.size)
+    writer.add_edges(relations.edges())
     assumed = {name: concepts[role] for role, name in bound.items()}
     typed = []
     for name, column in writer.columns.items():

@@ -35,6 +35,7 @@ class Mapping(BaseModel):
     decimal: Literal["point", "comma"] | None = None
     price_scale: Decimal | None = Field(default=None, gt=0, le=10**6)
     keep_free: bool = False
+    keep_unpriced: bool = False
 
     @property
     def given(self) -> dict[str, Any]:

@@ -56,6 +56,7 @@ class Priced:
     price: Decimal
     list_price: Decimal | None
     price_from: bool
+    on_request: bool = False
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,7 @@ class PriceStyle:
     scale: Decimal
     keep_free: bool
     typed: bool
+    keep_unpriced: bool = False
 
     def read(self, text: str) -> Decimal:
         if not any(map(str.isdigit, text)):
@@ -80,6 +82,8 @@ class PriceStyle:
     def priced(self, regular: str, sale: str = "", former: str = "") -> Priced:
         """The sale price is the price. A former price counts only when it is higher."""
         text = sale if any(digit in sale for digit in "123456789") else regular
+        if self.keep_unpriced and not any(map(str.isdigit, text)):
+            return Priced(Decimal(0), None, price_from=False, on_request=True)
         price = self.read(text)
         try:
             before = self.read(former or regular)

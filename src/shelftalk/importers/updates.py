@@ -68,7 +68,13 @@ class Patches:
             before = variant.list_price or variant.price
             priced = table.priced(parts, self.style)
             former = priced.list_price if parts.get("price") else before if before > priced.price else None
-            variant = replace(variant, price=priced.price, list_price=former, price_from=priced.price_from)
+            variant = replace(
+                variant,
+                price=priced.price,
+                list_price=former,
+                price_from=priced.price_from,
+                on_request=priced.on_request,
+            )
         if any(row.cells.get(self.sheet.columns.get(role, "")) for role in table.STOCK):
             stock, available = table.stock_of(row.cells, self.sheet.columns)
             variant = replace(variant, stock=stock if stock is not None else variant.stock or None, available=available)

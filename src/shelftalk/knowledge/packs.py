@@ -102,6 +102,7 @@ class Pack(_Entry):
     name: str
     always: bool = False
     features: Phrases = ()
+    accessories: Phrases = ()
     kinds: dict[str, ProductKind] = {}
     brands: dict[str, Brand] = {}
     attributes: dict[str, Concept] = {}

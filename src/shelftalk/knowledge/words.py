@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
-from functools import lru_cache
+from functools import cache, lru_cache
 
-from shelftalk.knowledge.files import bundled
+from shelftalk.knowledge.files import bundled, listed
 
 Terms = tuple[str, ...]
 
@@ -62,3 +62,12 @@ def contains(whole: Terms, part: Terms) -> bool:
 
 def is_number(word: str) -> bool:
     return word[0].isdigit()
+
+
+@cache
+def _function_words() -> frozenset[str]:
+    return frozenset(listed(bundled("english")["function_words"]))
+
+
+def is_function_word(text: str) -> bool:
+    return text.lower() in _function_words()

@@ -9,7 +9,7 @@ from langchain_core.messages import AnyMessage, BaseMessage, HumanMessage, Syste
 from shelftalk.catalog_db.facets import Facet
 from shelftalk.catalog_db.profile import Profile
 from shelftalk.money import show_money
-from shelftalk.products import BRAND, CATEGORY, FEATURE, PRICE, USE_CASE, Kind
+from shelftalk.products import BRAND, CATEGORY, FEATURE, PRICE, USE_CASE, Kind, Variant
 from shelftalk.prompts import clipped, fitting, prompt
 from shelftalk.replies.phrases import describe
 from shelftalk.understanding.context import Context
@@ -29,7 +29,7 @@ def briefing(message: str, earlier: Sequence[AnyMessage], context: Context) -> l
     wanted = (clipped(describe(c, profile), 20) for c in sorted(memory.ledger.in_force, key=lambda c: not c.hard))
     items = context.shelf.items_by_id(memory.listing.variant_ids[:10])
     listed = (
-        f"{n}. {quoted(item.product.title, 22)} {show_money(item.variant.price, profile.currency)}"
+        f"{n}. {quoted(item.product.title, 22)} {_price(item.variant, profile)}"
         for n, item in enumerate(items, 1)
         if item
     )
@@ -43,6 +43,10 @@ def briefing(message: str, earlier: Sequence[AnyMessage], context: Context) -> l
     }
     request = "\n".join(f"{title}: {text}" for title, text in sections.items() if text)
     return [SystemMessage(f"{prompt('understand')}\n\nAttributes:\n{_attributes(profile)}"), HumanMessage(request)]
+
+
+def _price(variant: Variant, profile: Profile) -> str:
+    return "" if variant.on_request else show_money(variant.price, profile.currency)
 
 
 def name_of(facet: Facet) -> str:

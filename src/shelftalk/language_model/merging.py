@@ -143,7 +143,7 @@ def _supported_values(edit: Require | Wish | Avoid, message: Message, context: C
         return None
     constraint = Require(attribute=facet.name, values=edit.values).constraint(hard=True)
     criterion = criterion_for(constraint, context.shelf)
-    exists = bool(criterion and context.shelf.meeting(criterion))
+    exists = bool(criterion and context.shelf.has(criterion))
     if facet.name == USE_CASE:
         exists = all(value in context.profile.purposes for value in edit.values)
     if not (named or exists):

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from langchain_core.messages import BaseMessage, HumanMessage, SystemMessage
 
+from shelftalk.catalog_db.edition import Cache
 from shelftalk.catalog_db.profile import Profile
 from shelftalk.grounding.evidence import Evidence
 from shelftalk.grounding.verifier import faults_in
@@ -21,8 +22,16 @@ MOST_CARDS = 5
 GENERAL = "(That is general knowledge, and not from our listings.)"
 
 
-def reworded(draft: Draft, evidence: Evidence, profile: Profile, consultation: Consultation) -> Draft:
-    """The draft with the model's words for its lead, or as it was."""
+def reworded(
+    draft: Draft, evidence: Evidence, profile: Profile, consultation: Consultation, kept: Cache | None = None
+) -> Draft:
+    """The draft with the model's words for its lead, or as it was.
+
+    `kept` has the replies that passed. Its key is all the evidence, so a changed price or list is a miss.
+    """
+    key = consultation.models, evidence.model_dump_json()
+    if kept and (text := kept.get(key)):
+        return _worded(draft, text, evidence, consultation)
     try:
         answer = consultation.models.ask(writing_prompt(evidence), consultation.allowance)
     except NoAnswer as why:
@@ -36,9 +45,15 @@ def reworded(draft: Draft, evidence: Evidence, profile: Profile, consultation: C
         # Only the kind of fault: `usage` reaches the client, and must not carry the unchecked words.
         consultation.fall_back("write", f"the reply failed its check on {', '.join(sorted({f.kind for f in faults}))}")
     else:
-        consultation.worded = True
-        return replace(draft, lead=[text, *[GENERAL] * evidence.general])
+        if kept:
+            kept.put(key, text)
+        return _worded(draft, text, evidence, consultation)
     return draft
+
+
+def _worded(draft: Draft, text: str, evidence: Evidence, consultation: Consultation) -> Draft:
+    consultation.worded = True
+    return replace(draft, lead=[text, *[GENERAL] * evidence.general])
 
 
 def writing_prompt(evidence: Evidence) -> list[BaseMessage]:

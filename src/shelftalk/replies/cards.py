@@ -6,13 +6,14 @@ from shelftalk.catalog_db.profile import Profile
 from shelftalk.catalog_db.shelf import Item
 from shelftalk.knowledge.words import contains, terms
 from shelftalk.money import show_money
-from shelftalk.products import BRAND, CATEGORY, FEATURE, MODEL, PRICE, Kind
+from shelftalk.products import BRAND, CATEGORY, FEATURE, FITS, MODEL, PRICE, Kind
 from shelftalk.replies.phrases import describe, fact, joined
 from shelftalk.state.constraints import LEANINGS, LOWER, SORTS, Constraint, Op
 from shelftalk.state.turn import Card
 
 HIGHLIGHTS = 4
 MOST_REASONS = 5
+IN_STOCK = "in stock"  # the reason when there is no other
 
 
 def card(item: Item, profile: Profile, reasons: list[str], unmet: list[str]) -> Card:
@@ -24,7 +25,7 @@ def card(item: Item, profile: Profile, reasons: list[str], unmet: list[str]) -> 
         variant_id=variant.id,
         title=product.title,
         brand=product.brand,
-        price=variant.price,
+        price=None if variant.on_request else variant.price,
         currency=profile.currency,
         options=variant.options,
         attributes=item.derived | product.attributes,
@@ -50,7 +51,7 @@ def reasons(met: list[Constraint], item: Item, profile: Profile) -> list[str]:
     telling = [text for text in by_attribute.values() if text not in plain][:MOST_REASONS]
     if len(telling) < 3:
         telling += filter(None, [_standing(item, profile)])
-    return telling or plain or ["in stock"]
+    return telling or plain or [IN_STOCK]
 
 
 def _mentions(met: list[Constraint], item: Item) -> str:
@@ -94,6 +95,8 @@ def shortfall(constraint: Constraint, item: Item, profile: Profile) -> str:
     if constraint.ceiling is not None and constraint.amount is not None:
         over = item.variant.price - constraint.amount
         return f"{show_money(over, profile.currency)} over your budget" if over else f"not {wanted}"
+    if facet.name == FITS:
+        return "not listed as compatible"
     if facet.name in (PRICE, BRAND, CATEGORY, MODEL):
         return f"not {wanted}"
     if facet.name not in item.facts:

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable
 from decimal import Decimal
+from textwrap import shorten
 
 from shelftalk.catalog_db.facets import Facet
 from shelftalk.catalog_db.profile import Profile
 from shelftalk.knowledge.files import bundled
 from shelftalk.knowledge.units import show_quantity, unit_named
 from shelftalk.money import show_money
-from shelftalk.products import BRAND, CATEGORY, FEATURE, MODEL, PRICE, USE_CASE, Kind
+from shelftalk.products import BRAND, CATEGORY, FEATURE, FITS, MODEL, PRICE, SIMILAR, USE_CASE, Kind
 from shelftalk.state.constraints import LEANINGS, SORTS, YES, Constraint, Op
 from shelftalk.state.turn import Preference
 
@@ -40,6 +41,10 @@ def joined(items: Iterable[str], word: str = "and") -> str:
 
 def sentence(text: str) -> str:
     return text[:1].upper() + text[1:]
+
+
+def shortened(name: str, width: int = 50) -> str:
+    return shorten(name, width, placeholder="…").rstrip(" -,") if " " in name[:width] else name[:width]
 
 
 def counted(count: int, noun: str) -> str:
@@ -86,6 +91,10 @@ def _labelled(text: str, facet: Facet) -> str:
 
 def describe(constraint: Constraint, profile: Profile) -> str:
     facet, op = profile.facet(constraint.attribute), constraint.op
+    if constraint.attribute in (SIMILAR, FITS):
+        return (
+            f"{'like' if constraint.attribute == SIMILAR else 'compatible with'} the {shortened(constraint.values[0])}"
+        )
     if op in (*LEANINGS, *SORTS):
         return _direction(op, facet)
     if constraint.amount is not None:

@@ -3,16 +3,23 @@
 import html
 import re
 from collections import Counter
+from decimal import Decimal
 
 from shelftalk.catalog_db.profile import Profile
 from shelftalk.money import show_money
-from shelftalk.products import BRAND, CATEGORY, FEATURE, PRICE, USE_CASE
+from shelftalk.products import BRAND, CATEGORY, FEATURE, FITS, PRICE, SIMILAR, USE_CASE
 from shelftalk.replies.phrases import counted, describe, is_regular, joined, plural, sentence
 from shelftalk.state.constraints import SORTS, Constraint
 from shelftalk.state.outcomes import Results
 from shelftalk.state.turn import Card
 
 NAMED_EXAMPLES = 6
+_ORDERS = {
+    "rating": "The best rated first:",
+    "variety": "Here is a range to start with:",
+    "unseen": "First, some that you haven't seen:",
+    "": "Here are a few to start with:",
+}
 _ENTITY = re.compile(r"&#?\w+;")
 
 
@@ -20,6 +27,8 @@ def lead(results: Results, in_force: list[Constraint], profile: Profile) -> str:
     """What was understood, and how well the store meets it."""
     if results.exhausted:
         return "That's all there is for these preferences. Here are the last ones again:"
+    if results.start and results.start >= results.total > 0 and results.relaxed:
+        return "That's all the exact matches. These come close:"
     if results.start:
         return f"Here are {results.start + 1} to {results.start + len(results.products)}:"
     checked = [c for c in in_force if c not in results.unverified and c not in results.not_carried]
@@ -27,6 +36,8 @@ def lead(results: Results, in_force: list[Constraint], profile: Profile) -> str:
         return _nothing_affordable(results, checked, profile)
     if not results.products:
         return f"Nothing in stock is left after your exclusions. {stock_in_trade(profile)}"
+    if results.by_meaning and not results.relaxed:
+        return "No listing uses those words, so these are the nearest in meaning:"
     if results.relaxed:
         return _relaxed(results, checked, profile)
     return _found(results, checked, profile)
@@ -54,6 +65,8 @@ def product_name(card: Card) -> str:
 
 
 def price_tag(card: Card) -> str:
+    if card.price is None:
+        return "price on request"
     return f"{'from ' * card.price_from}{show_money(card.price, card.currency)}"
 
 
@@ -109,31 +122,34 @@ def _found(results: Results, checked: list[Constraint], profile: Profile) -> str
     verb = "fits" if results.total == 1 else "fit"
     opening = f"{things} {verb}: {_wanted(hard, profile)}." if hard else f"We have {things}."
     soft = [c for c in checked if not c.hard and c not in results.unmet_wishes]
-    ordering = _ordering(soft, profile, everything=results.total == len(results.products))
+    ordering = _ordering(soft, results, profile)
     return f"{opening} {'My picks stay the same:' if results.unchanged and ordering else ordering}".strip()
 
 
-def _ordering(soft: list[Constraint], profile: Profile, *, everything: bool) -> str:
+def _ordering(soft: list[Constraint], results: Results, profile: Profile) -> str:
     purposes = joined(value for c in soft if c.attribute == USE_CASE and not c.is_exclusion for value in c.values)
     order = next((describe(c, profile) for c in soft if c.op in SORTS), "")
-    wishes = [c for c in soft if c.attribute != USE_CASE and c.op not in SORTS]
+    like = joined(describe(c, profile) for c in soft if c.attribute == SIMILAR)
+    wishes = [c for c in soft if c.attribute not in (USE_CASE, SIMILAR) and c.op not in SORTS]
     liked = joined(
         f"“{c.values[0]}”" if c.attribute == FEATURE and not c.is_exclusion else describe(c, profile) for c in wishes
     )
-    if purposes or liked:
-        picks = " ".join(filter(None, (purposes and f"for {purposes}", liked and f"favoring {liked}")))
+    if purposes or liked or like:
+        picks = " ".join(filter(None, (like, purposes and f"for {purposes}", liked and f"favoring {liked}")))
         return f"My picks {picks.replace(' favoring', ', favoring')}{', ' + order if order else ''}:"
     if order:
         return f"{sentence(order)}:"
-    if everything:
-        return ""
-    return "The best rated first:" if profile.facet("rating").values else "Here are a few to start with:"
+    return "" if results.total == len(results.products) else _ORDERS[results.ordered_by]
 
 
 def _relaxed(results: Results, checked: list[Constraint], profile: Profile) -> str:
     loosened = [constraint for constraint in results.relaxed if constraint not in results.not_carried]
     if not loosened:
         return "In case they help, here is what we have instead:"
+    if not results.total and (fit := next((c for c in loosened if c.attribute == FITS), None)):
+        kept = _wanted([c for c in checked if c.hard and c != fit], profile)
+        listing = f"No listing ({kept})" if kept else "No listing"
+        return f"{listing} says that it is {describe(fit, profile)}, so I can't vouch for these:"
     things, hard = _counted(results.total, checked, profile)
     opening = f"Only {things} {'fits' if results.total == 1 else 'fit'}" if results.total else "Nothing fits"
     price = results.exact_from and f" An exact match starts at {show_money(results.exact_from, profile.currency)}."
@@ -147,7 +163,7 @@ def _relaxed(results: Results, checked: list[Constraint], profile: Profile) -> s
 
 
 def _requirement(constraint: Constraint, profile: Profile) -> str:
-    if constraint.attribute in (FEATURE, PRICE):
+    if constraint.attribute in (FEATURE, PRICE, FITS):
         return f"“{describe(constraint, profile)}”"
     return f"the {profile.facet(constraint.attribute).label}"
 
@@ -155,7 +171,7 @@ def _requirement(constraint: Constraint, profile: Profile) -> str:
 def _nothing_affordable(results: Results, checked: list[Constraint], profile: Profile) -> str:
     ceiling = next(c for c in checked if c.attribute == PRICE and c.never_relaxed)
     kept = _wanted([c for c in checked if c != ceiling and (c.never_relaxed or c.attribute == CATEGORY)], profile)
-    cheapest = show_money(min(card.price for card in results.nearest), profile.currency)
+    cheapest = show_money(results.nearest_price or Decimal(0), profile.currency)
     return (
         f"I have nothing for {describe(ceiling, profile)}{f' ({kept})' if kept else ''}."
         f" The nearest start at {cheapest}, above your budget:"

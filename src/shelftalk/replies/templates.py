@@ -10,7 +10,7 @@ from shelftalk.replies import results as listing
 from shelftalk.replies.phrases import counted, describe, joined, sentence
 from shelftalk.state.constraints import Constraint, Op
 from shelftalk.state.memory import Proposal
-from shelftalk.state.outcomes import Details, Dropped, Outcome, PolicyAnswer, Remark, Results
+from shelftalk.state.outcomes import Details, Dropped, NotSold, Outcome, PolicyAnswer, Remark, Results, WhichOne
 from shelftalk.state.turn import Question
 
 _REMARKS = {
@@ -33,6 +33,13 @@ _REMARKS = {
     "started_over": "Starting fresh.",
     "other_currency": "Our prices are in {currency} and I can't convert, so tell me your budget in {currency}.",
     "nothing_to_refine": "The listings don't give me a figure to compare with, so I've ranked for it instead.",
+}
+
+
+_NOT_THERE = {
+    "store": "We don't carry “{}”.",
+    "cart": "There's no “{}” in your cart.",
+    "saved": "There's no “{}” among your saved items.",
 }
 
 
@@ -69,6 +76,10 @@ def write(outcomes: list[Outcome], in_force: list[Constraint], profile: Profile)
                 draft.notices.append(f"From our policy on {source.title.lower()}: {source.text}")
             case PolicyAnswer():
                 draft.notices.append("Our policies don't cover that, so please ask the store directly.")
+            case WhichOne():
+                _ask_which(draft, outcome)
+            case NotSold(name, where):
+                draft.notices.append(_NOT_THERE[where].format(name))
             case Proposal():
                 pass
             case Remark(topic):
@@ -88,6 +99,14 @@ def _ask_first(draft: Draft, proposal: Proposal, profile: Profile) -> None:
     change = f"change {lifts} to “{describe(proposal.instead, profile)}”" if proposal.instead else f"drop {lifts}"
     draft.question = Question(attribute=proposal.lifts[0].attribute, text=f"Shall I {change}?", options=["yes", "no"])
     draft.closing, draft.suggestions = [f"Just to be sure: s{draft.question.text[1:]}"], ["yes", "no"]
+
+
+def _ask_which(draft: Draft, which: WhichOne) -> None:
+    text = "Which one do you mean?" if which.cards else "I haven't shown you anything yet. What are you looking for?"
+    draft.lines += map(listing.product_line, which.places, which.cards)
+    draft.suggestions += (options := [f"#{place}" for place in which.places])
+    draft.question = Question(attribute="product", text=text, options=options)
+    draft.notices.append(text)
 
 
 def _remark(topic: str, in_force: list[Constraint], profile: Profile) -> str:

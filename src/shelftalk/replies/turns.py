@@ -27,7 +27,7 @@ def assemble(
         reply=draft.text,
         lead=draft.opening,
         closing=" ".join(draft.closing),
-        intents=intents,
+        intents=[Intent.SEARCH] if results.by_meaning and intents == [Intent.OTHER] else intents,
         products=results.products or discussed,
         nearest=results.nearest,
         total=results.total,

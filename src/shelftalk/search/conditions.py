@@ -2,13 +2,26 @@
 
 from decimal import Decimal
 
-from shelftalk.catalog_db.criteria import AllOf, AnyOf, Criterion, HasValue, HasWords, Not, NumberBetween, PriceBetween
+from shelftalk.catalog_db.criteria import (
+    AllOf,
+    Among,
+    AnyOf,
+    Criterion,
+    HasValue,
+    HasWords,
+    Not,
+    NumberBetween,
+    PriceBetween,
+)
 from shelftalk.catalog_db.facets import Facet
+from shelftalk.catalog_db.fits import fitting
 from shelftalk.catalog_db.shelf import Shelf
 from shelftalk.knowledge.units import unit_named
 from shelftalk.knowledge.words import Terms, terms
 from shelftalk.money import LARGEST, PLACES
-from shelftalk.products import BRAND, CATEGORY, FEATURE, MODEL, PRICE, Kind
+from shelftalk.products import BRAND, CATEGORY, FEATURE, FITS, MODEL, PRICE, SIMILAR, Kind
+from shelftalk.search.accessories import titled_as
+from shelftalk.search.relations import anchor_of
 from shelftalk.state.constraints import LEANINGS, LOWER, SORTS, YES, Constraint, Op
 
 NAMED = (BRAND, CATEGORY, MODEL)  # a store either carries one of these or does not: there is no "unknown"
@@ -21,6 +34,10 @@ _ENDLESS = 1e300
 def criterion_for(constraint: Constraint, shelf: Shelf) -> Criterion | None:
     """None when the catalog has no data to check it."""
     facet = shelf.profile.facet(constraint.attribute)
+    if constraint.attribute == FITS:
+        return Among(frozenset(fitting(constraint.values[0], constraint.product, shelf)))
+    if constraint.attribute == SIMILAR:
+        return _same_kind(constraint, shelf)
     if constraint.attribute == PRICE:
         return _price(constraint)
     if constraint.is_exclusion:
@@ -34,13 +51,25 @@ def criterion_for(constraint: Constraint, shelf: Shelf) -> Criterion | None:
     if constraint.op is not Op.IS:
         return _ranked(constraint, facet)
     if facet.name == CATEGORY and _keys(constraint, facet):
-        return _in_category(constraint, facet)
+        return AnyOf((_in_category(constraint, facet), _titled_as(constraint, facet, shelf)))
     if facet.values and facet.name != CATEGORY:
         return _listed_or_titled(constraint, facet)
     if facet.concept.default and constraint.names(facet.concept.default):
         return AllOf(())
-    words = HasWords(phrases_of(constraint, facet), "name" if facet.name in NAMED else "any")
-    return words if facet.name in NAMED or shelf.meeting(words) else None
+    words: Criterion = HasWords(
+        _inflected(phrases_of(constraint, facet), constraint, shelf), "name" if facet.name in NAMED else "any"
+    )
+    if facet.name == FEATURE and not constraint.hard and len(parts := terms(constraint.values[0])) > 1:
+        words = AnyOf((words, AllOf(tuple(HasWords(((part,),), "name") for part in parts))))  # "DVD-RW drive"
+    return words if facet.name in NAMED or shelf.has(words) else None
+
+
+def _same_kind(constraint: Constraint, shelf: Shelf) -> Criterion | None:
+    if not (anchor := anchor_of(constraint, shelf)):
+        return None
+    facet = shelf.profile.facet(CATEGORY)
+    own = facet.by_key.get(int(shelf.arrays.values(facet)[anchor.key]))
+    return HasValue(facet.matching(own.leaf) | {own.key}) if own else AllOf(())
 
 
 def _in_category(constraint: Constraint, facet: Facet) -> Criterion:
@@ -48,6 +77,13 @@ def _in_category(constraint: Constraint, facet: Facet) -> Criterion:
     compounds = [name for value in constraint.values if len(name := terms(value)) > 1]
     titled = (AllOf((HasValue(facet.matching(name[-1])), HasWords((name[:-1],), "name"))) for name in compounds)
     return AnyOf((HasValue(_keys(constraint, facet)), *titled))
+
+
+def _titled_as(constraint: Constraint, facet: Facet, shelf: Shelf) -> Criterion:
+    """A kind that was read from a title is a guess, and one title may name two: "laptop stand & USB hub"."""
+    if not facet.attribute.derived:
+        return AnyOf(())
+    return Among(frozenset().union(*(titled_as(name, shelf) for name in phrases_of(constraint, facet))))
 
 
 def _listed_or_titled(constraint: Constraint, facet: Facet) -> Criterion:
@@ -61,6 +97,17 @@ def _listed_or_titled(constraint: Constraint, facet: Facet) -> Criterion:
 
 def phrases_of(constraint: Constraint, facet: Facet) -> tuple[Terms, ...]:
     return tuple(dict.fromkeys(spelling for value in constraint.values for spelling in facet.spellings(value)))
+
+
+def _inflected(phrases: tuple[Terms, ...], constraint: Constraint, shelf: Shelf) -> tuple[Terms, ...]:
+    """A wish for stripes is met by "striped", and one for "hooded" by a hood."""
+    words = [phrase[0] for phrase in phrases if len(phrase) == 1 and len(phrase[0]) > 3 and phrase[0].isalpha()]
+    kin = [
+        form
+        for word in (words if constraint.attribute == FEATURE and not constraint.hard else ())
+        for form in ((word[:-1], word[:-2]) if word.endswith("ed") else (f"{word.removesuffix('e')}ed",))
+    ]
+    return (*phrases, *((form,) for form in kin if len(form) > 3 and form in shelf.profile.words))
 
 
 def _keys(constraint: Constraint, facet: Facet) -> frozenset[int]:

@@ -1,13 +1,24 @@
 """Finds the products for a plan, loosening it no further than it must."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from decimal import Decimal
+from itertools import product
 
-from shelftalk.catalog_db.shelf import Offer, Shelf
+import numpy as np
+
+from shelftalk.catalog_db.arrays import Floats, Ints
+from shelftalk.catalog_db.criteria import HasWords, PriceBetween
+from shelftalk.catalog_db.shelf import Shelf
 from shelftalk.money import from_stored
-from shelftalk.products import CATEGORY
+from shelftalk.products import CATEGORY, FITS, MODEL, SIMILAR
+from shelftalk.search.conditions import phrases_of
+from shelftalk.search.parts import Part
 from shelftalk.search.plan import Condition, Plan
+from shelftalk.search.query import Query
 from shelftalk.search.ranking import Ranking
+from shelftalk.search.routes import Searcher
+from shelftalk.search.tiers import Tier
 
 ENOUGH = 3
 
@@ -15,52 +26,74 @@ ENOUGH = 3
 @dataclass(frozen=True)
 class Found:
     ranking: Ranking
-    ranked: list[Offer]  # one for each product, best first
-    exact: list[Offer] = field(default_factory=list)  # every variant that meets all the hard constraints
-    over_ceiling: bool = False  # `ranked` is only the nearest
+    total: int = 0  # products that meet all the hard constraints
+    over_ceiling: bool = False  # the ranking is only of the nearest
     exact_from: Decimal | None = None
 
-    @property
-    def total(self) -> int:
-        return len({offer.product for offer in self.exact})
 
-
-def find(plan: Plan, shelf: Shelf) -> Found:
-    exact = _offers(plan.hard, shelf)
-    if len({offer.product for offer in exact}) >= ENOUGH:
-        ranking = Ranking(exact, plan, shelf)
-        return Found(ranking, ranking.best_of_each_product(), exact)
+def find(plan: Plan, shelf: Shelf, query: Query = Query(), searcher: Searcher = Searcher()) -> Found:  # noqa: B008
+    exact = _allowed(plan.hard, plan, shelf)
+    total = count_products(exact, shelf)
+    if total >= ENOUGH:
+        return Found(Ranking(exact, plan, query, shelf, searcher), total)
     ceilings = [condition for condition in plan.fixed if condition.constraint.ceiling is not None]
-    dearer = _offers([c for c in plan.hard if c not in ceilings], shelf) if ceilings and not exact else []
-    exact_from = from_stored(min(offer.price for offer in dearer)) if dearer else None
+    dearer = _allowed([c for c in plan.hard if c not in ceilings], plan, shelf, priced=True)
+    exact_from = from_stored(int(shelf.arrays.price[dearer].min())) if ceilings and len(dearer) and not total else None
     categories = [c for c in plan.fixed if c.constraint.attribute == CATEGORY and not c.constraint.is_exclusion]
+    fits = [condition for condition in plan.fixed if condition.constraint.attribute == FITS]
     # Each step lets go of more. The ceiling goes only to show the nearest, and an exclusion never.
-    for released in ([], ceilings, categories, [*ceilings, *categories]):
-        offers = _offers([condition for condition in plan.fixed if condition not in released], shelf)
-        if offers:
-            over_ceiling = any(ceiling in released for ceiling in ceilings)
-            missable = [*plan.optional, *(condition for condition in released if condition not in ceilings)]
-            offers, costs = _least_relaxed(offers, missable, shelf)
-            ranking = Ranking(offers, plan, shelf, [*plan.optional, *released])
-            prices = [offer.price for offer in offers] if over_ceiling else []
-            return Found(ranking, ranking.best_of_each_product(first=[costs, prices]), exact, over_ceiling, exact_from)
-    return Found(Ranking([], plan, shelf), [])
+    for kinds, fitting, lifted in product(([], categories), ([], fits), ([], ceilings)):
+        released = [*kinds, *fitting, *lifted]
+        variants = _allowed([c for c in plan.fixed if c not in released], plan, shelf, priced=bool(lifted))
+        if len(variants):
+            variants, costs = _least_relaxed(variants, [*plan.optional, *kinds, *fitting], shelf)
+            prices = shelf.arrays.price[variants].astype(float) if lifted else None
+            first = [Tier("constraints missed", costs, firm=True), Tier("over the budget", prices, firm=True)]
+            query = replace(query, is_loose=True) if plan.not_carried else query
+            ranking = Ranking(variants, plan, query, shelf, searcher, [*plan.optional, *released], first)
+            return Found(ranking, total, bool(lifted), exact_from)
+    return Found(Ranking(exact, plan, query, shelf, searcher))
 
 
-def _offers(conditions: list[Condition], shelf: Shelf) -> list[Offer]:
-    return shelf.offers([condition.criterion for condition in conditions])
+def find_related(found: Found, plan: Plan, shelf: Shelf, query: Query, searcher: Searcher) -> Ranking | None:
+    """What follows the last match when kinds were guessed from titles: other products that have the shopper's words."""
+    guessed = [c for c in plan.hard if c.constraint.attribute in (CATEGORY, MODEL) and not c.constraint.is_exclusion]
+    is_sure = shelf.profile.facet(CATEGORY).values and not shelf.profile.facet(CATEGORY).attribute.derived
+    if not guessed or is_sure or Part.RECOVERY in searcher.without:
+        return None
+    names = tuple(
+        name for c in guessed for name in phrases_of(c.constraint, shelf.profile.facet(c.constraint.attribute))
+    )
+    others = _allowed([condition for condition in plan.hard if condition not in guessed], plan, shelf)
+    others = others[shelf.arrays.meeting(HasWords(names))[others]]
+    listed = shelf.arrays.product[found.ranking.variants]
+    others = others[~np.isin(shelf.arrays.product[others], listed)]
+    return Ranking(others, plan, replace(query, is_loose=True), shelf, searcher, guessed)
 
 
-def _least_relaxed(offers: list[Offer], missable: list[Condition], shelf: Shelf) -> tuple[list[Offer], list[int]]:
-    """The offers that miss least, a step at a time until there are enough, and what each one's misses cost."""
-    # Cubed, so that one important constraint outweighs several small ones.
-    stakes = [
-        (shelf.meeting(c.criterion), shelf.profile.facet(c.constraint.attribute).concept.importance) for c in missable
-    ]
-    costs = [sum(1 + importance**3 for met, importance in stakes if offer.variant not in met) for offer in offers]
-    least: dict[int, int] = {}
-    for offer, cost in zip(offers, costs, strict=True):
-        least[offer.product] = min(cost, least.get(offer.product, cost))
-    allowed = sorted(least.values())[:ENOUGH][-1]
-    kept = [(offer, cost) for offer, cost in zip(offers, costs, strict=True) if cost <= allowed]
-    return [offer for offer, _ in kept], [cost for _, cost in kept]
+def count_products(variants: Ints, shelf: Shelf) -> int:
+    """`variants` are in order, and so each product's are together."""
+    return int(np.count_nonzero(np.diff(shelf.arrays.product[variants], prepend=0)))
+
+
+def _allowed(conditions: Iterable[Condition], plan: Plan, shelf: Shelf, *, priced: bool = False) -> Ints:
+    """The variants in stock that meet all these. A product is no answer to a wish for something like it."""
+    allowed = shelf.arrays.in_stock.copy()
+    for criterion in (*(condition.criterion for condition in conditions), *[PriceBetween()] * priced):
+        allowed &= shelf.arrays.meeting(criterion)
+    anchors = [wish.constraint.product for wish in plan.wishes if wish.constraint.attribute == SIMILAR]
+    for key in shelf.keys_of(anchors).values() if anchors else ():
+        allowed &= shelf.arrays.product != key
+    return np.flatnonzero(allowed)
+
+
+def _least_relaxed(variants: Ints, missable: list[Condition], shelf: Shelf) -> tuple[Ints, Floats]:
+    """The variants that miss least, a step at a time until there are enough, and what each one's misses cost."""
+    costs = np.zeros(len(variants))
+    for condition in missable:
+        importance = shelf.profile.facet(condition.constraint.attribute).concept.importance
+        # Cubed, so that one important constraint outweighs several small ones.
+        costs += ~shelf.arrays.meeting(condition.criterion)[variants] * (1 + importance**3)
+    starts = np.flatnonzero(np.diff(shelf.arrays.product[variants], prepend=0))
+    kept = costs <= np.sort(np.minimum.reduceat(costs, starts))[:ENOUGH][-1]
+    return variants[kept], costs[kept]

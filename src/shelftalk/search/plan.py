@@ -6,7 +6,7 @@ from enum import IntEnum
 
 from shelftalk.catalog_db.criteria import Criterion
 from shelftalk.catalog_db.shelf import Shelf
-from shelftalk.products import CATEGORY, FEATURE, PRICE, USE_CASE
+from shelftalk.products import CATEGORY, FEATURE, FITS, PRICE, SIMILAR, USE_CASE
 from shelftalk.search.conditions import NAMED, criterion_for
 from shelftalk.state.constraints import LEANINGS, SORTS, Constraint, Op
 
@@ -52,7 +52,7 @@ def make_plan(constraints: list[Constraint], shelf: Shelf) -> Plan:
         elif constraint.op in SORTS:
             plan.order = constraint
         elif constraint.op in LEANINGS or not constraint.hard:
-            weight = Weight.ESSENTIAL if constraint.attribute in (FEATURE, CATEGORY) else Weight.STATED
+            weight = Weight.ESSENTIAL if constraint.attribute in (FEATURE, CATEGORY, SIMILAR) else Weight.STATED
             plan.wishes.append(Condition(constraint, criterion, weight))
         else:
             _add_hard(plan, Condition(constraint, criterion), shelf)
@@ -64,11 +64,11 @@ def _add_hard(plan: Plan, condition: Condition, shelf: Shelf) -> None:
     carried = True
     if constraint.attribute in NAMED and not constraint.is_exclusion:
         alone = [constraint.model_copy(update={"values": (value,)}) for value in constraint.values]
-        missing = [one for one in alone if not ((wanted := criterion_for(one, shelf)) and shelf.meeting(wanted))]
+        missing = [one for one in alone if not ((wanted := criterion_for(one, shelf)) and shelf.has(wanted))]
         plan.not_carried += missing
         carried = len(missing) < len(alone)
     # Socks are no answer to "a jacket under $5", so a category that the store has is not relaxed.
-    fixed = constraint.never_relaxed or (constraint.attribute == CATEGORY and carried)
+    fixed = constraint.never_relaxed or constraint.attribute == FITS or (constraint.attribute == CATEGORY and carried)
     (plan.fixed if fixed else plan.optional).append(condition)
     if constraint.attribute == PRICE and constraint.op is Op.AROUND:
         near = constraint.model_copy(update={"hard": False})

@@ -1,76 +1,88 @@
 """Chooses the one question whose answer should narrow the candidates most."""
 
 from collections import Counter
-from collections.abc import Container, Iterator
+from collections.abc import Collection, Container, Iterator
 from dataclasses import dataclass
 from decimal import ROUND_CEILING, Decimal
 from math import log2
+from statistics import fmean
 
+import numpy as np
+
+from shelftalk.catalog_db.arrays import Ints
 from shelftalk.catalog_db.facets import Facet
-from shelftalk.catalog_db.shelf import Offer, Shelf
+from shelftalk.catalog_db.shelf import Shelf
 from shelftalk.money import from_stored
-from shelftalk.products import CATEGORY, PRICE, USE_CASE, Kind, Value
+from shelftalk.products import CATEGORY, FEATURE, PRICE, USE_CASE, Kind, Value
+from shelftalk.search.features import telling_features
 
 SAMPLE = 300
+TITLES = 80
 OPTIONS = 4
 WORTH_ASKING = 0.3
-PURPOSE_WORTH = 2.2  # a purpose only ranks, so it has no bits to count; this puts it just before the budget
 UNDESCRIBED = 0.2  # how answerable an attribute is taken to be when no pack says
+PERSONAL_BITS = 2  # a size or a wearer is asked so that the product suits, and finer answers add nothing to that
 
 
 @dataclass(frozen=True)
 class Topic:
-    """What to ask about, and the likeliest answers: values, amounts of money or purposes."""
+    """What to ask about, and the likeliest answers: values, amounts of money, purposes or words."""
 
     facet: Facet
     answers: list[Value] | list[Decimal] | list[str]
-    worth: float
+    worth: float  # the bits that an answer is expected to give, times how answerable it is
 
 
-def choose_topic(offers: list[Offer], closed: Container[str], shelf: Shelf) -> Topic | None:
-    """`closed` are the attributes that are settled, or were asked about before."""
-    sample = offers[:: 1 + len(offers) // SAMPLE]
-    topics = [topic for topic in _topics(sample, closed, shelf) if topic.worth >= WORTH_ASKING and topic.answers]
+def choose_topic(variants: Ints, closed: Container[str], shelf: Shelf, said: Container[str] = ()) -> Topic | None:
+    """`closed` are the attributes that are settled, or were asked about before. `said` are the shopper's words."""
+    sample = variants[:: 1 + len(variants) // SAMPLE]
+    topics = [t for t in _topics(sample, closed, shelf, said) if t.worth >= WORTH_ASKING and t.answers]
     return max(topics, key=lambda topic: topic.worth, default=None)
 
 
-def _topics(offers: list[Offer], closed: Container[str], shelf: Shelf) -> Iterator[Topic]:
+def _topics(variants: Ints, closed: Container[str], shelf: Shelf, said: Container[str]) -> Iterator[Topic]:
     profile = shelf.profile
-    if USE_CASE not in closed:
-        yield _purposes(offers, shelf)
+    if USE_CASE not in closed or FEATURE not in closed:
+        yield from _open_topics(variants, closed, shelf, said)
     if PRICE not in closed:
-        yield _budgets(offers, profile.facet(PRICE))
+        yield _budgets(variants, shelf)
     for facet in profile.facets.values():
         few_plain_values = not facet.role and facet.kind is Kind.TEXT and len(facet.values) <= 12
         common = facet.attribute.products >= 0.2 * profile.products
         answerable = facet.concept.ask or (UNDESCRIBED if few_plain_values and common else 0)
-        if (
-            answerable
-            and facet.values
-            and facet.name not in closed
-            and not (profile.sole_kind and facet.name == CATEGORY)
-        ):
-            yield _values(offers, facet, answerable, shelf)
+        is_given = profile.sole_kind and facet.name == CATEGORY
+        is_misread = facet.kind is Kind.BOOLEAN and facet.concept.values  # a printer's "Colour: yes"
+        if answerable and facet.values and facet.name not in closed and not (is_given or is_misread):
+            yield _values(variants, facet, answerable, shelf)
 
 
-def _values(offers: list[Offer], facet: Facet, answerable: float, shelf: Shelf) -> Topic:
-    column = shelf.column(facet)
-    counts = Counter(column[offer.variant] for offer in offers if offer.variant in column)
-    known = counts.total()
+def _values(variants: Ints, facet: Facet, answerable: float, shelf: Shelf) -> Topic:
+    keys = shelf.arrays.values(facet)[variants]
+    counts = Counter(keys[keys > 0].tolist())
+    known, bits = counts.total(), _bits(counts.values())
+    bits = min(bits, PERSONAL_BITS) if facet.concept.personal or facet.kind is not Kind.TEXT else bits
     # An answer leaves out every product that lacks the attribute, so a patchy one is a poor question.
-    bits = -sum(n / known * log2(n / known) for n in counts.values())
-    worth = answerable * min(bits, log2(OPTIONS)) * (known / len(offers)) ** 3
-    common = [facet.by_key[key] for key, _ in counts.most_common(OPTIONS + 2 * facet.attribute.option)]
+    worth = answerable * bits * (known / len(variants)) ** 3
+    values = (facet.by_key[key] for key, _ in counts.most_common())
+    single = [value for value in values if not (facet.attribute.derived and "," in value.leaf)]
+    common = single[: OPTIONS + 2 * facet.attribute.option]
     if facet.kind is not Kind.TEXT:
         common = [value for value in common if value.number is not None]
     return Topic(facet, sorted(common, key=lambda value: (value.number or 0, facet.place_of(value.text))), worth)
 
 
-def _budgets(offers: list[Offer], facet: Facet) -> Topic:
-    prices = sorted(offer.price for offer in offers)
-    quartiles = (from_stored(prices[len(prices) * n // 4]) for n in (1, 2, 3))
+def _bits(counts: Collection[int]) -> float:
+    total = sum(counts)
+    return -sum(n / total * log2(n / total) for n in counts)
+
+
+def _budgets(variants: Ints, shelf: Shelf) -> Topic:
+    facet, prices = shelf.profile.facet(PRICE), np.sort(shelf.arrays.price[variants])
+    quartiles = (from_stored(int(prices[len(prices) * n // 4])) for n in (1, 2, 3))
     budgets = sorted({_rounded_up(price) for price in quartiles if price})
-    return Topic(facet, budgets, facet.concept.ask * log2(len(budgets) or 1))
+    # A budget places a shopper within about a factor of two, so it says little where prices are close.
+    bands = Counter(np.log2(np.maximum(prices, 1) / max(prices[len(prices) // 2], 1)).round().tolist())
+    return Topic(facet, budgets, facet.concept.ask * _bits(bands.values()) * (len(budgets) > 1))
 
 
 def _rounded_up(price: Decimal) -> Decimal:
@@ -78,15 +90,22 @@ def _rounded_up(price: Decimal) -> Decimal:
     return (price / step).to_integral_value(ROUND_CEILING) * step
 
 
-def _purposes(offers: list[Offer], shelf: Shelf) -> Topic:
-    """The purposes on offer that would tell these products apart."""
+def _open_topics(variants: Ints, closed: Container[str], shelf: Shelf, said: Container[str]) -> Iterator[Topic]:
+    """An open answer is worth about what a word of a title is.
+
+    Where a pack's purposes apply, products differ by specifications, and a use is easier to name than a feature.
+    """
     profile = shelf.profile
+    products = shelf.arrays.product[variants[:: 1 + len(variants) // TITLES]]
+    features, bits = telling_features(list(shelf.texts("title", set(products.tolist())).values()), profile, said)
 
     def has_data(attribute: str) -> bool:
-        column = shelf.column(profile.facet(attribute))
-        return sum(offer.variant in column for offer in offers) >= 0.8 * len(offers)
+        return bool(np.mean(shelf.arrays.values(profile.facet(attribute))[variants] > 0) >= 0.8)
 
-    offered = [
-        name for name, p in profile.purposes.items() if p.offered and any(has_data(w.attribute) for w in p.wants)
-    ]
-    return Topic(profile.facet(USE_CASE), offered, PURPOSE_WORTH)
+    offered = {name: own.wants for name, own in profile.purposes.items() if own.offered and own.wants}
+    purposes = [name for name, wants in offered.items() if fmean(has_data(w.attribute) for w in wants) >= 0.5]
+    use, feature = profile.facet(USE_CASE), profile.facet(FEATURE)
+    if purposes and USE_CASE not in closed:
+        yield Topic(use, purposes, use.concept.ask * log2(len(purposes)))
+    if FEATURE not in closed:
+        yield Topic(feature, features[:OPTIONS], feature.concept.ask * bits / (4 if purposes else 1))

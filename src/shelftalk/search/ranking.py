@@ -1,149 +1,154 @@
 """Ranking in tiers: a weaker signal only orders the products that every stronger one left level."""
 
-from bisect import bisect_left
 from collections import Counter
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
-from shelftalk.catalog_db.criteria import HasValue
-from shelftalk.catalog_db.shelf import Offer, Shelf
-from shelftalk.money import to_stored
-from shelftalk.products import FEATURE, PRICE, Kind
-from shelftalk.search.conditions import phrases_of, target
-from shelftalk.search.plan import Condition, Plan, Weight
-from shelftalk.state.constraints import LEANINGS, Constraint, Op
+import numpy as np
 
-GRADES = 12  # a leaning is graded coarsely, so that ratings decide among products that are nearly alike
-GOOD_GRADE = 4  # the best third meet a leaning
-PRIOR_REVIEWS = 10  # a rating from few reviews is pulled towards the average
-UNKNOWN = float("inf")
+from shelftalk.catalog_db.arrays import Floats, Ints
+from shelftalk.catalog_db.shelf import Shelf
+from shelftalk.knowledge.words import is_number, terms
+from shelftalk.products import CATEGORY
+from shelftalk.search.parts import Part
+from shelftalk.search.plan import Condition, Plan
+from shelftalk.search.query import Query
+from shelftalk.search.routes import Searcher
+from shelftalk.search.tiers import Tier, Tiers
 
-Tier = Sequence[float]  # one figure for each offer; lower is better
+WINDOW = 200  # products that are put in order at first, and varied; the rest wait until a page needs them
+DISTINCT = 50  # titles that the window is widened to hold
+KIND_IN_A_ROW = 2
+ALIKE_IN_A_ROW = 3  # of products whose titles differ only in colour or figures
 
 
 @dataclass(frozen=True)
 class Hit:
-    offer: Offer
+    variant: int
     met: list[Condition]
     missed: list[Condition]
     unknown: list[Condition]  # exclusions on an attribute that this product does not list
 
 
 class Ranking:
-    """Orders offers for a plan. `loosened` are the hard conditions that these offers may miss."""
+    """Orders variants, and keeps the best of each product. A place is an index into `variants`."""
 
-    def __init__(self, offers: list[Offer], plan: Plan, shelf: Shelf, loosened: Sequence[Condition] = ()) -> None:
-        self._offers, self._plan, self._shelf, self._loosened = offers, plan, shelf, loosened
-        self._grades = {w: self._graded(w.constraint) for w in plan.wishes if w.constraint.op in LEANINGS}
-        self._meeting = {condition: self._variants_meeting(condition) for condition in (*plan.wishes, *loosened)}
-        self._listed = {c: listed for c in plan.fixed if (listed := self._listing(c.constraint)) is not None}
+    def __init__(
+        self,
+        variants: Ints,
+        plan: Plan,
+        query: Query,
+        shelf: Shelf,
+        searcher: Searcher,
+        loosened: Sequence[Condition] = (),
+        first: Sequence[Tier] = (),
+    ) -> None:
+        self.variants, self._plan, self._shelf, self._loosened = variants, plan, shelf, loosened
+        self._signals = Tiers(variants, plan, query, shelf, searcher, loosened)
+        self.routes = self._signals.routes
+        tiers = (*first, *self._signals.in_order()) if len(variants) else ()
+        telling = [(t, t.figures) for t in tiers if t.figures is not None and t.figures.min() < t.figures.max()]
+        self.tiers = {tier.name: figures for tier, figures in telling}
+        self._firm = [figures for tier, figures in telling if tier.firm]
+        self._products = shelf.arrays.product[variants]
+        self.size = len(np.unique(self._products))
+        self._varies = Part.VARIETY not in searcher.without
+        self._is_buying = query.is_loose and len(query.words) > 1
+        self._is_browsing = self._varies and not (
+            plan.wishes or plan.order or query.is_loose or loosened or shelf.profile.sole_kind
+        )
 
-    def best_of_each_product(self, *, first: Sequence[Tier] = ()) -> list[Offer]:
-        fit = [*first, self._failures(self._listed.values()), self._distances(), self._wishes_missed(Weight.ESSENTIAL)]
-        order, stated = self._sort_order(), self._wishes_missed(Weight.STATED)
-        strong = list(filter(None, [*fit, [] if order else stated]))
-        weak = [
-            order,
-            stated if order else [],
-            self._wishes_missed(Weight.IMPLIED),
-            [sum(grades) for grades in zip(*self._grades.values(), strict=True)],
-            self._relevance(),
-            self._reputation(),
-            [offer.price for offer in self._offers],
-        ]
-        best: dict[int, tuple[tuple[float, ...], int, int, Offer]] = {}
-        namesakes = Counter[int]()
-        for place, row in enumerate(sorted(zip(*strong, *filter(None, weak), self._offers, strict=True))):
-            offer = row[-1]
-            if offer.product not in best:
-                # Among products that fit equally well, a repeated title waits for the others, so as not to fill a list.
-                best[offer.product] = row[: len(strong)], namesakes[offer.family], place, offer
-                namesakes[offer.family] += 1
-        return [row[-1] for row in sorted(best.values())]
+    def page(self, start: int, size: int) -> list[int]:
+        places = self._window
+        if start + size > len(places) < self.size:
+            places = [*places, *self._best_of_each(self._sorted(np.arange(len(self.variants))))[len(places) :]]
+        return places[start : start + size]
 
-    def hit(self, offer: Offer) -> Hit:
-        missed = [c for c in self._loosened if offer.variant not in self._meeting[c]]
-        wishes = [w for w in self._plan.wishes if offer.variant in self._meeting[w]]
-        unknown = [condition for condition, listed in self._listed.items() if offer.variant not in listed]
-        return Hit(offer, [c for c in self._plan.hard if c not in missed] + wishes, missed, unknown)
+    @property
+    def is_varied(self) -> bool:
+        """Whether variety has changed the top of the list."""
+        return self._window[: ALIKE_IN_A_ROW * 2] != self._best[: ALIKE_IN_A_ROW * 2]
 
-    def _variants_meeting(self, condition: Condition) -> Container[int]:
-        if condition in self._grades:
-            grades = zip(self._offers, self._grades[condition], strict=True)
-            return {offer.variant for offer, grade in grades if grade < GOOD_GRADE}
-        return self._shelf.meeting(condition.criterion)
+    def leaders(self) -> Ints:
+        """The variants that are level with the first on every firm tier: those still in the running."""
+        level = np.ones(len(self.variants), np.bool_)
+        for figures in self._firm:
+            level &= figures == figures[level].min()
+        return self.variants[level]
 
-    def _listing(self, constraint: Constraint) -> Container[int] | None:
-        """For an exclusion, the variants that list its attribute: only those are known to pass."""
-        facet = self._shelf.profile.facet(constraint.attribute)
-        if not constraint.is_exclusion or not facet.values or facet.attribute.derived:
-            return None
-        if facet.kind is Kind.TEXT:
-            return self._shelf.column(facet)
-        return self._shelf.meeting(HasValue(frozenset(facet.magnitudes)))
+    def hit(self, place: int) -> Hit:
+        meeting, listed = self._signals.meeting, self._signals.listed
+        missed = [condition for condition in self._loosened if not meeting[condition][place]]
+        wishes = [wish for wish in self._plan.wishes if meeting[wish][place]]
+        unknown = [condition for condition in listed if not listed[condition][place]]
+        return Hit(int(self.variants[place]), [c for c in self._plan.hard if c not in missed] + wishes, missed, unknown)
 
-    def _failures(self, passing: Iterable[Container[int]]) -> Tier:
-        """How many of these sets of variants each offer is outside."""
-        outside = [[offer.variant not in variants for offer in self._offers] for variants in passing]
-        return list(map(sum, zip(*outside, strict=True)))
+    @cached_property
+    def titles(self) -> dict[int, str]:
+        """Of the first products, by their keys."""
+        return self._shelf.texts("title", self._products[self._best].tolist())
 
-    def _wishes_missed(self, weight: Weight) -> Tier:
-        return self._failures(self._meeting[wish] for wish in self._plan.wishes if wish.weight is weight)
+    @cached_property
+    def _best(self) -> list[int]:
+        count = WINDOW
+        while True:
+            places = self._best_of_each(self._sorted(_first(list(self.tiers.values()), len(self.variants), count)))
+            families = np.unique(self._shelf.arrays.family[self.variants[places]])
+            if count >= len(self.variants) or (len(places) >= WINDOW and len(families) >= DISTINCT):
+                return places
+            count *= 4
 
-    def _magnitudes(self, attribute: str) -> list[float | None]:
-        if attribute == PRICE:
-            return [offer.price for offer in self._offers]
-        known = self._shelf.magnitudes(self._shelf.profile.facet(attribute))
-        return [known.get(offer.variant) for offer in self._offers]
+    @cached_property
+    def _window(self) -> list[int]:
+        """Among products that fit equally well, a repeat waits for the others, so that it cannot fill a list."""
+        if not self._varies:
+            return self._best
+        arrays, variants = self._shelf.arrays, self.variants[self._best]
+        # A buyer who has described the thing may want any of several with one title. A browser wants to see others.
+        namesakes = _repeats(arrays.family[variants].tolist()) // (ALIKE_IN_A_ROW if self._is_buying else 1)
+        alike = self._near_repeats()
+        categories = arrays.values(self._shelf.profile.facet(CATEGORY))[variants]
+        if self._is_browsing and len(np.unique(categories)) > 1:
+            alike = np.maximum(alike, _repeats(categories.tolist()) // KIND_IN_A_ROW)
+        level = [figures[self._best] for figures in self._firm]
+        return [self._best[n] for n in np.lexsort([alike, namesakes, *reversed(level)])]
 
-    def _signed(self, constraint: Constraint) -> list[float]:
-        sign = -1 if constraint.op in (Op.HIGH, Op.HIGHEST) else 1
-        return [UNKNOWN if number is None else sign * number for number in self._magnitudes(constraint.attribute)]
+    def _near_repeats(self) -> Ints:
+        if self._plan.order:
+            return np.zeros(len(self._best), np.int64)
+        colours, titles = self._shelf.profile.facet("color").concept.values, self.titles
+        return _repeats([_gist(titles[key], colours) for key in self._products[self._best].tolist()]) // ALIKE_IN_A_ROW
 
-    def _sort_order(self) -> Tier:
-        return self._signed(self._plan.order) if self._plan.order else []
+    def _sorted(self, places: Ints) -> Ints:
+        return places[np.lexsort([places, *(figures[places] for figures in reversed(self.tiers.values()))])]
 
-    def _graded(self, leaning: Constraint) -> list[int]:
-        numbers = self._signed(leaning)
-        known = sorted(number for number in numbers if number != UNKNOWN)
-        return [GRADES if n == UNKNOWN else bisect_left(known, n) * GRADES // len(known) for n in numbers]
+    def _best_of_each(self, places: Ints) -> list[int]:
+        return list(places[np.sort(np.unique(self._products[places], return_index=True)[1])].tolist())
 
-    def _distances(self) -> Tier:
-        """How far each offer is from the amounts and ranks that it misses."""
-        gaps = []
-        for condition in self._loosened:
-            constraint, meeting = condition.constraint, self._meeting[condition]
-            facet = self._shelf.profile.facet(constraint.attribute)
-            aim = (
-                to_stored(constraint.amount) if facet.name == PRICE and constraint.amount else target(constraint, facet)
-            )
-            if aim:
-                gaps.append(
-                    [
-                        0 if offer.variant in meeting else 1 if n is None else abs(n - aim) / max(abs(n), aim)
-                        for offer, n in zip(self._offers, self._magnitudes(facet.name), strict=True)
-                    ]
-                )
-        return [round(sum(parts), 2) for parts in zip(*gaps, strict=True)]
 
-    def _relevance(self) -> Tier:
-        """Weighted BM25 over the shopper's own words."""
-        feature = self._shelf.profile.facet(FEATURE)
-        said = [c.constraint for c in (*self._plan.hard, *self._plan.wishes) if not c.purpose]
-        wanted = [c for c in said if c.attribute == FEATURE and not c.is_exclusion]
-        phrases = tuple(phrase for constraint in wanted for phrase in phrases_of(constraint, feature))
-        scores = self._shelf.relevance(phrases) if phrases else {}
-        return [-round(scores.get(offer.product, 0), 1) for offer in self._offers] if scores else []
+@lru_cache(maxsize=20_000)
+def _gist(title: str, colours: tuple[str, ...]) -> int:
+    return hash(tuple(word for word in terms(title) if word not in colours and not is_number(word)))
 
-    def _reputation(self) -> Tier:
-        profile = self._shelf.profile
-        ratings, reviews = (self._shelf.magnitudes(profile.facet(role)) for role in ("rating", "reviews"))
-        if not ratings:
-            return []
-        average = sum(ratings.values()) / len(ratings)
 
-        def trusted(variant: int) -> float:
-            votes = max(0, reviews.get(variant, 1))
-            return (ratings.get(variant, average) * votes + average * PRIOR_REVIEWS) / (votes + PRIOR_REVIEWS)
+def _repeats(names: Sequence[object]) -> Ints:
+    """How many of the same came before each."""
+    counts, before = Counter[object](), []
+    for name in names:
+        before.append(counts[name])
+        counts[name] += 1
+    return np.array(before, np.int64)
 
-        return [-trusted(offer.variant) for offer in self._offers]
+
+def _first(tiers: list[Floats], size: int, count: int) -> Ints:
+    """The first `count` places, in no order, without sorting them all."""
+    level, ahead = np.arange(size), []
+    for figures in tiers:
+        if len(level) <= count:
+            break
+        own = figures[level]
+        cut = np.partition(own, count - 1)[count - 1]
+        ahead.append(level[own < cut])
+        level, count = level[own == cut], count - len(ahead[-1])
+    return np.concatenate([*ahead, level[:count]])

@@ -10,6 +10,7 @@ from pydantic import Field
 
 from shelftalk.money import LARGEST, Exact
 from shelftalk.state.constraints import Constraint, Frozen, Op
+from shelftalk.state.turn import Intent
 
 Topic = Literal[
     "greeting",
@@ -29,6 +30,10 @@ Topic = Literal[
 
 class Command(Frozen):
     tool: ClassVar[str]
+
+    @property
+    def intent(self) -> Intent:
+        return Intent.SEARCH
 
 
 class Edit(Command):
@@ -100,6 +105,14 @@ class Refine(Edit):
     position: int | None = None
 
 
+class Relate(Edit):
+    """Look for products like another, or that fit it. In which, the shopper's words for that one."""
+
+    tool = "relate"
+    relation: Literal["similar_to", "compatible_with"]
+    which: str = ""
+
+
 class Undo(Edit):
     """Undo the last change."""
 
@@ -141,5 +154,5 @@ class Converse(Command):
     topic: Topic
 
 
-_EDITS = (Require, Wish, Avoid, TakeBack, NoPreference, Refine, Undo, StartOver)
+_EDITS = (Require, Wish, Avoid, TakeBack, NoPreference, Refine, Relate, Undo, StartOver)
 COMMANDS: tuple[type[Command], ...] = (*_EDITS, Search, Describe, LookUpPolicy, Converse)

@@ -49,6 +49,7 @@ class Constraint(Frozen):
     amount: Exact | None = Field(default=None, ge=0, lt=LARGEST)
     unit: str = ""  # the shopper's own; empty for money, and for the unit that the catalog uses
     hard: bool = True
+    product: str = ""  # the id of the product that `values` names, for a relation to one
 
     @model_validator(mode="after")
     def _is_coherent(self) -> Self:

@@ -101,7 +101,9 @@ def apply(ledger: Ledger, edit: Edit, turn: int) -> Ledger:
         case Retract():
             entries = _revised(ledger.entries, turn, lambda old: _retracted(old.constraint, edit))
         case Settle(attribute):
-            rest = _revised(ledger.entries, turn, lambda old: _unless(old, old.constraint.attribute == attribute))
+            # Features add up, so "no preference" means no more of them.
+            ends = attribute if attribute != FEATURE else ""
+            rest = _revised(ledger.entries, turn, lambda old: _unless(old, old.constraint.attribute == ends))
             anything = Constraint(attribute=attribute, hard=False)
             entries = (*rest, Entry(constraint=anything, turn=turn, began_as=Status.NO_PREFERENCE))
         case Clear():

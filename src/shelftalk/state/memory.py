@@ -1,14 +1,20 @@
 """What a thread remembers between turns. It holds ids, never products."""
 
+from typing import Any
+
 from shelftalk.money import Exact
+from shelftalk.products import FEATURE, USE_CASE
 from shelftalk.state.constraints import Constraint, Frozen
 from shelftalk.state.ledger import Ledger
+from shelftalk.state.turn import ShopperProfile
+
+Ids = tuple[str, str]  # a product's, and its variant's
 
 
 class Listing(Frozen):
     """The last list of search results, which "the second one" refers to."""
 
-    variant_ids: tuple[tuple[str, str], ...] = ()  # product id, variant id
+    variant_ids: tuple[Ids, ...] = ()
     start: int = 0  # how many products came before it, on earlier pages
 
 
@@ -17,6 +23,29 @@ class Proposal(Frozen):
 
     lifts: tuple[Constraint, ...]
     instead: Constraint | None = None
+
+
+class Choosing(Frozen):
+    """A command that waits for the answer to "which one?"."""
+
+    tool: str
+    arguments: dict[str, Any]
+    candidates: tuple[Ids, ...] = ()
+    then: tuple[tuple[str, dict[str, Any]], ...] = ()  # the calls that were to follow it
+
+
+class Said(Frozen):
+    """A phrase for what is wanted, in the shopper's own words. It only ranks."""
+
+    text: str
+    turn: int = 0
+    about: tuple[str, ...] = ()  # the attributes that its words were read as
+    names_it: bool = False  # it ends in the thing asked for
+    is_context: bool = False  # a whole vague clause, which only the vectors read
+
+    @property
+    def is_loose(self) -> bool:
+        return FEATURE in self.about or USE_CASE in self.about
 
 
 class Memory(Frozen):
@@ -28,3 +57,10 @@ class Memory(Frozen):
     offered_budget: Exact | None = None  # the ceiling that a plain "yes" would accept
     proposal: Proposal | None = None
     asked: tuple[str, ...] = ()
+    options: tuple[str, ...] = ()  # the answers offered with the open question
+    wording: tuple[Said, ...] = ()
+    seen: tuple[str, ...] = ()  # the products on every page of the last list
+    passed: tuple[str, ...] = ()  # those on the lists before it
+    shopper: ShopperProfile = ShopperProfile()
+    discussed: tuple[Ids, ...] = ()  # what "it" or "them" would mean
+    choosing: Choosing | None = None

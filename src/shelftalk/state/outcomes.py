@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from decimal import ROUND_CEILING, Decimal
+from typing import Literal
 
 from shelftalk.state.constraints import Constraint
 from shelftalk.state.memory import Proposal
@@ -23,11 +24,17 @@ class Results:
     unmet_wishes: list[Constraint] = field(default_factory=list)  # no match has this
     exact_from: Decimal | None = None  # what meeting everything but the ceiling would cost
     question: Question | None = None
+    ordered_by: str = ""  # with no wish to go by: rating, variety or unseen
+    by_meaning: bool = False  # none has the shopper's words, so these are only the nearest in meaning
+
+    @property
+    def nearest_price(self) -> Decimal | None:
+        return min((card.price for card in self.nearest if card.price is not None), default=None)
 
     @property
     def budget_needed(self) -> Decimal | None:
         """The round figure to offer, when only the ceiling is in the way."""
-        needed = self.exact_from or min((card.price for card in self.nearest), default=None)
+        needed = self.exact_from or self.nearest_price
         return needed.to_integral_value(ROUND_CEILING) if needed else None
 
 
@@ -60,4 +67,18 @@ class Dropped:
     constraints: list[Constraint]
 
 
-Outcome = Results | Details | PolicyAnswer | Remark | Dropped | Proposal
+@dataclass(frozen=True)
+class WhichOne:
+    """A reference that could mean several products, or with no cards, none that has been shown."""
+
+    cards: list[Card]
+    places: list[int]
+
+
+@dataclass(frozen=True)
+class NotSold:
+    name: str
+    where: Literal["store", "cart", "saved"] = "store"
+
+
+Outcome = WhichOne | NotSold | Results | Details | PolicyAnswer | Remark | Dropped | Proposal

@@ -20,12 +20,25 @@ def _has_text(text: str) -> str:
     return text
 
 
+Tastes = Annotated[tuple[Annotated[str, Field(max_length=100)], ...], Field(max_length=30, strict=False)]
+
+
+class ShopperProfile(Frozen):
+    """What the merchant knows of a shopper. It only orders products that are otherwise level."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    likes: Tastes = ()
+    dislikes: Tastes = ()
+
+
 class Request(Frozen):
     model_config = ConfigDict(strict=True)
 
     message: Annotated[str, Field(max_length=LONGEST_MESSAGE), AfterValidator(_has_text)]
     thread_id: Annotated[str, Field(max_length=200), AfterValidator(_has_text)] | None = None
     limit: Annotated[int, Field(ge=1, le=LARGEST_LIMIT)] | None = None
+    profile: Annotated[ShopperProfile, Field(strict=False)] | None = None
 
 
 def read_request(fields: object) -> Request:
@@ -52,7 +65,7 @@ class Card(Frozen):
     variant_id: str
     title: str
     brand: str
-    price: Exact
+    price: Exact | None  # None only for "price on request"
     currency: str
     options: dict[str, str]
     attributes: dict[str, str]
@@ -64,6 +77,17 @@ class Card(Frozen):
     list_price: Exact | None = None
     url: str = ""
     image: str = ""
+
+
+class Standing(Frozen):
+    """Why a product has its place in a list."""
+
+    position: int
+    id: str
+    title: str
+    behind_because: str  # the first tier on which the product above it is better
+    tiers: dict[str, float | None]  # those that tell the candidates apart, strongest first
+    routes: dict[str, float]  # each one's share of relevance
 
 
 class Preference(Frozen):

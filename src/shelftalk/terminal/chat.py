@@ -16,9 +16,11 @@ from shelftalk.money import show_money
 from shelftalk.replies.results import price_tag, product_name
 from shelftalk.state.turn import Card, Intent, Preference, Turn
 from shelftalk.terminal.screen import console, text
+from shelftalk.terminal.tables import print_standings
 
 PROMPT = "you › "
 LEAVING = ("quit", "exit", "/quit", "/exit")
+EXPLAIN = "/explain"
 WIDEST = 110
 
 
@@ -35,7 +37,9 @@ def talk(assistant: Assistant, thread_id: str | None, store: Path | None) -> Non
         if message.strip().lower() in LEAVING:
             break
         try:
-            if message.strip():
+            if message.strip().lower() == EXPLAIN:
+                print_standings(assistant.explain(thread))
+            elif message.strip():
                 show(screen, assistant.send(message, thread))
         except RequestError as error:
             screen.print(text(str(error), "red"))

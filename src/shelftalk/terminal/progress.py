@@ -7,7 +7,13 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 from rich.prompt import Confirm
 
+from shelftalk.importers.vectorising import EMBEDDING
 from shelftalk.terminal.screen import text
+
+SLOW_FROM = 2000  # products
+_EMBEDDING_NOTICE = (
+    "Embedding {:,} products. The store already answers, so you can stop this, and go on later with `shelftalk embed`."
+)
 
 
 class ImportProgress:
@@ -18,8 +24,12 @@ class ImportProgress:
             *columns, TimeElapsedColumn(), console=self._console, transient=True, disable=not sys.stderr.isatty()
         )
         self._task = self._bar.add_task("Reading", total=None)
+        self._stage = ""
 
     def update(self, stage: str, done: int, total: int | None) -> None:
+        if stage == EMBEDDING and stage != self._stage and (total or 0) - done > SLOW_FROM:
+            self._console.print(text(_EMBEDDING_NOTICE.format((total or 0) - done)))
+        self._stage = stage
         self._bar.update(self._task, description=text(stage).plain, completed=done, total=total)
 
     def confirm_removal(self, removed: int, had: int) -> bool:

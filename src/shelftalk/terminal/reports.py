@@ -29,6 +29,7 @@ def print_import_json(report: ImportReport) -> None:
                 "removed": report.removed,
                 "currency": report.currency,
                 "skipped_by_reason": reasons,
+                "vectors": report.vectors,
             }
         )
     )
@@ -66,6 +67,7 @@ def _findings(report: ImportReport) -> list[tuple[str, str]]:
         ("Attributes", ", ".join(map(_attribute, commonest[:MOST_ATTRIBUTES])) + more),
         ("Packs", ", ".join(report.packs)),
         ("Policies", "" if report.passages is None else counted(report.passages, "passage")),
+        ("Vectors", report.vectors),
         ("Merged", f"{counted(report.merged, 'row')} that repeat an earlier one" if report.merged else ""),
         ("Removed", f"{counted(report.removed, 'product')} that the store had" if report.removed else ""),
     ]

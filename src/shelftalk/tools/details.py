@@ -24,7 +24,12 @@ def describe(memory: Memory, shelf: Shelf, positions: list[int], attributes: lis
         answers=[{profile.facet(name).label: item.facts.get(name) for name in names} for item in found.values()],
         listed=len(listed),
     )
-    return memory.model_copy(update={"focus": tuple(found) or memory.focus}), [details]
+    return memory.model_copy(
+        update={
+            "focus": tuple(found) or memory.focus,
+            "discussed": tuple(listed[n - 1] for n in found) or memory.discussed,
+        }
+    ), [details]
 
 
 def _overview(items: list[Item], profile: Profile) -> list[str]:

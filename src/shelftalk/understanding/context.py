@@ -36,7 +36,19 @@ class Context:
         return replace(self, memory=Memory())
 
     def in_a_title(self, phrase: Terms) -> bool:
-        return bool(self.shelf.meeting(HasWords((phrase,), "name")))
+        return self.shelf.has(HasWords((phrase,), "name"))
+
+    def in_a_listing(self, phrase: Terms, kinds: tuple[str, ...] = ()) -> bool:
+        """Whether any product of these kinds, or else of the kind under discussion has this phrase."""
+        found, keys = self.shelf.arrays.meeting(HasWords((phrase,))), self._category_keys(kinds or self.kinds_in_force)
+        return bool((found & self.shelf.arrays.meeting(HasValue(keys)) if keys else found).any())
+
+    @property
+    def kinds_in_force(self) -> tuple[str, ...]:
+        return tuple(value for constraint in self.wanted(CATEGORY) for value in constraint.values)
+
+    def _category_keys(self, names: tuple[str, ...]) -> frozenset[int]:
+        return self.facet(CATEGORY).matching(*names)
 
     def wanted(self, attribute: str) -> list[Constraint]:
         return [c for c in self.memory.ledger.about(attribute) if not c.is_exclusion]
@@ -46,10 +58,8 @@ class Context:
 
     def applies(self, attribute: str) -> bool:
         """Whether the kind of product under discussion has this attribute: a jacket has no screen."""
-        facet, category = self.facet(attribute), self.facet(CATEGORY)
-        names = self.categories or tuple(value for c in self.wanted(CATEGORY) for value in c.values)
-        keys = category.matching(*names)
+        facet, keys = self.facet(attribute), self._category_keys(self.categories or self.kinds_in_force)
         if attribute == PRICE or not keys or not facet.values:
             return attribute == PRICE or bool(facet.values)
-        inside, column = self.shelf.meeting(HasValue(keys)), self.shelf.column(facet)
-        return sum(variant in column for variant in inside) >= SOME * len(inside)
+        listed = self.shelf.arrays.values(facet)[self.shelf.arrays.meeting(HasValue(keys))] > 0
+        return bool(listed.sum() >= SOME * len(listed))

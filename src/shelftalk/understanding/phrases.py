@@ -257,6 +257,8 @@ def describing_category(spans: list[Span], index: int, context: Context) -> Join
     sense, after = spans[index].sense, touching(spans, index, 1)
     if not isinstance(sense, Value) or sense.attribute != CATEGORY or spans[index].text.lower().endswith("s"):
         return None
-    compound = isinstance(after, Word) and context.in_a_title(terms(f"{spans[index].text} {spans[index + 1].text}"))
+    phrase = terms(" ".join(span.text for span in spans[index : index + 2]))
+    in_listings = context.in_a_listing if context.kinds_in_force else context.in_a_title
+    compound = isinstance(after, Word | Name) and (context.in_a_title(phrase) or in_listings(phrase))
     is_noun = compound and not spans[index + 1].text.lower().endswith(("ed", "y", "less"))
     return (Word(in_catalog=True), index) if is_noun or attribute_of(after) == CATEGORY else None

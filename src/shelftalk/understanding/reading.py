@@ -3,21 +3,23 @@
 from dataclasses import dataclass
 
 from shelftalk.knowledge.words import terms
-from shelftalk.products import CATEGORY, Kind
+from shelftalk.products import CATEGORY, FEATURE, Kind
 from shelftalk.state.commands import Command, Converse, Describe, LookUpPolicy, Search, Topic
-from shelftalk.state.memory import Proposal
+from shelftalk.state.memory import Proposal, Said
 from shelftalk.state.turn import Intent
-from shelftalk.understanding import measures, phrases
+from shelftalk.understanding import details, measures, phrases
 from shelftalk.understanding.claims import Claim
 from shelftalk.understanding.clauses import Clause, split
 from shelftalk.understanding.context import Context
+from shelftalk.understanding.relating import relation_in
 from shelftalk.understanding.routing import Ask
 from shelftalk.understanding.searching import search_commands
 from shelftalk.understanding.senses import Cue, Position, Span, Value, Word, attribute_of
 from shelftalk.understanding.spelling import corrected
 from shelftalk.understanding.tagging import resolve, tag
-from shelftalk.understanding.tokens import tokenise
+from shelftalk.understanding.tokens import tokenise, written
 from shelftalk.understanding.vocabulary import vocabulary_of
+from shelftalk.understanding.wording import wording
 
 _TOPICS: dict[Cue, Topic] = {
     Cue.RECAP: "preferences",
@@ -37,13 +39,17 @@ class Reading:
     unread: list[str]  # what the rules left out or guessed at
     claims: tuple[Claim, ...] = ()
     proposal: Proposal | None = None
+    said: tuple[Said, ...] = ()
 
 
 def read_clauses(message: str, context: Context) -> list[Clause]:
     if answer := _whole_answer(message, context):
         return split([Span(message, answer)])
     vocabulary = vocabulary_of(context.profile)
-    spans = tag(corrected(tokenise(message), vocabulary), vocabulary)
+    tokens = corrected(tokenise(message), vocabulary)
+    start, end, related = relation_in(tokens, context) or (0, 0, None)
+    relation = [Span(written(tokens[start:end]), related)] if related else []
+    spans = [*tag(tokens[:start], vocabulary), *relation, *tag(tokens[end:], vocabulary)]
     named = [s for span in spans for s in span.senses if isinstance(s, Value) and s.attribute == CATEGORY]
     context = context.naming(tuple(name for value in named for name in value.values))
     spans = phrases.joined(
@@ -61,12 +67,15 @@ def read_clauses(message: str, context: Context) -> list[Clause]:
         phrases.graded,
         phrases.comparative,
     )
-    return split(phrases.joined(measures.compared(spans, context), context, measures.named, phrases.implied_quality))
+    spans = phrases.joined(measures.compared(spans, context), context, measures.named, phrases.implied_quality)
+    return split(phrases.joined(spans, context, details.part_of_it, details.as_an_answer, details.in_a_phrase))
 
 
 def _whole_answer(message: str, context: Context) -> Value | None:
     """One of the open question's values, sent as it is, whatever else its words could mean."""
     facet, words = context.facet(context.memory.pending), terms(message)
+    if message.strip().lower() in context.memory.options:
+        return Value(FEATURE, (message.strip().lower(),))
     if facet.kind is not Kind.TEXT or words in (("no",), ("none",), ("any",)):
         return None
     leaves = (value.leaf for value in facet.values)
@@ -90,6 +99,7 @@ def interpret(asks: list[Ask], context: Context) -> Reading:
             commands += own
             searches = any(isinstance(command, Search) for command in own)
             intents.append(Intent.OTHER if ask.intent is Intent.SEARCH and not searches else ask.intent)
+    said = tuple(wording(claims, context))
     if not commands:
         topic = _topic(asks)
         return Reading(
@@ -97,8 +107,9 @@ def interpret(asks: list[Ask], context: Context) -> Reading:
             [Converse(topic=topic)],
             [ask.text for ask in asks] if topic == "unclear" else unread,
             tuple(claims),
+            said=said,
         )
-    return Reading(list(dict.fromkeys(intents)), commands, unread, tuple(claims))
+    return Reading(list(dict.fromkeys(intents)), commands, unread, tuple(claims), said=said)
 
 
 def _topic(asks: list[Ask]) -> Topic:
@@ -123,3 +134,7 @@ def _command(ask: Ask, context: Context) -> Command:
     return Describe(
         positions=places or implied, attributes=list(dict.fromkeys(filter(None, map(attribute_of, senses))))
     )
+
+
+def intents_of(commands: list[Command]) -> list[Intent]:
+    return list(dict.fromkeys(command.intent for command in commands)) or [Intent.OTHER]

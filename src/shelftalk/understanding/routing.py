@@ -13,6 +13,7 @@ from shelftalk.understanding.senses import (
     Cue,
     Position,
     Quality,
+    Related,
     Sense,
     Stance,
     Value,
@@ -85,6 +86,8 @@ def _intent(clause: Clause, memory: Memory, *, refines: bool) -> Intent | None:
     """None for a clause that only says what is wanted, or that leans on its neighbours."""
     places = [place for sense in clause.senses if isinstance(sense, Position) for place in sense.places]
     listed = bool(memory.listing.variant_ids)
+    if any(isinstance(sense, Related) for sense in clause.senses):
+        return Intent.SEARCH
     if clause.has(Cue.CHECKOUT) and not clause.things:
         return Intent.CHECKOUT
     if clause.has(Cue.CART) and (places or not clause.things or "cart" in clause.text.lower()):

@@ -11,6 +11,7 @@ from shelftalk.state.commands import (
     Converse,
     NoPreference,
     Refine,
+    Relate,
     Require,
     Search,
     StartOver,
@@ -25,7 +26,7 @@ from shelftalk.understanding.context import Context
 from shelftalk.understanding.edits import edits_for
 from shelftalk.understanding.loose_words import edits_for_words, runs_of_words
 from shelftalk.understanding.routing import Ask
-from shelftalk.understanding.senses import Amount, Attitude, Cue, Degree, Position, Stance, Word
+from shelftalk.understanding.senses import Amount, Attitude, Cue, Degree, Position, Related, Stance, Word
 
 _SHRUGS = (Stance.INDIFFERENT, Stance.UNSURE, Stance.NEEDLESS, Stance.DROP, Stance.RETRACT)
 
@@ -40,7 +41,8 @@ def search_commands(ask: Ask, context: Context) -> tuple[list[Command], list[Cla
     if ask.has(Cue.START_OVER):
         context = context.afresh()
     claims = _either_way(claims)
-    edits = [edit for claim in claims for edit in edits_for(claim, context)]
+    edits: list[Command] = [Relate(relation=s.relation, which=s.which) for s in senses if isinstance(s, Related)]
+    edits += [edit for claim in claims for edit in edits_for(claim, context)]
     names_a_kind = ask.has(Cue.THING) or any(claim.attribute in (CATEGORY, MODEL) for claim in claims)
     for run in runs_of_words(claims):
         edits += edits_for_words(run, context, alone=not names_a_kind)
@@ -121,7 +123,7 @@ def _reconciled(edits: list[Command], context: Context) -> list[Command]:
 def _precedence(edit: Command) -> int:
     if isinstance(edit, NoPreference | TakeBack):
         return 0
-    if isinstance(edit, Require) and edit.attribute == CATEGORY:
+    if isinstance(edit, Relate) or (isinstance(edit, Require) and edit.attribute == CATEGORY):
         return 1
     return 3 if isinstance(edit, Avoid) else 2  # last, so that an exclusion outlives anything else that was read
 

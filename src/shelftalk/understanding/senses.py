@@ -163,6 +163,14 @@ class Position:
 
 
 @dataclass(frozen=True)
+class Related:
+    """ "Like the second one", "that fits my HL-2140"."""
+
+    relation: Literal["similar_to", "compatible_with"]
+    which: str
+
+
+@dataclass(frozen=True)
 class Word:
     """A word with no other sense."""
 
@@ -170,7 +178,7 @@ class Word:
 
 
 Thing = Name | Value | Quality | Amount | Word  # what a shopper can want or refuse
-Sense = Cue | Attitude | Comparator | Degree | Position | Thing
+Sense = Cue | Attitude | Comparator | Degree | Position | Related | Thing
 
 
 @dataclass(frozen=True)

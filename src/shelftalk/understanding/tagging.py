@@ -1,5 +1,6 @@
 """From tokens to spans, each with the one sense that its neighbours support."""
 
+from shelftalk.knowledge.words import is_function_word
 from shelftalk.products import BRAND, CATEGORY, FEATURE, MODEL, PRICE, USE_CASE
 from shelftalk.state.constraints import UPPER, Op
 from shelftalk.understanding.amounts import read_amount, read_position
@@ -47,12 +48,16 @@ def tag(tokens: list[Token], vocabulary: Vocabulary) -> list[Span]:
 def _longest(tokens: list[Token], start: int, vocabulary: Vocabulary) -> tuple[tuple[Sense, ...], int]:
     readings: dict[int, tuple[Sense, ...]] = {}
     words: tuple[str, ...] = ()
+    dotted = False
     for end, token in enumerate(tokens[start : start + 2 * LONGEST_PHRASE], start + 1):
         if words and token.term in ("-", "/", "&", '"') and (token.term == "&" or not token.joint):
             continue  # "2-in-1", "Black/White", "Hats & Gloves"
+        if words and token.term == "." and not token.joint:
+            dotted = True  # only a brand runs on past a full stop: "U.S. Polo Assn."
+            continue
         words += (token.term,)
-        if words in vocabulary.senses:
-            readings[end] = vocabulary.senses[words]
+        if senses := tuple(s for s in vocabulary.senses.get(words, ()) if not dotted or attribute_of(s) == BRAND):
+            readings[end] = senses
     for sense, end in filter(None, (read_amount(tokens, start, vocabulary), read_position(tokens, start))):
         readings[end] = (*readings.get(end, ()), sense)
     end = max(readings, default=start + 1)
@@ -161,6 +166,8 @@ def _amount_fit(amount: Amount, spans: list[Span], index: int, context: Context)
 def _value_fit(value: Value, spans: list[Span], index: int, context: Context) -> float:
     facet, span = context.facet(value.attribute), spans[index]
     before, after = sense_beside(spans, index, -1, _ARTICLES), _senses(spans, index, 1)
+    if is_function_word(span.text) and not span.marked and value.attribute == BRAND and len(spans) > 1:
+        return -1  # a brand called AND
     if Name(value.attribute) in (before, *after):
         return 4
     ordinary = any(not isinstance(sense, Value | Name | Amount) for sense in span.senses)
@@ -176,6 +183,8 @@ def _value_fit(value: Value, spans: list[Span], index: int, context: Context) ->
         return (1 + backed) if context.applies(value.attribute) and (backed or not value.doubtful) else -1
     if value.doubtful or ordinary:
         pointed_at = before in (Cue.FROM, Cue.BY) or (stance_of(before) is Stance.AVOID and not ordinary)
+        is_nobodys = Cue.PERSON in span.senses and not any(s.sense in (Cue.OWNER, Cue.FOR) for s in spans[:index][-3:])
+        pointed_at |= is_nobodys and any(isinstance(sense, Word | Value) for sense in after)  # "a brother printer"
         if value.attribute == BRAND and (span.marked or pointed_at) and len(span.text) > 1:
             return 1
         heads = value.attribute == CATEGORY and facet.matching(value.values[0]) and not isinstance(before, Amount)

@@ -28,6 +28,7 @@ class _Variant(BaseModel):
     image: str = ""
     price_from: bool = False
     sku: str = ""
+    on_request: bool = Field(False, exclude_if=lambda on_request: not on_request)
 
 
 class _Line(BaseModel):
@@ -96,6 +97,7 @@ def _product(cells: dict[str, object]) -> Product:
             v.image,
             v.price_from,
             v.sku,
+            v.on_request,
         )
         for v in line.variants
     )

@@ -76,6 +76,7 @@ def read_style(sheet: Sheet, rows: Spool[Row]) -> PriceStyle:
     if "currency" in sheet.columns:
         stated |= {currencies_named(row.cells.get(sheet.columns["currency"], "")) for row in rows}
     style = sheet.prices((row.cells.get(header, "") for row in rows for header in priced), sorted(stated))
+    style = replace(style, keep_unpriced=sheet.mapping.keep_unpriced)
     in_cents = not sheet.mapping.price_scale and "cent" in terms(sheet.columns.get("price", ""))
     return replace(style, scale=Decimal("0.01")) if in_cents else style
 
@@ -181,7 +182,7 @@ def _product(cells: dict[str, str], columns: dict[str, str], style: PriceStyle) 
         raise UnusableRow("a total")
     own, sku = priced(parts, style), parts.get("sku", "")
     stock, available = stock_of(cells, columns)
-    variant = Variant(sku, own.price, {}, available, stock, own.list_price, "", own.price_from, sku)
+    variant = Variant(sku, own.price, {}, available, stock, own.list_price, "", own.price_from, sku, own.on_request)
     tags = split_list(parts["tags"]) if parts.get("tags") else ()
     return Product(
         id=parts.get("id") or variant.id, variants=(variant,), attributes=attributes, tags=tags, **details(parts)

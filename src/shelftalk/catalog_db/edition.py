@@ -1,0 +1,48 @@
+"""What is kept in memory of one version of the catalog. An import starts a new edition, and so empty caches."""
+
+from collections.abc import Callable, Hashable
+from threading import Lock
+from typing import Any, TypeVar, cast
+
+from cachetools import TTLCache
+
+from shelftalk.catalog_db.profile import Profile
+
+T = TypeVar("T")
+LIFETIME_S = 900  # only frees memory: what a cache holds cannot go out of date under its key
+INDEX_BYTES = 96 * 2**20
+SEARCHES, SUMMARIES, REPLIES = 256, 4096, 512
+_BYTES_AN_ENTRY = 70  # of a set or a dictionary of integers
+
+
+class Cache:
+    def __init__(self, size: int, weigh: Callable[[Any], int] | None = None) -> None:
+        self._kept: TTLCache[Hashable, Any] = TTLCache(size, LIFETIME_S, getsizeof=weigh)
+        self._lock = Lock()
+
+    def get(self, key: Hashable) -> Any:
+        with self._lock:
+            return self._kept.get(key)
+
+    def put(self, key: Hashable, value: Any) -> None:
+        if self._kept.getsizeof(value) <= self._kept.maxsize:
+            with self._lock:
+                self._kept[key] = value
+
+    def fetch(self, key: Hashable, read: Callable[[], T]) -> T:
+        if (kept := self.get(key)) is None:
+            self.put(key, kept := read())
+        return cast(T, kept)
+
+
+def _bytes_in(kept: Any) -> int:
+    return int(getattr(kept, "nbytes", None) or _BYTES_AN_ENTRY * len(kept)) + 2000
+
+
+class Edition:
+    """Orders change stock between imports, so whatever shows stock has the stock's version in its key."""
+
+    def __init__(self, profile: Profile) -> None:
+        self.profile = profile
+        self.index = Cache(INDEX_BYTES, _bytes_in)
+        self.searches, self.summaries, self.replies = Cache(SEARCHES), Cache(SUMMARIES), Cache(REPLIES)

@@ -1,0 +1,84 @@
+"""Builds the product graph as products go by, in near-linear time."""
+
+from array import array
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from zlib import crc32
+
+import numpy as np
+
+from shelftalk.knowledge.fitment import fits_of, model_of
+from shelftalk.knowledge.words import terms
+from shelftalk.products import CATEGORY, Edge, Pairing, Product, Relation
+
+NEIGHBOURS = 5
+WINDOW = 24  # how many products on each side, in order of price within a kind, are considered
+PRICE_RATIO = 2.0
+MOST_NAMESAKES = 20  # a "model" that more products share is a word, and no model
+_BITS = 256
+
+
+@lru_cache(maxsize=100_000)
+def _bit(word: str) -> int:
+    return 1 << crc32(word.encode()) % _BITS
+
+
+class Relations:
+    def __init__(self, pairings: Iterable[Pairing]) -> None:
+        self._pairings = list(pairings)
+        self._paired = {own: 0 for pairing in self._pairings for own in pairing[:2]}
+        self._kinds, self._prices, self._words = array("q"), array("d"), bytearray()
+        self._models: dict[str, list[int]] = {}
+        self._fits: list[tuple[int, dict[str, str]]] = []
+
+    def add(self, key: int, product: Product, derived: dict[str, str]) -> None:
+        """Keys must come in order, from 1."""
+        self._kinds.append(crc32(derived.get(CATEGORY, product.category).encode()))
+        self._prices.append(float(min(variant.price for variant in product.variants)))
+        self._words += sum(set(map(_bit, terms(product.title)))).to_bytes(_BITS // 8)
+        if product.id in self._paired:
+            self._paired[product.id] = key
+        model, fits = model_of(product.title), fits_of(product)
+        if fits:
+            self._fits.append((key, fits))
+        if model and model not in fits:
+            self._models.setdefault(model, []).append(key)
+
+    @property
+    def unknown_ids(self) -> list[str]:
+        """Those in the merchant's list that no product has."""
+        return [own for own, key in self._paired.items() if not key]
+
+    def edges(self) -> Iterator[Edge]:
+        for one, other, evidence in self._compatible():
+            if one and other and one != other:
+                yield Edge(one, Relation.COMPATIBLE_WITH.value, other, evidence)
+                yield Edge(other, Relation.COMPATIBLE_WITH.value, one, evidence)
+        yield from self._similar()
+
+    def _compatible(self) -> Iterator[tuple[int, int, str]]:
+        for product_id, fits_id, note in self._pairings:
+            yield self._paired[product_id], self._paired[fits_id], note
+        for key, fits in self._fits:
+            for model, evidence in fits.items():
+                namesakes = self._models.get(model, [])
+                yield from ((key, other, evidence) for other in namesakes if len(namesakes) <= MOST_NAMESAKES)
+
+    def _similar(self) -> Iterator[Edge]:
+        """Of the same kind and near in price, the products whose titles share most words."""
+        kinds, prices = np.array(self._kinds), np.log1p(np.array(self._prices))
+        order = np.lexsort((prices, kinds))
+        kinds, prices = kinds[order], prices[order]
+        words = np.frombuffer(self._words, np.uint64).reshape(len(order), -1)[order]
+        sizes = np.bitwise_count(words).sum(axis=1)
+        alike = np.zeros((len(order), 2 * WINDOW + 1), np.float16)  # the middle column is the product itself
+        for step in range(1, min(WINDOW + 1, len(order))):
+            shared = np.bitwise_count(words[step:] & words[:-step]).sum(axis=1)
+            overlap = shared / np.maximum(sizes[step:] + sizes[:-step] - shared, 1)
+            near = (kinds[step:] == kinds[:-step]) & (prices[step:] - prices[:-step] <= np.log(PRICE_RATIO))
+            alike[:-step, WINDOW + step] = alike[step:, WINDOW - step] = overlap * (near & (shared > 1))
+        for place in np.argsort(order).tolist():
+            row = alike[place]
+            best = (-row).argsort(kind="stable")[:NEIGHBOURS]
+            targets = order[place + best[row[best] > 0] - WINDOW] + 1
+            yield from (Edge(int(order[place]) + 1, Relation.SIMILAR_TO.value, key) for key in targets.tolist())

@@ -1,0 +1,160 @@
+"""The tiers of a ranking, strongest first. Each has a figure for every candidate, and lower is better."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from shelftalk.catalog_db.arrays import Floats, Ints, Mask
+from shelftalk.catalog_db.criteria import AnyOf, HasValue, HasWords
+from shelftalk.catalog_db.shelf import Shelf
+from shelftalk.knowledge.words import terms
+from shelftalk.money import to_stored
+from shelftalk.products import PRICE, SIMILAR, Kind
+from shelftalk.search.accessories import accessories_to
+from shelftalk.search.conditions import target
+from shelftalk.search.parts import Part
+from shelftalk.search.plan import Condition, Plan, Weight
+from shelftalk.search.query import Query
+from shelftalk.search.relations import anchor_of, likeness
+from shelftalk.search.routes import Routes, Searcher
+from shelftalk.state.constraints import LEANINGS, Constraint, Op
+
+GRADES = 12  # a leaning is graded coarsely, so that ratings decide among products that are nearly alike
+GOOD_GRADE = 4  # the best third meet a leaning
+PRIOR_REVIEWS = 10  # a rating from few reviews is pulled towards the average
+RELEVANCE_STEPS = 50  # to each unit of relevance; within one step, the weaker tiers decide
+
+
+class Tier(NamedTuple):
+    name: str
+    figures: Floats | None
+    firm: bool = False  # variety may only reorder products that are level on every firm tier
+
+
+class Tiers:
+    """`loosened` are the hard conditions that these variants may miss."""
+
+    def __init__(
+        self, variants: Ints, plan: Plan, query: Query, shelf: Shelf, searcher: Searcher, loosened: Sequence[Condition]
+    ) -> None:
+        self._variants, self._plan, self._query, self._shelf = variants, plan, query, shelf
+        self._without, self._loosened = searcher.without, loosened
+        self._grades = {w: self._graded(w.constraint) for w in plan.wishes if w.constraint.op in LEANINGS}
+        self.meeting = {condition: self._meeting(condition) for condition in (*plan.wishes, *loosened)}
+        self.listed = {c: listed for c in plan.fixed if (listed := self._listing(c.constraint)) is not None}
+        self.routes = Routes(variants, query, shelf, searcher)
+
+    def in_order(self) -> list[Tier]:
+        order = Tier("sort order", self._signed(self._plan.order) if self._plan.order else None)
+        stated = Tier("wishes missed", self._missed(Weight.STATED), firm=order.figures is None)
+        implied = Tier("needs of the purpose missed", self._missed(Weight.IMPLIED))
+        relevance = Tier("relevance", -np.round(self.routes.fused * RELEVANCE_STEPS) / RELEVANCE_STEPS)
+        ties = [Tier("profile", self._taste()), Tier("rating", self._reputation())]
+        return [
+            Tier("exclusions unchecked", _failures(self.listed.values()), firm=True),
+            Tier("distance from what was relaxed", self._distances(), firm=True),
+            Tier("words missed", self._words_missed(), firm=True),
+            order,
+            stated,
+            implied,
+            Tier("leanings", sum(self._grades.values(), np.zeros(len(self._variants)))),
+            Tier("passed over", self._passed_over(), firm=stated.firm and implied.figures is None and not self._grades),
+            Tier("likeness", self._likeness()),
+            # Words that the filters already account for say less than a rating does.
+            *([relevance, *ties] if self._query.is_loose else [*ties, relevance]),
+            Tier("price", self._signed(Constraint(attribute=PRICE, op=Op.LOWEST))),
+        ]
+
+    def _meeting(self, condition: Condition) -> Mask:
+        if condition in self._grades:
+            return self._grades[condition] < GOOD_GRADE
+        return self._shelf.arrays.meeting(condition.criterion)[self._variants]
+
+    def _listing(self, constraint: Constraint) -> Mask | None:
+        """For an exclusion, the variants that list its attribute: only those are known to pass."""
+        facet = self._shelf.profile.facet(constraint.attribute)
+        if not constraint.is_exclusion or not facet.values or facet.attribute.derived:
+            return None
+        if facet.kind is Kind.TEXT:
+            return self._shelf.arrays.values(facet)[self._variants] > 0
+        return ~np.isnan(self._magnitudes(facet.name))
+
+    def _missed(self, weight: Weight) -> Floats | None:
+        return _failures(self.meeting[wish] for wish in self._plan.wishes if wish.weight is weight)
+
+    def _words_missed(self) -> Floats | None:
+        """An accessory gets no credit for naming the thing that it goes with. Meaning can stand in for one word."""
+        missed = None if Part.COVERAGE in self._without else self._missed(Weight.ESSENTIAL)
+        missed = None if missed is None else np.maximum(missed - self.routes.meant, 0.0)
+        if not (thing := self._query.thing) or Part.ACCESSORIES in self._without:
+            return missed
+        missed = np.zeros(len(self._variants)) if missed is None else missed
+        is_accessory = accessories_to(thing, self._shelf)[self._variants]
+        return np.where(is_accessory, np.maximum(missed + 0.25, len(thing) - 0.5), missed)
+
+    def _magnitudes(self, attribute: str) -> Floats:
+        return self._shelf.arrays.magnitudes(self._shelf.profile.facet(attribute))[self._variants]
+
+    def _signed(self, constraint: Constraint) -> Floats:
+        sign = -1 if constraint.op in (Op.HIGH, Op.HIGHEST) else 1
+        return np.nan_to_num(sign * self._magnitudes(constraint.attribute), nan=np.inf)
+
+    def _graded(self, leaning: Constraint) -> Floats:
+        numbers = self._signed(leaning)
+        known = np.sort(numbers[np.isfinite(numbers)])
+        grades = np.searchsorted(known, numbers) * GRADES // max(len(known), 1)
+        return np.where(np.isfinite(numbers), grades, GRADES).astype(float)
+
+    def _distances(self) -> Floats:
+        """How far each variant is from the amounts and ranks that it misses."""
+        gaps = np.zeros(len(self._variants))
+        for condition in self._loosened:
+            constraint, facet = condition.constraint, self._shelf.profile.facet(condition.constraint.attribute)
+            amount = constraint.amount
+            if aim := to_stored(amount) if facet.name == PRICE and amount else target(constraint, facet):
+                numbers = self._magnitudes(facet.name)
+                gap = np.nan_to_num(np.abs(numbers - aim) / np.maximum(np.abs(numbers), abs(aim)), nan=1)
+                gaps += np.where(self.meeting[condition], 0, gap)
+        return gaps.round(2)
+
+    def _passed_over(self) -> Floats | None:
+        if not self._query.passed or Part.PASSED_OVER in self._without:
+            return None
+        keys = self._shelf.keys_of(self._query.passed).values()
+        return self._shelf.arrays.spread(dict.fromkeys(keys, 1))[self._variants]
+
+    def _likeness(self) -> Floats | None:
+        wishes = (wish.constraint for wish in self._plan.wishes if wish.constraint.attribute == SIMILAR)
+        anchor = next((anchor_of(wish, self._shelf) for wish in wishes), None)
+        return -likeness(anchor, self._shelf)[self._variants].round(1) if anchor else None
+
+    def _taste(self) -> Floats | None:
+        shopper = self._query.shopper
+        return _failures([*map(self._has, shopper.likes), *(~self._has(text) for text in shopper.dislikes)])
+
+    def _has(self, text: str) -> Mask:
+        """An option such as a size is one variant's, and any other word the whole product's."""
+        options = (facet for facet in self._shelf.profile.facets.values() if facet.attribute.option)
+        keys = frozenset(key for facet in options for key in facet.matching(text))
+        words = HasWords((terms(text),) if terms(text) else ())
+        by_option = HasValue(keys)
+        return self._shelf.arrays.meeting(by_option if keys and len(text) <= 3 else AnyOf((by_option, words)))[
+            self._variants
+        ]
+
+    def _reputation(self) -> Floats | None:
+        ratings = self._shelf.arrays.magnitudes(self._shelf.profile.facet("rating"))
+        if np.isnan(ratings).all():
+            return None
+        average = float(np.nanmean(ratings))
+        votes = np.maximum(np.nan_to_num(self._magnitudes("reviews"), nan=1), 0)
+        stars = np.nan_to_num(ratings[self._variants], nan=average)
+        trusted: Floats = (stars * votes + average * PRIOR_REVIEWS) / (votes + PRIOR_REVIEWS)
+        return -trusted.round(9)
+
+
+def _failures(passing: Iterable[Mask]) -> Floats | None:
+    """How many of these each variant is outside."""
+    masks = list(passing)
+    return np.sum([~mask for mask in masks], axis=0, dtype=np.float64) if masks else None

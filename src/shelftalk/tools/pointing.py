@@ -1,0 +1,46 @@
+"""What a tool does when it cannot tell which product is meant: it asks, and keeps the command for the answer."""
+
+from typing import Literal
+
+from shelftalk.catalog_db.shelf import Item, Shelf
+from shelftalk.replies.cards import card
+from shelftalk.state.commands import Command
+from shelftalk.state.memory import Choosing, Ids, Memory
+from shelftalk.state.outcomes import NotSold, Outcome, WhichOne
+from shelftalk.understanding.references import Absent, Unclear
+
+Step = tuple[Memory, list[Outcome]]
+MOST_CHOICES = 10
+
+
+def ids_of(item: Item) -> Ids:
+    return item.product.id, item.variant.id
+
+
+def place_of(item: Item, memory: Memory) -> int:
+    """In the last list; 0 for a product that is not in it."""
+    return next((n for n, (own, _) in enumerate(memory.listing.variant_ids, 1) if own == item.product.id), 0)
+
+
+def discussing(memory: Memory, items: list[Item]) -> Memory:
+    places = tuple(filter(None, (place_of(item, memory) for item in items)))
+    return memory.model_copy(update={"discussed": tuple(map(ids_of, items)), "focus": places})
+
+
+def ask_which(
+    reference: Unclear | Absent,
+    command: Command,
+    memory: Memory,
+    shelf: Shelf,
+    where: Literal["store", "cart", "saved"] = "store",
+) -> Step:
+    if isinstance(reference, Absent):
+        return memory, [NotSold(reference.name, where)]
+    items = [item for item in reference.candidates if item.in_stock or where != "store"][:MOST_CHOICES]
+    ids = tuple(map(ids_of, items))
+    is_listed = set(ids) <= set(memory.listing.variant_ids)
+    places = [place_of(item, memory) if is_listed else n for n, item in enumerate(items, 1)]
+    arguments = command.model_dump(mode="json", exclude_defaults=True) | {"which": " ".join(reference.rest)}
+    choosing = Choosing(tool=command.tool, arguments=arguments, candidates=ids) if items else None
+    cards = [card(item, shelf.profile, [], []) for item in items]
+    return memory.model_copy(update={"choosing": choosing}), [WhichOne(cards, places)]

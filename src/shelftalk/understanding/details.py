@@ -1,0 +1,98 @@
+"""Words that describe a detail of a product, whatever else they could mean: "gold buttons", "a high neck"."""
+
+from shelftalk.knowledge.words import is_function_word, terms
+from shelftalk.products import BRAND, CATEGORY, FEATURE, PRICE, USE_CASE
+from shelftalk.understanding.context import Context
+from shelftalk.understanding.phrases import Joined
+from shelftalk.understanding.senses import (
+    Amount,
+    Attitude,
+    Cue,
+    Degree,
+    Name,
+    Quality,
+    Span,
+    Stance,
+    Value,
+    Word,
+    stance_of,
+    touching,
+)
+from shelftalk.understanding.spelling import is_english
+
+_DETAIL = Word(in_catalog=True)
+_CHANGING = (Cue.CHANGE, Cue.TURN, Cue.CORRECTION, Cue.STOCKED, Cue.START_OVER, Cue.FROM, Cue.BY, Cue.ALSO)
+_VAGUE = (Cue.FILLER, Cue.POLICY, Cue.FOR)  # "a good one", "the return policy"
+_DESCRIBING = (Cue.FILLER, Cue.PERSON, Cue.FORMER, Cue.THANKS, Cue.DETAILS)
+
+
+def part_of_it(spans: list[Span], index: int, context: Context) -> Joined:
+    """ "Jeans with a belt" asks for no belt, and "gold buttons" on a blue coat changes no colour."""
+    value = spans[index].sense
+    if not isinstance(value, Value) or value.attribute in (FEATURE, USE_CASE) or context.profile.sole_kind:
+        return None
+    facet, words = context.facet(value.attribute), terms(spans[index].text)
+    is_descriptive = facet.concept.read_from and not (facet.concept.personal or facet.concept.whole)
+    if any(stance_of(span.sense) in (Stance.AVOID, Stance.NOT, Stance.DROP) for span in spans[:index]):
+        return None  # an exclusion is never weakened into a word
+    if value.attribute == CATEGORY:
+        named = any(isinstance(s.sense, Value) and s.sense.attribute == CATEGORY for s in spans[:index])
+        is_part = (named or bool(context.memory.wording or context.kinds_in_force)) and (
+            _is_had(spans, index) or (_answers_openly(spans, index, context) and not named)
+        )
+    elif is_descriptive:
+        is_part = _is_had(spans, index) or _answers_openly(spans, index, context)
+    else:
+        is_name = value.attribute == BRAND and (spans[index].marked or not is_english(spans[index].text))
+        is_part = _answers_openly(spans, index, context) and not is_name and isinstance(touching(spans, index, 1), Word)
+    return (_DETAIL, index) if is_part and context.in_a_listing(words) else None
+
+
+def as_an_answer(spans: list[Span], index: int, context: Context) -> Joined:
+    """ "Solid" and "a warranty" are details when one is asked for, or is to be had."""
+    span = spans[index]
+    is_spare = span.sense is Cue.POLICY or (isinstance(span.sense, Degree) and span.sense.grade == "plain")
+    asks = any(other.sense in (Cue.QUESTION_MARK, Cue.WH, Cue.STOCKED) for other in spans) or spans[0].sense is Cue.VERB
+    if not is_spare or asks or context.profile.sole_kind or not context.memory.listing.variant_ids:
+        return None
+    is_detail = _is_had(spans, index) or (context.memory.pending == FEATURE and touching(spans, index, 1) not in _VAGUE)
+    return (_DETAIL, index) if is_detail and context.in_a_listing(terms(span.text)) else None
+
+
+def _is_had(spans: list[Span], index: int) -> bool:
+    """Whether "with" or "have" leads up to it."""
+    for span in reversed(spans[:index]):
+        if span.sense is Cue.WITH or (span.sense is not Cue.STOCKED and terms(span.text)[-1:] in (("have",), ("has",))):
+            return True
+        if not isinstance(span.sense, Word | Degree | Value) and span.sense not in (Cue.FILLER, Cue.AND):
+            break
+    return False
+
+
+def _answers_openly(spans: list[Span], index: int, context: Context) -> bool:
+    """After "is there a detail that you're after?", a value among other words is one, unless it comes as a change."""
+    if context.memory.pending != FEATURE or any(span.sense in _CHANGING for span in spans):
+        return False
+    asks = any(stance_of(span.sense) in (Stance.WANT, Stance.NEED, Stance.NEEDLESS) for span in spans[:index])
+    rest = [span.sense for span in spans if span is not spans[index]]
+    return not asks and any(isinstance(sense, Word | Attitude | Degree) for sense in rest)
+
+
+def in_a_phrase(spans: list[Span], index: int, context: Context) -> Joined:
+    """A word that means little alone counts where listings have it beside its neighbour: "back pocket"."""
+    span = spans[index]
+    is_spare = isinstance(span.sense, Degree) or span.sense in _DESCRIBING
+    if isinstance(span.sense, Name | Quality) and span.sense.attribute != PRICE:
+        facet = context.facet(span.sense.attribute)
+        beside = any(isinstance(touching(spans, index, step), Word) for step in (1, -1))
+        is_spare = not facet.values or (isinstance(span.sense, Name) and beside and not facet.concept.part)
+    if not is_spare or context.profile.sole_kind or not span.text.isalpha() or is_function_word(span.text):
+        return None
+    for step in (1, -1):
+        other = spans[index + step] if 0 <= index + step < len(spans) else None
+        if other and not isinstance(other.sense, Amount | Attitude) and not is_function_word(other.text):
+            phrase = terms(" ".join(own.text for own in (span, other)[::step]))
+            describes = isinstance(other.sense, Word | Value) or context.memory.pending == FEATURE
+            if describes and len(phrase) > 1 and context.in_a_listing(phrase):
+                return _DETAIL, index
+    return None

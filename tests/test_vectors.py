@@ -1,0 +1,135 @@
+"""With a provider's real client, against a loopback server whose vectors know a few meanings."""
+
+import json
+import logging
+import shutil
+
+import pytest
+from conftest import shelftalk, write_csv
+from wire import Failure, Wire
+
+from shelftalk import Assistant, ShelftalkError, embed_catalog, import_catalog
+from shelftalk.embedding import LOCAL, checked_choice, open_embedder
+from shelftalk.errors import EmbeddingError
+from shelftalk.importers import vectorising
+
+MEANINGS = (("umbrella", "drizzle"), ("kettle", "tea"), ("lamp", "glow"))
+ROWS = [
+    {"id": "u1", "title": "Acme Umbrella", "brand": "Acme", "price": 30},
+    {"id": "u2", "title": "Zenith Umbrella", "brand": "Zenith", "price": 90},
+    {"id": "k", "title": "Steel Kettle", "brand": "Bolt", "price": 20},
+    {"id": "l", "title": "Desk Lamp", "brand": "Bolt", "price": 25},
+    {"id": "r", "title": "Wool Rug", "brand": "Bolt", "price": 10},
+]
+
+
+def vectors(body):
+    def vector(text):
+        own = [float(any(word in text.lower() for word in words)) for words in MEANINGS]
+        return [*own, float(not any(own) and "rug" not in text.lower()), 0.1]
+
+    return {"data": [{"index": n, "embedding": vector(text)} for n, text in enumerate(body["input"])], "model": "m"}
+
+
+@pytest.fixture
+def wire(monkeypatch):
+    with Wire(vectors) as wire:
+        monkeypatch.setenv("OPENAI_BASE_URL", f"{wire.url}/v1")
+        monkeypatch.setenv("OPENAI_API_KEY", "secret")
+        monkeypatch.setenv("SHELFTALK_EMBEDDINGS", f"openai:m{wire.server.server_port}")
+        yield wire
+
+
+@pytest.fixture
+def store(wire, tmp_path):
+    assert import_catalog(ROWS, tmp_path / "store").vectors == "5 products embedded"
+    return tmp_path / "store"
+
+
+def ids(turn):
+    return [card.id for card in turn.products]
+
+
+def test_words_that_no_listing_has_are_searched_by_meaning(store):
+    with Assistant(store) as assistant:
+        turn = assistant.send("something for drizzle")
+        assert (ids(turn)[:2], turn.intents) == (["u1", "u2"], ["search"])
+        assert "nearest in meaning" in turn.reply
+        assert "couldn't match" in assistant.send("philosophy", "other").reply
+
+
+def test_vectors_bypass_no_constraint(store):
+    with Assistant(store) as assistant:
+        assert ids(assistant.send("something for drizzle, under $50"))[0] == "u1"
+        assert {"u1", "u2"}.isdisjoint(ids(assistant.send("no Acme")))
+
+
+def test_only_changed_products_are_embedded_again(store):
+    changed = [row | {"price": 5} for row in ROWS[:4]] + [{"id": "n", "title": "Tin Kettle", "price": 9}]
+    changed[0]["title"] = "Acme Kettle"
+    with Assistant(store) as assistant:
+        assert ids(assistant.send("something for tea", "before"))[0] == "k"
+        assert import_catalog(changed, store).vectors == "2 products embedded"
+        assert set(ids(assistant.send("something for tea", "after"))[:3]) == {"u1", "k", "n"}
+
+
+def test_an_interrupted_embedding_resumes_and_the_store_answers_meanwhile(wire, tmp_path, monkeypatch):
+    monkeypatch.setattr(vectorising, "BATCH", 2)
+    answers = []
+
+    def interrupt(stage, done, total):
+        if stage == "Embedding" and done:
+            with Assistant(tmp_path) as assistant:
+                answers.append(ids(assistant.send("a kettle"))[0])
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        import_catalog(ROWS, tmp_path, progress=interrupt)
+
+    assert answers == ["k"]
+    assert (embed_catalog(tmp_path), embed_catalog(tmp_path), embed_catalog(tmp_path, afresh=True)) == (3, 0, 5)
+
+
+@pytest.mark.parametrize("fault", ["provider", "missing index", "corrupt index"])
+def test_without_its_vectors_search_is_lexical_and_says_so_once(store, wire, caplog, fault):
+    folder = store / "vectors" / json.loads((store / "vectors" / "published.json").read_text())["folder"]
+    if fault == "provider":
+        wire.steps = lambda _: Failure(401, "bad key secret")
+    elif fault == "missing index":
+        shutil.rmtree(folder)
+    else:
+        (folder / "chroma.sqlite3").write_bytes(b"not a database" * 99)
+    with Assistant(store) as assistant, caplog.at_level(logging.WARNING, "shelftalk"):
+        assert [ids(assistant.send(word, word))[0] for word in ("kettle", "lamp")] == ["k", "l"]
+
+    assert caplog.text.count("by words alone") == 1
+    assert "secret" not in caplog.text
+    wire.steps = vectors
+    assert embed_catalog(store, afresh=True) == 5
+
+
+def test_with_no_model_an_import_succeeds_and_says_so(tmp_path):
+    arguments = "import", write_csv(tmp_path / "a.csv", ROWS), "--store", tmp_path / "store"
+    done = shelftalk(*arguments, "--embeddings", f"local:{tmp_path}", "--json")
+
+    assert done.returncode == 0
+    assert "Search works without them" in json.loads(done.stdout)["vectors"]
+    assert json.loads(shelftalk(*arguments, "--embeddings", "local", "--no-vectors", "--json").stdout)["vectors"] == ""
+
+
+def test_an_unknown_model_is_refused_before_the_import(tmp_path):
+    with pytest.raises(ShelftalkError, match="Unknown embeddings"):
+        import_catalog(ROWS, tmp_path / "store", embeddings="word2vec")
+
+    assert not (tmp_path / "store").exists()
+
+
+def test_the_default_model_knows_what_a_thing_is_for(tmp_path, monkeypatch):
+    try:
+        open_embedder(checked_choice(LOCAL))
+    except EmbeddingError as error:
+        pytest.skip(str(error))
+    monkeypatch.delenv("SHELFTALK_EMBEDDINGS")
+    import_catalog(ROWS, tmp_path)
+    with Assistant(tmp_path) as assistant:
+        assert ids(assistant.send("something for boiling water"))[0] == "k"
