@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from shelftalk.errors import ShelftalkError
     from shelftalk.harness import Agent
     from shelftalk.state.turn import Card, Turn
-    from shelftalk.store import embed_catalog, export_catalog, import_catalog, inspect_catalog
+    from shelftalk.store import embed_catalog, export_catalog, import_catalog, inspect_catalog, list_orders
 
 __all__ = [
     "Agent",
@@ -20,6 +20,7 @@ __all__ = [
     "export_catalog",
     "import_catalog",
     "inspect_catalog",
+    "list_orders",
 ]
 
 _HOMES = {
@@ -32,6 +33,7 @@ _HOMES = {
     "export_catalog": "store",
     "import_catalog": "store",
     "inspect_catalog": "store",
+    "list_orders": "store",
 }
 
 

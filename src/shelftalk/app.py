@@ -12,6 +12,7 @@ from langchain_core.runnables import RunnableConfig
 
 from shelftalk.graph import Graph, build_graph
 from shelftalk.graph_nodes.shared import Services, memory_of
+from shelftalk.handoff.desk import open_desk
 from shelftalk.llm import ModelChoice, open_models
 from shelftalk.replies.phrases import preferences
 from shelftalk.replies.results import stock_in_trade
@@ -45,7 +46,13 @@ class Assistant:
         self._catalog = open_catalog(self._settings)
         self._threads = Threads(self._catalog.folder)
         self._own_thread = uuid4().hex
-        self._services = Services(self._catalog, WINDOW, models, open_searcher(self._catalog, self._settings))
+        self._services = Services(
+            self._catalog,
+            WINDOW,
+            models,
+            open_searcher(self._catalog, self._settings),
+            open_desk(self._catalog, self._settings),
+        )
         self.graph = build_graph(self._services, self._threads.saver)
 
     def send(
@@ -99,7 +106,7 @@ class Assistant:
             return f"{stock_in_trade(shelf.profile)} What are you looking for?"
 
     def close(self) -> None:
-        self._services.searcher.close()
+        self._services.close()
         self._threads.close()
         self._catalog.close()
 
@@ -118,7 +125,9 @@ def _on_thread(thread_id: str) -> RunnableConfig:
 def _served_graph() -> Graph:
     settings = load_settings()
     catalog, models = open_catalog(settings), open_models(None, None, settings)
-    return build_graph(Services(catalog, SERVER_WINDOW, models, open_searcher(catalog, settings)))
+    return build_graph(
+        Services(catalog, SERVER_WINDOW, models, open_searcher(catalog, settings), open_desk(catalog, settings))
+    )
 
 
 async def make_graph() -> Graph:

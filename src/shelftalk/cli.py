@@ -40,7 +40,7 @@ class DecimalMark(StrEnum):
 def import_files(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", readable=False, help="The catalog files.")],
     store: Store,
-    policies: Annotated[Path | None, typer.Option(metavar="FILE", help="Store policies, as Markdown or text.")] = None,
+    policies: Annotated[Path | None, typer.Option(metavar="FILE", help="Markdown, text, HTML or a CSV.")] = None,
     currency: Annotated[
         str | None, typer.Option(metavar="CODE", help="The prices' currency. Converts nothing.")
     ] = None,
@@ -217,6 +217,37 @@ def evaluate_relevance(
 
     queries, scores = rated_relevance(store, judgements, ablate=ablate)
     _print_scores(f"Relevance: {queries} queries", scores, as_json=as_json)
+
+
+@evaluate.command("policies")
+def evaluate_policies(
+    questions: Annotated[Path, typer.Argument(metavar="FILE", help="Labelled questions, as JSON Lines.")],
+    no_vectors: Annotated[bool, typer.Option("--no-vectors", help="Go by words alone.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Ask labelled policy questions, and count those that get the right passage or "not covered"."""
+    from shelftalk.evals.policy_questions import policy_scores
+
+    _print_scores("Policy questions", policy_scores(questions, vectors=not no_vectors), as_json=as_json)
+
+
+@app.command()
+def orders(
+    store: AnyStore = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON Lines, one order a line.")] = False,
+    as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV, one row for each line of an order.")] = False,
+    deliver: Annotated[bool, typer.Option("--deliver", help="First send what the webhook has yet to take.")] = False,
+) -> None:
+    """List or export the orders."""
+    from shelftalk.store import deliver_orders, list_orders
+    from shelftalk.terminal.orders import print_csv, print_json_lines, print_orders
+
+    if as_json and as_csv:
+        raise SettingsError("Pass --json or --csv, not both.")
+    errors = deliver_orders(store) if deliver else []
+    (print_json_lines if as_json else print_csv if as_csv else print_orders)(list_orders(store))
+    if errors:
+        raise ShelftalkError(f"The webhook did not take {len(errors)} of its events ({errors[0]}). Check webhook_url.")
 
 
 def _print_scores(title: str, scores: dict[str, dict[str, float]], *, as_json: bool) -> None:

@@ -1,4 +1,4 @@
-"""One turn: message → rewrite → route → extract → tools → respond → Turn."""
+"""One turn: message → rewrite → route → extract → tools → respond → Turn. After an order's summary, it waits in confirm."""
 
 from functools import partial
 from typing import Any
@@ -8,6 +8,7 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
 from shelftalk.graph_nodes.act import act
+from shelftalk.graph_nodes.confirm import awaits_a_yes, confirm
 from shelftalk.graph_nodes.extract import extract
 from shelftalk.graph_nodes.respond import respond
 from shelftalk.graph_nodes.rewrite import rewrite
@@ -24,13 +25,15 @@ def build_graph(services: Services, checkpointer: BaseCheckpointSaver[Any] | Non
     graph.add_node("extract", partial(extract, services=services))
     graph.add_node("tools", partial(act, services=services))
     graph.add_node("respond", partial(respond, services=services))
+    graph.add_node("confirm", confirm)
 
     graph.add_edge(START, "rewrite")
     graph.add_edge("rewrite", "route")
     graph.add_edge("route", "extract")
     graph.add_edge("extract", "tools")
     graph.add_edge("tools", "respond")
-    graph.add_edge("respond", END)
+    graph.add_conditional_edges("respond", awaits_a_yes, {True: "confirm", False: END})
+    graph.add_edge("confirm", "rewrite")
     compiled = graph.compile(checkpointer=checkpointer, name="shelftalk")
     compiled.stream_channels = ["messages", "turn", "memory"]  # a turn's unfinished work is no client's business
     return compiled

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import Field, ValidationError
+from pydantic import Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from shelftalk.errors import SettingsError, first_fault
@@ -21,6 +21,7 @@ class Settings(BaseSettings):
     deadline_s: float = Field(default=30, gt=0, le=86_400)
     timeout_s: float | None = Field(default=None, gt=0, le=86_400)
     max_output_tokens: int = Field(default=2000, gt=0)  # a reasoning model's thoughts count too
+    webhook_secret: SecretStr = SecretStr("")
     log_level: Literal["error", "warning", "info"] = "warning"
 
     @property

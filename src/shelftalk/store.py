@@ -1,5 +1,9 @@
 """A store is one folder. This fills it, prints it back, and makes the sample one."""
 
+from shelftalk.catalog_db.orders import OrderBook
+from shelftalk.handoff.desk import open_desk
+from shelftalk.handoff.shop import SHOP_FILE
+from shelftalk.state.orders import Order
 import hashlib
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -127,6 +131,20 @@ def export_catalog(store: Location) -> Iterator[str]:
     with closing(Catalog.open(Path(store))) as catalog, catalog.reading() as shelf:
         for product in shelf.products():
             yield export_line(product, shelf.profile.currency)
+
+
+def list_orders(store: Location | None = None) -> list[Order]:
+    with closing(open_catalog(load_settings(store=store))) as catalog:
+        return OrderBook(catalog).all()
+
+
+def deliver_orders(store: Location | None = None) -> list[str]:
+    """Send the webhook each event that it has yet to take, now. It returns why each that failed did."""
+    settings = load_settings(store=store)
+    with closing(open_catalog(settings)) as catalog:
+        if not (courier := open_desk(catalog, settings, delivering=False).courier):
+            raise SettingsError(f"{catalog.folder / SHOP_FILE} has no webhook_url, so there is nowhere to deliver to.")
+        return courier.deliver(even_early=True)
 
 
 def open_catalog(settings: Settings) -> Catalog:

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -76,6 +76,10 @@ class Catalog:
             if not keep:
                 connection.rollback()
 
+    def transaction(self, *, writing: bool = False) -> AbstractContextManager[Connection]:
+        """A writer has the store to itself from the start, so what it reads stays true until it commits."""
+        return self._transaction("BEGIN IMMEDIATE" if writing else "BEGIN")
+
     def remembered(self) -> dict[str, Any]:
         return next(self._scalars(select(CATALOG.c.remembered)), {})
 
@@ -112,7 +116,8 @@ class Catalog:
         except DBAPIError as error:
             raise StoreError(
                 f"Cannot use {self.folder / CATALOG_FILE}: {error.orig}. Check the folder's permissions and free"
-                " space, and that no other import is running; if the file is damaged, remove it and import again."
+                " space, and that no other import is running. If the file is damaged, restore it from a backup; or"
+                " move it away, with the orders that it holds, and import again."
             ) from error
 
 

@@ -119,6 +119,34 @@ class PairingRow(SQLModel, table=True):
     note: str
 
 
+class OrderRow(SQLModel, table=True):
+    """It holds copies of titles and prices, so that no import can change it."""
+
+    __tablename__ = "shop_order"
+    number: int = Field(primary_key=True)
+    idempotency_key: str = Field(unique=True)
+    thread_id: str = Field(index=True)
+    catalog_version: int
+    status: str
+    placed_at: str
+    currency: str
+    lines: list[dict[str, Any]] = Field(sa_type=JSON)
+    links: list[str] = Field(sa_type=JSON)
+
+
+class OutboxRow(SQLModel, table=True):
+    """An event for the merchant's webhook, written in its order's transaction."""
+
+    __tablename__ = "outbox"
+    key: int = Field(primary_key=True)
+    order_number: int = Field(foreign_key="shop_order.number", index=True)
+    event_id: str
+    body: str
+    last_error: str
+    attempts: int
+    due: float | None = Field(index=True)  # None once it is delivered
+
+
 def _table(model: type[SQLModel]) -> Table:
     return SQLModel.metadata.tables[str(model.__tablename__)]
 
@@ -127,3 +155,4 @@ CATALOG, PRODUCTS, VARIANTS = _table(CatalogRow), _table(ProductRow), _table(Var
 ATTRIBUTES, VALUES, FACTS = _table(AttributeRow), _table(ValueRow), _table(FactRow)
 WORDS, PASSAGES = _table(WordRow), _table(PassageRow)
 EDGES, PAIRINGS = _table(EdgeRow), _table(PairingRow)
+ORDERS, OUTBOX = _table(OrderRow), _table(OutboxRow)

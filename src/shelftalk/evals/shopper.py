@@ -38,6 +38,7 @@ class Wanted:
     facts: dict[str, str]
     details: list[str]
     uses: list[str]
+    listing: str
 
     @classmethod
     def of(cls, item: Item) -> "Wanted":
@@ -45,11 +46,14 @@ class Wanted:
         name = product.title.replace(product.brand, "", 1)
         kind = product.category.rpartition(">")[2].strip() or " ".join(_ASIDE.split(name, 1)[0].split()[-1:])
         facts = {key: text for key, text in item.facts.items() if key != CATEGORY and len(text) <= 40}
+        facts |= {key: facts[key].partition(",")[0] for key in item.derived if key in facts}  # "cotton, spandex"
         told = set(_WORDS.findall(" ".join((kind, *facts.values())).lower()))
         description = product.description[:DESCRIPTION_RECALLED].rpartition(" ")[0]
         uses = [use for text in re.findall(r"\bfor ([^.,|\n]+)", description) for use in _phrases(text, told)[:1]]
         details = _phrases(f"{name}. {description}", told)
-        return cls(product.id, kind.lower(), item.variant.price, facts, details, uses)
+        return cls(
+            product.id, kind.lower(), item.variant.price, facts, details, uses, " ".join(item.facts.values()).lower()
+        )
 
 
 def _phrases(text: str, told: set[str]) -> list[str]:
@@ -124,7 +128,7 @@ class Shopper:
             (other.kind == wanted.kind, (name, other.facts[name]))
             for other in others
             for name in self._salient
-            if name in other.facts and other.facts[name].lower() not in wanted.facts[name].lower()
+            if name in other.facts and other.facts[name].lower() not in wanted.listing
         ]
         choices = [fact for alike, fact in differing if alike] or [fact for _, fact in differing]
         return self._random.choice(choices) if choices else None

@@ -3,7 +3,7 @@ from time import perf_counter
 from langchain_core.messages import AIMessage, RemoveMessage
 from langchain_core.runnables import RunnableConfig
 
-from shelftalk.graph_nodes.shared import Services, State, Update
+from shelftalk.graph_nodes.shared import Services, State, Update, thread_of
 from shelftalk.grounding.evidence import gather
 from shelftalk.language_model.writing import reworded
 from shelftalk.replies.templates import write
@@ -14,19 +14,20 @@ from shelftalk.state.turn import Usage
 def respond(state: State, config: RunnableConfig, *, services: Services) -> Update:
     """Write the reply from the tools' results."""
     work, in_force = state["work"], state["work"].memory.ledger.in_force
-    draft = write(work.outcomes, in_force, work.profile)
+    draft = write(work.outcomes, in_force, work.profile, work.cart)
     consultation, summary = work.consultation, " ".join(draft.lead)
     if consultation and (evidence := gather(work.request.message, summary, work.outcomes, in_force, work.profile)):
         kept = work.edition.replies if consultation.models.is_named else None
         draft = reworded(draft, evidence, work.profile, consultation, kept)
     usage = consultation.usage() if consultation else Usage()
     turn = assemble(
-        thread_id=str(config.get("configurable", {}).get("thread_id", "")),
+        thread_id=thread_of(config),
         intents=work.reading.intents,
         draft=draft,
         outcomes=work.outcomes,
         in_force=in_force,
         profile=work.profile,
+        cart=work.cart,
         usage=usage.model_copy(update={"milliseconds": round(1000 * (perf_counter() - work.started), 1)}),
     )
     expired = [RemoveMessage(id=message.id) for message in state["messages"][: 1 - services.window] if message.id]

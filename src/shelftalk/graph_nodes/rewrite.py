@@ -5,8 +5,11 @@ from shelftalk.errors import RequestError
 from shelftalk.graph_nodes.shared import Services, State, Update, Work, memory_of
 from shelftalk.language_model.consulting import Consultation
 from shelftalk.llm import Allowance
+from shelftalk.state.commands import Remind
 from shelftalk.state.turn import read_request
+from shelftalk.understanding.cards import without_card_numbers
 from shelftalk.understanding.context import Context
+from shelftalk.understanding.errands import Errands, read_errands
 from shelftalk.understanding.reading import read_clauses
 
 
@@ -19,6 +22,14 @@ def rewrite(state: State, config: RunnableConfig, *, services: Services) -> Upda
     own = config.get("configurable", {}).get("services")  # an object, so no client of a server can send one
     models = (own if isinstance(own, Services) else services).models
     consultation = Consultation(models, Allowance(models.settings.deadline_s)) if models else None
-    work = Work(request, memory_of(state), consultation)
+    message = without_card_numbers(request.message)
+    work = Work(request.model_copy(update={"message": message}), memory_of(state), consultation)
     with services.catalog.reading() as shelf:
-        return {"work": work.adding(clauses=read_clauses(request.message, Context(shelf, work.memory)))}
+        context = Context(shelf, work.memory)
+        if message != request.message:
+            work = work.adding(errands=Errands([Remind(topic="no_cards")]), clauses=[])
+            return {"work": work, "messages": [HumanMessage(message, id=newest.id)]}
+        errands = read_errands(message, context)
+        return {
+            "work": work.adding(errands=errands, clauses=read_clauses(errands.rest, context) if errands.rest else [])
+        }

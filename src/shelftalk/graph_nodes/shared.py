@@ -7,19 +7,22 @@ from time import perf_counter
 from typing import Annotated, Any, NotRequired, TypedDict
 
 from langchain_core.messages import AnyMessage
+from langchain_core.runnables import RunnableConfig
 from langgraph.channels import UntrackedValue
 from langgraph.graph import add_messages
 
 from shelftalk.catalog_db.catalog import Catalog
 from shelftalk.catalog_db.edition import Edition
 from shelftalk.catalog_db.profile import Profile
+from shelftalk.handoff.desk import Desk
 from shelftalk.language_model.consulting import Consultation
 from shelftalk.llm import Models
 from shelftalk.search.routes import Searcher
 from shelftalk.state.memory import Memory
 from shelftalk.state.outcomes import Outcome
-from shelftalk.state.turn import Request, ShopperProfile
+from shelftalk.state.turn import Cart, Request, ShopperProfile
 from shelftalk.understanding.clauses import Clause
+from shelftalk.understanding.errands import Errands
 from shelftalk.understanding.reading import Reading
 from shelftalk.understanding.routing import Ask
 
@@ -51,11 +54,13 @@ class Work:
         self.request, self.memory = request, memory
         self.consultation = consultation  # None with no model
 
+    errands: Errands
     clauses: list[Clause]
     asks: list[Ask]
     reading: Reading
     edition: Edition
     outcomes: list[Outcome]
+    cart: Cart
 
     @property
     def profile(self) -> Profile:
@@ -78,8 +83,18 @@ class Services:
     window: int  # how many messages a thread keeps, so that checkpoints grow no faster than the turns
     models: Models | None = None
     searcher: Searcher = field(default_factory=Searcher)
+    desk: Desk | None = None
+
+    def close(self) -> None:
+        self.searcher.close()
+        if self.desk:
+            self.desk.close()
 
 
 def memory_of(state: Mapping[str, Any]) -> Memory:
     """Checkpoints hold the memory as plain JSON, which any checkpointer restores and no renamed class can break."""
     return Memory.model_validate(state.get("memory") or {})
+
+
+def thread_of(config: RunnableConfig) -> str:
+    return str(config.get("configurable", {}).get("thread_id", ""))

@@ -6,7 +6,7 @@ from typing import Literal
 from shelftalk.catalog_db.profile import Profile
 from shelftalk.replies.phrases import describe
 from shelftalk.state.constraints import Constraint, Frozen
-from shelftalk.state.outcomes import Details, Outcome, Remark, Results
+from shelftalk.state.outcomes import Details, Outcome, Remark, Results, Summary
 from shelftalk.state.turn import Card
 
 _INSTRUCTIONS = {
@@ -44,11 +44,18 @@ def gather(
 ) -> Evidence | None:
     """None when there is nothing for a model to put into words."""
     found: dict[str, object] = {}
+    if any(isinstance(outcome, Summary) for outcome in outcomes):
+        return None
     for outcome in sorted(outcomes, key=lambda outcome: isinstance(outcome, Results)):
         if isinstance(outcome, Results) and (cards := outcome.products or outcome.nearest):
             found |= {"cards": cards, "places": range(1, len(cards) + 1), "total": outcome.total, "answers": {}}
             found["disclosures"] = _disclosures(outcome, profile)
-        elif isinstance(outcome, Details) and outcome.cards:
+        elif (
+            isinstance(outcome, Details)
+            and outcome.cards
+            and all(outcome.positions)
+            and not (outcome.findings or outcome.comparison)
+        ):
             answers = dict(zip(outcome.positions, outcome.answers, strict=True))
             found |= {"cards": outcome.cards, "places": outcome.positions, "answers": answers}
         elif outcome == Remark("advice") and len(outcomes) == 1:

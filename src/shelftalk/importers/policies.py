@@ -1,20 +1,96 @@
-"""A policy file, as passages: one for each Markdown heading, or without headings, for each paragraph."""
+"""A policy file, as passages: one for each heading or question, or without headings, for each paragraph."""
 
+import csv
+import io
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
+from selectolax.lexbor import LexborHTMLParser
+
 from shelftalk.errors import FileError
+from shelftalk.importers.cells import plain_text
 from shelftalk.importers.opening import read_text
+from shelftalk.knowledge.words import terms
 from shelftalk.products import Passage
 
-_HEADING = re.compile(r"^#{1,6}[ \t]+(.+)$", re.MULTILINE)
+UNTITLED = "Store policy"
+LONGEST_PASSAGE = 1200  # characters; a longer section is quoted a few paragraphs at a time
+_HEADING = re.compile(r"^#{1,6}[ \t]+(.+)$|^(\S.*)\n(?:={3,}|-{3,})[ \t]*$", re.MULTILINE)
+_PARAGRAPHS = re.compile(r"\n\s*\n")
+_PAGE_FURNITURE = "script, style, nav, footer, aside, form, noscript, template, head, svg, body > header"
+_HTML_HEADINGS = "h1, h2, h3, h4, h5, h6, dt, summary"
+_QUESTIONS, _ANSWERS = ("question", "q", "title", "topic", "heading"), ("answer", "a", "text", "policy", "body")
+_MARK = "\u241e"  # around a heading, in a page's text
 
 
 def read_policies(path: Path) -> list[Passage]:
-    opening, *sections = _HEADING.split("\n".join(read_text(path).splitlines()))
-    titled = [("Store policy", paragraph) for paragraph in re.split(r"\n\s*\n", opening)]
-    titled += zip(sections[::2], sections[1::2], strict=True)
-    passages = [Passage(title.strip(" #"), text.strip()) for title, text in titled if text.strip()]
+    text = "\n".join(read_text(path).splitlines())
+    if path.suffix.lower() in (".csv", ".tsv"):
+        sections = _questions(path, text)
+    elif path.suffix.lower() in (".html", ".htm") or text.lstrip().lower().startswith(("<!doctype", "<html")):
+        sections = _page(text)
+    else:
+        sections = _headed(text) if _HEADING.search(text) else _plain(text)
+    passages = [Passage(" ".join(title.split()) or UNTITLED, part) for title, body in sections for part in _parts(body)]
     if not passages:
         raise FileError(f"{path} has headings and no text. Write each policy under its heading.")
     return passages
+
+
+def _headed(text: str) -> Iterator[tuple[str, str]]:
+    opening, *rest = _HEADING.split(text)
+    yield from ((UNTITLED, paragraph) for paragraph in _PARAGRAPHS.split(opening))
+    for hashed, underlined, body in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
+        yield (hashed or underlined).strip(" #*"), body
+
+
+def _plain(text: str) -> Iterator[tuple[str, str]]:
+    """A short line with no full stop is a heading, above its text or on its own."""
+    title = UNTITLED
+    for paragraph in _PARAGRAPHS.split(text.strip()):
+        first, _, body = paragraph.strip().partition("\n")
+        is_heading = len(first.split()) <= 8 and first[-1:] not in ".!," and first[:1] not in "-*•"
+        if (is_heading and not body[:1].islower()) or (first.endswith("?") and body):
+            title, paragraph = first.strip(": "), body
+        yield title, paragraph
+
+
+def _page(html: str) -> Iterator[tuple[str, str]]:
+    page = LexborHTMLParser(html.replace(_MARK, ""))
+    for node in reversed(page.css(_PAGE_FURNITURE)):  # the inner ones first
+        node.decompose()
+    for node in page.css(_HTML_HEADINGS):
+        node.insert_before(_MARK)
+        node.insert_after(_MARK)
+    for row in page.css("tr"):
+        for cell in row.css("td, th")[:-1]:
+            cell.insert_after(" | ")
+    for node in page.css("p, li, tr, dd, div, br"):
+        node.insert_after("\0")
+    text = " ".join((page.body.text() if page.body else "").split())
+    opening, *rest = re.sub(r" ?\0[\0 ]*", "\n", text).split(_MARK)
+    yield UNTITLED, opening
+    yield from zip(rest[::2], rest[1::2], strict=False)
+
+
+def _questions(path: Path, text: str) -> Iterator[tuple[str, str]]:
+    delimiter = max(",;\t", key=text.partition("\n")[0].count)
+    try:
+        header, *rows = list(csv.reader(io.StringIO(text), delimiter=delimiter)) or [[]]
+    except csv.Error as error:
+        raise FileError(f"{path} is not CSV ({error}). Save it as CSV, with a question and an answer a row.") from error
+    names = [" ".join(terms(name)) for name in header]
+    columns = [next((names.index(name) for name in wanted if name in names), -1) for wanted in (_QUESTIONS, _ANSWERS)]
+    if -1 in columns:
+        raise FileError(f"{path} needs the columns question and answer (found: {', '.join(header)}).")
+    yield from ((row[columns[0]], plain_text(row[columns[1]])) for row in rows if len(row) > max(columns))
+
+
+def _parts(body: str) -> list[str]:
+    parts = [""]
+    for paragraph in _PARAGRAPHS.split(body.strip()):
+        if len(parts[-1]) + len(paragraph) > LONGEST_PASSAGE:
+            parts.append("")
+        parts[-1] = f"{parts[-1]}\n\n{paragraph}".strip()
+    return list(filter(None, parts))

@@ -83,7 +83,9 @@ def _facet(command: Command, attribute: str, context: Context) -> Facet:
 def _in_catalog(command: Command, context: Context) -> Command:
     listed = len(context.memory.listing.variant_ids)
     places = command.positions if isinstance(command, Describe) else [getattr(command, "position", None) or 0]
-    if isinstance(command, Describe) and not (places and all(1 <= place <= listed for place in places)):
+    if isinstance(command, Describe) and not (
+        (places or command.names) and all(1 <= place <= listed for place in places)
+    ):
         raise InvalidCall(
             f"describe: positions must be from 1 to {listed}." if listed else "describe: nothing is listed."
         )

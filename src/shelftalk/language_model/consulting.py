@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from langchain_core.messages import AnyMessage, HumanMessage
 
-from shelftalk.knowledge.words import terms
+from shelftalk.knowledge.words import contains, terms
 from shelftalk.language_model.briefing import briefing
 from shelftalk.language_model.calls import read_calls
 from shelftalk.language_model.loosening import guarded
@@ -13,7 +13,7 @@ from shelftalk.language_model.merging import Message, merged
 from shelftalk.language_model.schemas import tool_schemas
 from shelftalk.llm import Allowance, Models, NoAnswer, log
 from shelftalk.prompts import fitting, prompt
-from shelftalk.state.commands import Command, Converse, Describe, Edit, LookUpPolicy, Search, TakeBack
+from shelftalk.state.commands import Command, Converse, Describe, Edit, LookUpPolicy, Relate, Search, TakeBack
 from shelftalk.state.turn import Intent, Usage
 from shelftalk.tools.policy import topics_in
 from shelftalk.understanding.context import Context
@@ -74,6 +74,14 @@ def _without_its_words(command: Command, message: Message, context: Context) -> 
     """A tool's arguments show in the event stream, so none may be the model's own unchecked text."""
     if isinstance(command, LookUpPolicy) and command not in message.rules.commands:
         return LookUpPolicy(question=" ".join((message.text, *sorted(topics_in(terms(command.question))))))
+    if isinstance(command, Describe) and command not in message.rules.commands:
+        theirs = {
+            name: [text for text in getattr(command, name) if contains(terms(message.text), terms(text))]
+            for name in ("names", "values")
+        }
+        return command.model_copy(update=theirs | {"which": ""})
+    if isinstance(command, Relate) and not contains(terms(message.text), terms(command.which)):
+        command = command.model_copy(update={"which": ""})
     if isinstance(command, TakeBack) and command.values:
         held = context.memory.ledger.about(command.attribute)
         known = [value for value in command.values if any(constraint.names(value) for constraint in held)]
@@ -110,20 +118,8 @@ def _proposed(
 
 def _intents(commands: list[Command], rules: Reading) -> list[Intent]:
     def intent(command: Command) -> Intent:
-        if isinstance(command, Describe):
-            return (
-                Intent.COMPARE
-                if Intent.COMPARE in rules.intents or len(command.positions) > 1
-                else Intent.PRODUCT_QUESTION
-            )
-        if command == Converse(topic="buying"):
-            return Intent.CHECKOUT if Intent.CHECKOUT in rules.intents else Intent.CART
-        return (
-            Intent.POLICY
-            if isinstance(command, LookUpPolicy)
-            else Intent.OTHER
-            if isinstance(command, Converse)
-            else Intent.SEARCH
-        )
+        if isinstance(command, Describe) and Intent.COMPARE in rules.intents:
+            return Intent.COMPARE
+        return Intent.CART if command == Converse(topic="buying") else command.intent
 
     return list(dict.fromkeys(map(intent, commands))) or [Intent.OTHER]

@@ -7,7 +7,10 @@ from shelftalk.knowledge.words import Terms, contains, terms
 from shelftalk.products import BRAND, CATEGORY, FEATURE, MODEL, PRICE, USE_CASE
 from shelftalk.search.conditions import criterion_for
 from shelftalk.state.commands import (
+    AskFirst,
     Avoid,
+    ChangeCart,
+    CheckOut,
     Command,
     Converse,
     Describe,
@@ -37,6 +40,7 @@ class Message:
 
     text: str
     rules: Reading
+    has_errands: bool = False  # the rules have read a part of it as a request about the cart, and taken that out
 
     def backs(self, command: Edit) -> bool:
         """Whether the quote is the shopper's, and has words that the rules did not account for."""
@@ -155,6 +159,21 @@ def _supported_values(edit: Require | Wish | Avoid, message: Message, context: C
     return edit if firm_enough or isinstance(edit, Wish) else Wish(**dict(edit)) if exists else None
 
 
+def _errand(message: Message, proposed: list[Command]) -> Command | None:
+    """A model may show the cart or its summary. A change is only offered, and only the shopper's yes places an order."""
+    is_sure = any(claim.attribute and claim.text not in message.rules.unread for claim in message.rules.claims)
+    own = next((command for command in proposed if isinstance(command, ChangeCart | CheckOut)), None)
+    if own is None or message.has_errands or (is_sure and Converse(topic="buying") not in message.rules.commands):
+        return None
+    if not isinstance(own, ChangeCart):
+        return own
+    if own.action == "show":
+        return ChangeCart(action="show")
+    theirs = terms(message.text)
+    is_quoted = all(word in theirs or word.isdecimal() for word in terms(f"{own.which} {own.options}"))
+    return AskFirst(change=own) if is_quoted else None
+
+
 def _other_commands(message: Message, proposed: list[Command], *, edited: bool) -> list[Command]:
     rules = message.rules
     own = [command for command in rules.commands if not isinstance(command, Edit)]
@@ -165,6 +184,8 @@ def _other_commands(message: Message, proposed: list[Command], *, edited: bool) 
         for command in proposed
         if isinstance(command, Describe | LookUpPolicy | Search | Converse)
     }
+    if errand := _errand(message, proposed):
+        return [errand]
     sure_of_a_search = any(
         claim.attribute and claim.text not in rules.unread and claim.stance not in RECALLING for claim in rules.claims
     )

@@ -60,7 +60,11 @@ def caveats(results: Results, profile: Profile) -> list[str]:
 
 
 def product_name(card: Card) -> str:
-    name = card.title if card.brand.lower() in card.title.lower() else f"{card.brand} {card.title}"
+    return full_name(card.title, card.brand)
+
+
+def full_name(title: str, brand: str) -> str:
+    name = title if brand.lower() in title.lower() else f"{brand} {title}"
     return " ".join(_ENTITY.sub(lambda entity: html.unescape(entity[0]), name).split())
 
 
@@ -74,7 +78,7 @@ def product_line(position: int, card: Card) -> str:
     options = f" ({', '.join(card.options.values())})" if card.options else ""
     why = f" {sentence(', '.join(card.reasons))}." if card.reasons else ""
     misses = f" But: {'; '.join(card.unmet)}." if card.unmet else ""
-    return f"{position}. {product_name(card)}{options}: {price_tag(card)}.{why}{misses}"
+    return f"{f'{position}.' if position else '-'} {product_name(card)}{options}: {price_tag(card)}.{why}{misses}"
 
 
 def stock_in_trade(profile: Profile) -> str:

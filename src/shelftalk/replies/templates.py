@@ -7,11 +7,26 @@ from shelftalk.catalog_db.profile import Profile
 from shelftalk.money import show_money
 from shelftalk.products import PRICE
 from shelftalk.replies import results as listing
+from shelftalk.replies import shopping
+from shelftalk.replies.comparisons import comparison_lines
 from shelftalk.replies.phrases import counted, describe, joined, sentence
 from shelftalk.state.constraints import Constraint, Op
 from shelftalk.state.memory import Proposal
-from shelftalk.state.outcomes import Details, Dropped, NotSold, Outcome, PolicyAnswer, Remark, Results, WhichOne
-from shelftalk.state.turn import Question
+from shelftalk.state.outcomes import (
+    CartShown,
+    Details,
+    Dropped,
+    Notice,
+    NotSold,
+    OrderNews,
+    Outcome,
+    PolicyAnswer,
+    Remark,
+    Results,
+    Summary,
+    WhichOne,
+)
+from shelftalk.state.turn import Cart, Question
 
 _REMARKS = {
     "greeting": "Hello! {stock} What are you looking for?",
@@ -22,7 +37,13 @@ _REMARKS = {
         " at any point, or say “show me more”, “undo” or “start over”."
     ),
     "preferences": "{preferences}",
-    "buying": "I can't take orders in this chat, but I can help you choose.",
+    "buying": "I haven't changed your cart. To do that, say “add the second one”, “show my cart” or “check out”.",
+    "person": "I'm an automated assistant. {contact}",
+    "cart_left_alone": "All right, I haven't changed your cart.",
+    "not_ordered": "All right, nothing is ordered. Your cart is kept: say “check out” when you're ready.",
+    "nothing_to_confirm": "Nothing is ordered without a summary first. Say “check out” to see one.",
+    "no_cards": "Please don't send card details: I take no payment, and haven't kept that number.",
+    "fixed_prices": "Prices come from the store's catalog, and I can't change them.",
     "off_topic": "I can only help with shopping here. {stock} What can I find for you?",
     "unclear": "I couldn't match that to anything here. {stock} Try a kind of product, a budget or a feature.",
     "advice": "I only know what our listings say. Tell me what you'll use it for, and I'll pick with that in mind.",
@@ -41,6 +62,9 @@ _NOT_THERE = {
     "cart": "There's no “{}” in your cart.",
     "saved": "There's no “{}” among your saved items.",
 }
+
+
+_PLACES = {CartShown: 1, Results: 2, Proposal: 3, Summary: 4}
 
 
 @dataclass
@@ -63,35 +87,72 @@ class Draft:
         return "\n\n".join(filter(None, (self.opening, "\n".join(self.lines), " ".join(self.closing))))
 
 
-def write(outcomes: list[Outcome], in_force: list[Constraint], profile: Profile) -> Draft:
+def write(outcomes: list[Outcome], in_force: list[Constraint], profile: Profile, cart: Cart = Cart()) -> Draft:  # noqa: B008
     draft = Draft()
-    # The list comes last, since its lead ends in a colon.
-    for outcome in sorted(outcomes, key=lambda outcome: isinstance(outcome, Results)):
+    # A list comes last, since its lead ends in a colon; and after it, only the question that a yes would answer.
+    for outcome in sorted(outcomes, key=lambda outcome: _PLACES.get(type(outcome), 0)):
         match outcome:
             case Results():
                 _write_results(draft, outcome, in_force, profile)
             case Details():
                 _write_details(draft, outcome, profile)
-            case PolicyAnswer([source, *_]):
-                draft.notices.append(f"From our policy on {source.title.lower()}: {source.text}")
             case PolicyAnswer():
-                draft.notices.append("Our policies don't cover that, so please ask the store directly.")
+                draft.notices.append(_policy(outcome))
             case WhichOne():
                 _ask_which(draft, outcome)
             case NotSold(name, where):
                 draft.notices.append(_NOT_THERE[where].format(name))
+            case Notice():
+                _write_notice(draft, outcome)
+            case CartShown(in_full):
+                if not any(isinstance(other, Summary) for other in outcomes):
+                    _write_cart(draft, cart, profile.currency, in_full=in_full)
+            case Summary(next_step):
+                _write_summary(draft, cart, profile.currency, next_step)
+            case OrderNews():
+                draft.notices.append(shopping.order_news(outcome))
             case Proposal():
-                pass
-            case Remark(topic):
-                (draft.lead if topic == "advice" else draft.notices).append(_remark(topic, in_force, profile))
+                _ask_first(draft, outcome, profile)
+            case Remark(topic, contact):
+                (draft.lead if topic == "advice" else draft.notices).append(_remark(topic, contact, in_force, profile))
             case Dropped(constraints):
                 gone = joined(describe(constraint, profile) for constraint in constraints)
                 draft.notices.append(f"I've set aside what doesn't apply to these: {gone}.")
             case _:
                 assert_never(outcome)
-    for proposal in (outcome for outcome in outcomes if isinstance(outcome, Proposal)):
-        _ask_first(draft, proposal, profile)
     return draft
+
+
+def _policy(answer: PolicyAnswer) -> str:
+    if not answer.sources:
+        return f"Our policies don't cover that, so please ask the store directly{f': {answer.contact}' if answer.contact else '.'}"
+    return " ".join(f"From our policy “{source.title}”: {source.text}" for source in answer.sources)
+
+
+def _write_notice(draft: Draft, notice: Notice) -> None:
+    draft.notices += filter(None, [notice.text])
+    draft.lines += (listing.product_line(n, card) for n, card in enumerate(notice.cards, 1))
+    if notice.question:
+        (draft.closing if notice.cards else draft.notices).append(notice.question.text)
+        draft.question = draft.question or notice.question
+        draft.suggestions = list(draft.question.options)
+
+
+def _write_cart(draft: Draft, cart: Cart, currency: str, *, in_full: bool) -> None:
+    if (total := shopping.cart_total(cart, currency)) not in draft.notices:
+        draft.notices.append(total)
+    if in_full:
+        draft.lines += shopping.cart_lines(cart.lines, currency)
+        draft.lines += ["Saved for later:", *shopping.cart_lines(cart.saved, currency)] if cart.saved else []
+    if cart.lines and not draft.suggestions:
+        draft.suggestions += ["check out", *["show my cart"] * (not in_full)]
+
+
+def _write_summary(draft: Draft, cart: Cart, currency: str, next_step: str) -> None:
+    (draft.lines if draft.lines else draft.notices).append("Here is your order:")
+    draft.lines += [*shopping.cart_lines(cart.lines, currency), shopping.order_total(cart.subtotal, currency)]
+    draft.question = Question(attribute="order", text="Shall I place the order?", options=["yes", "no"])
+    draft.closing, draft.suggestions = [shopping.NEXT_STEPS[next_step], draft.question.text], ["yes", "no"]
 
 
 def _ask_first(draft: Draft, proposal: Proposal, profile: Profile) -> None:
@@ -109,11 +170,14 @@ def _ask_which(draft: Draft, which: WhichOne) -> None:
     draft.notices.append(text)
 
 
-def _remark(topic: str, in_force: list[Constraint], profile: Profile) -> str:
+def _remark(topic: str, contact: str, in_force: list[Constraint], profile: Profile) -> str:
     wanted = joined(describe(constraint, profile) for constraint in in_force)
     return _REMARKS[topic].format(
         stock=listing.stock_in_trade(profile),
         currency=profile.currency,
+        contact=f"To reach a person: {contact}"
+        if contact
+        else "The store hasn't given me a contact, so please look on its site.",
         preferences=f"So far I have: {wanted}." if wanted else "You haven't told me any preferences yet.",
     )
 
@@ -128,7 +192,7 @@ def _write_results(draft: Draft, results: Results, in_force: list[Constraint], p
         draft.suggestions.append(f"raise the budget to {budget}")
         draft.question = Question(attribute=PRICE, text=f"Shall I raise the budget to {budget}?", options=["yes", "no"])
         draft.closing.append(draft.question.text)
-    elif results.question:
+    elif results.question and not draft.question:
         draft.question, options = results.question, results.question.options
         draft.closing.append(f"{results.question.text} For example: {_examples(options)}.")
         draft.suggestions += options
@@ -157,7 +221,12 @@ def _write_details(draft: Draft, details: Details, profile: Profile) -> None:
         places = [f"tell me about #{n}" for n in range(1, min(details.listed, 5) + 1)]
         draft.question = Question(attribute="product", text=draft.lead[-1], options=places)
         return
-    draft.lead.append("Here's what our listings say:")
+    draft.notices += details.findings
+    if details.comparison:
+        draft.lines += comparison_lines(details.comparison, details.cards, details.positions)
+        draft.closing.append(details.comparison.verdict)
+        return
+    draft.lead += [] if details.findings else ["Here's what our listings say:"]
     for position, card, answers in zip(details.positions, details.cards, details.answers, strict=True):
         said = "; ".join(f"{label}: {text or 'not listed'}" for label, text in answers.items())
         line = listing.product_line(position, card.model_copy(update={"reasons": []}))

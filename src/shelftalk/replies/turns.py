@@ -6,8 +6,8 @@ from shelftalk.catalog_db.profile import Profile
 from shelftalk.replies.phrases import describe, preferences
 from shelftalk.replies.templates import Draft
 from shelftalk.state.constraints import Constraint
-from shelftalk.state.outcomes import Details, Outcome, PolicyAnswer, Results
-from shelftalk.state.turn import Intent, Turn, Usage
+from shelftalk.state.outcomes import Details, Notice, OrderNews, Outcome, PolicyAnswer, Results, Summary
+from shelftalk.state.turn import Cart, Intent, Turn, Usage
 
 
 def assemble(
@@ -19,9 +19,12 @@ def assemble(
     in_force: list[Constraint],
     profile: Profile,
     usage: Usage,
+    cart: Cart = Cart(),  # noqa: B008  # it is frozen
 ) -> Turn:
     results = next((outcome for outcome in outcomes if isinstance(outcome, Results)), Results())
-    discussed = [card for outcome in outcomes if isinstance(outcome, Details) for card in outcome.cards]
+    discussed = [card for outcome in outcomes if isinstance(outcome, Details | Notice) for card in outcome.cards]
+    comparisons = (outcome.comparison for outcome in outcomes if isinstance(outcome, Details))
+    placed = (own.order for own in outcomes if isinstance(own, OrderNews) and own.news == "placed")
     return Turn(
         thread_id=thread_id,
         reply=draft.text,
@@ -37,5 +40,9 @@ def assemble(
         question=draft.question,
         suggestions=draft.suggestions,
         sources=[source for outcome in outcomes if isinstance(outcome, PolicyAnswer) for source in outcome.sources],
+        comparison=next(filter(None, comparisons), None),
+        cart=cart,
+        awaiting_confirmation=any(isinstance(outcome, Summary) for outcome in outcomes),
+        order=next((order.model_dump(mode="json") for order in placed), None),
         usage=usage,
     )

@@ -7,9 +7,11 @@ enums and no unions, because that is all that every provider's schema dialect ke
 from typing import ClassVar, Literal
 
 from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
 
 from shelftalk.money import LARGEST, Exact
 from shelftalk.state.constraints import Constraint, Frozen, Op
+from shelftalk.state.memory import Call
 from shelftalk.state.turn import Intent
 
 Topic = Literal[
@@ -25,7 +27,12 @@ Topic = Literal[
     "acknowledged",
     "go_on",
     "unclear",
+    "person",
 ]
+# What the rules alone may say.
+OwnTopic = Literal["cart_left_alone", "not_ordered", "nothing_to_confirm", "no_cards", "fixed_prices"]
+Action = Literal["add", "add_another", "remove", "set_quantity", "change", "save", "restore", "empty", "show"]
+Aspect = Literal["compare", "best", "least", "range", "pros_and_cons", "value", "stock", "fits"]
 
 
 class Command(Frozen):
@@ -133,11 +140,20 @@ class Search(Command):
 
 
 class Describe(Command):
-    """Answer about, or compare, listed products. Positions start at 1."""
+    """Answer about, or compare, products: listed ones by positions from 1, others by names. Values are to check."""
 
     tool = "describe"
     positions: list[int] = []
     attributes: list[str] = []
+    names: list[str] = []
+    values: list[str] = []
+    aspect: Aspect | None = None
+    which: SkipJsonSchema[str] = ""  # any other words that point at them
+
+    @property
+    def intent(self) -> Intent:
+        compares = self.aspect == "compare" or (len(self.positions) > 1 and not (self.attributes or self.aspect))
+        return Intent.COMPARE if compares else Intent.PRODUCT_QUESTION
 
 
 class LookUpPolicy(Command):
@@ -146,6 +162,10 @@ class LookUpPolicy(Command):
     tool = "look_up_policy"
     question: str
 
+    @property
+    def intent(self) -> Intent:
+        return Intent.POLICY
+
 
 class Converse(Command):
     """Anything else. A general question is advice."""
@@ -153,6 +173,78 @@ class Converse(Command):
     tool = "converse"
     topic: Topic
 
+    @property
+    def intent(self) -> Intent:
+        return Intent.OTHER
+
+
+class Remind(Command):
+    tool = "remind"
+    topic: OwnTopic
+
+    @property
+    def intent(self) -> Intent:
+        return {"cart_left_alone": Intent.CART, "not_ordered": Intent.CHECKOUT}.get(self.topic, Intent.OTHER)
+
+
+class ChangeCart(Command):
+    """Which is the shopper's words for a product. Options is a size or color, or with change, another product."""
+
+    tool = "cart"
+    action: Action
+    which: str = ""
+    options: str = ""
+    quantity: int | None = Field(default=None, ge=0)
+
+    @property
+    def intent(self) -> Intent:
+        return Intent.CART
+
+
+class CheckOut(Command):
+    """Show the order's summary."""
+
+    tool = "check_out"
+
+    @property
+    def intent(self) -> Intent:
+        return Intent.CHECKOUT
+
+
+class PlaceOrder(CheckOut):
+    tool = "place_order"
+
+
+class LookUpOrders(Command):
+    tool = "look_up_orders"
+    number: str = ""
+    cancel: Literal["no", "ask", "yes"] = "no"
+
+    @property
+    def intent(self) -> Intent:
+        return Intent.ORDER
+
+
+class AskFirst(Command):
+    """A change to the cart that only a model read into the message. It waits for the shopper's yes."""
+
+    tool = "ask_first"
+    change: ChangeCart
+
+    @property
+    def intent(self) -> Intent:
+        return Intent.CART
+
 
 _EDITS = (Require, Wish, Avoid, TakeBack, NoPreference, Refine, Relate, Undo, StartOver)
-COMMANDS: tuple[type[Command], ...] = (*_EDITS, Search, Describe, LookUpPolicy, Converse)
+COMMANDS: tuple[type[Command], ...] = (*_EDITS, Search, Describe, LookUpPolicy, Converse, ChangeCart, CheckOut)
+RULES_ONLY: tuple[type[Command], ...] = (Remind, PlaceOrder, LookUpOrders, AskFirst)  # no model is offered these
+
+
+def as_call(command: Command) -> Call:
+    return command.tool, command.model_dump(mode="json", exclude_defaults=True)
+
+
+def from_call(call: Call) -> Command:
+    tool, arguments = call
+    return next(schema for schema in (*COMMANDS, *RULES_ONLY) if schema.tool == tool).model_validate(arguments)

@@ -4,11 +4,12 @@ from typing import Any
 
 from shelftalk.money import Exact
 from shelftalk.products import FEATURE, USE_CASE
+from shelftalk.state.basket import Basket, Ids
 from shelftalk.state.constraints import Constraint, Frozen
 from shelftalk.state.ledger import Ledger
 from shelftalk.state.turn import ShopperProfile
 
-Ids = tuple[str, str]  # a product's, and its variant's
+Call = tuple[str, dict[str, Any]]  # a tool's name, and its arguments
 
 
 class Listing(Frozen):
@@ -31,7 +32,11 @@ class Choosing(Frozen):
     tool: str
     arguments: dict[str, Any]
     candidates: tuple[Ids, ...] = ()
-    then: tuple[tuple[str, dict[str, Any]], ...] = ()  # the calls that were to follow it
+    then: tuple[Call, ...] = ()  # the calls that were to follow it
+    slot: str = "which"  # the argument that the answer completes
+    option: str = ""  # set when the question is which size or colour of the one candidate
+    answers: tuple[str, ...] = ()
+    asked_on: int = 0
 
 
 class Said(Frozen):
@@ -64,3 +69,7 @@ class Memory(Frozen):
     shopper: ShopperProfile = ShopperProfile()
     discussed: tuple[Ids, ...] = ()  # what "it" or "them" would mean
     choosing: Choosing | None = None
+    on_yes: tuple[Call, ...] = ()  # what was just offered
+    basket: Basket = Basket()
+    has_ordered: bool = False
+    favourite: Ids | None = None  # of several discussed, the one that was singled out

@@ -6,7 +6,8 @@ from typing import Literal
 
 from shelftalk.state.constraints import Constraint
 from shelftalk.state.memory import Proposal
-from shelftalk.state.turn import Card, Question, Source
+from shelftalk.state.orders import Order
+from shelftalk.state.turn import Card, Comparison, Question, Source
 
 
 @dataclass(frozen=True)
@@ -46,11 +47,14 @@ class Details:
     positions: list[int]
     answers: list[dict[str, str | None]]
     listed: int  # how many products there were to choose from
+    findings: list[str] = field(default_factory=list)  # the answer itself, where it is more than their values
+    comparison: Comparison | None = None
 
 
 @dataclass(frozen=True)
 class PolicyAnswer:
     sources: list[Source]
+    contact: str = ""
 
 
 @dataclass(frozen=True)
@@ -58,6 +62,7 @@ class Remark:
     """Something to say that needs no product."""
 
     topic: str
+    contact: str = ""
 
 
 @dataclass(frozen=True)
@@ -81,4 +86,47 @@ class NotSold:
     where: Literal["store", "cart", "saved"] = "store"
 
 
-Outcome = WhichOne | NotSold | Results | Details | PolicyAnswer | Remark | Dropped | Proposal
+@dataclass(frozen=True)
+class Notice:
+    """What a tool did or could not do, in words that no model may change."""
+
+    text: str
+    question: Question | None = None
+    cards: list[Card] = field(default_factory=list)  # substitutes
+
+
+@dataclass(frozen=True)
+class CartShown:
+    """In full, or only its subtotal."""
+
+    in_full: bool = False
+
+
+@dataclass(frozen=True)
+class Summary:
+    """The order that a yes would place."""
+
+    next_step: Literal["link", "webhook", "record"]
+
+
+@dataclass(frozen=True)
+class OrderNews:
+    order: Order
+    news: Literal["placed", "placed_earlier", "status", "cancelled"]
+    contact: str = ""
+
+
+Outcome = (
+    Notice
+    | CartShown
+    | Summary
+    | OrderNews
+    | WhichOne
+    | NotSold
+    | Results
+    | Details
+    | PolicyAnswer
+    | Remark
+    | Dropped
+    | Proposal
+)

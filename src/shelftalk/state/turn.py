@@ -56,6 +56,7 @@ class Intent(StrEnum):
     PRODUCT_QUESTION = "product_question"
     CART = "cart"
     CHECKOUT = "checkout"
+    ORDER = "order"
     POLICY = "policy"
     OTHER = "other"
 
@@ -117,11 +118,29 @@ class CartLine(Frozen):
     options: dict[str, str]
     quantity: int
     price: Exact
+    sku: str = ""
+
+    @property
+    def amount(self) -> Decimal:
+        return self.price * self.quantity
 
 
 class Cart(Frozen):
     lines: list[CartLine] = []
     subtotal: Exact = Decimal(0)
+    saved: list[CartLine] = []  # for later; no part of the subtotal
+
+
+class Row(Frozen):
+    attribute: str
+    label: str
+    values: list[str | None]  # one for each product, and None where its listing has none
+    best: list[int] = []  # indexes into `values`
+
+
+class Comparison(Frozen):
+    rows: list[Row]
+    verdict: str
 
 
 class Usage(Frozen):
@@ -152,6 +171,7 @@ class Turn(Frozen):
     question: Question | None = None
     suggestions: list[str] = []
     sources: list[Source] = []
+    comparison: Comparison | None = None
     cart: Cart = Cart()
     awaiting_confirmation: bool = False
     order: dict[str, Any] | None = None

@@ -4,9 +4,11 @@ from typing import Literal
 
 from shelftalk.catalog_db.shelf import Item, Shelf
 from shelftalk.replies.cards import card
+from shelftalk.replies.shopping import name_of
+from shelftalk.state.basket import Ids
 from shelftalk.state.commands import Command
-from shelftalk.state.memory import Choosing, Ids, Memory
-from shelftalk.state.outcomes import NotSold, Outcome, WhichOne
+from shelftalk.state.memory import Choosing, Memory
+from shelftalk.state.outcomes import Notice, NotSold, Outcome, WhichOne
 from shelftalk.understanding.references import Absent, Unclear
 
 Step = tuple[Memory, list[Outcome]]
@@ -24,7 +26,7 @@ def place_of(item: Item, memory: Memory) -> int:
 
 def discussing(memory: Memory, items: list[Item]) -> Memory:
     places = tuple(filter(None, (place_of(item, memory) for item in items)))
-    return memory.model_copy(update={"discussed": tuple(map(ids_of, items)), "focus": places})
+    return memory.model_copy(update={"discussed": tuple(map(ids_of, items)), "focus": places, "favourite": None})
 
 
 def ask_which(
@@ -33,6 +35,7 @@ def ask_which(
     memory: Memory,
     shelf: Shelf,
     where: Literal["store", "cart", "saved"] = "store",
+    slot: str = "which",
 ) -> Step:
     if isinstance(reference, Absent):
         return memory, [NotSold(reference.name, where)]
@@ -40,7 +43,13 @@ def ask_which(
     ids = tuple(map(ids_of, items))
     is_listed = set(ids) <= set(memory.listing.variant_ids)
     places = [place_of(item, memory) if is_listed else n for n, item in enumerate(items, 1)]
-    arguments = command.model_dump(mode="json", exclude_defaults=True) | {"which": " ".join(reference.rest)}
-    choosing = Choosing(tool=command.tool, arguments=arguments, candidates=ids) if items else None
+    arguments = command.model_dump(mode="json", exclude_defaults=True) | {slot: " ".join(reference.rest)}
+    choosing = (
+        Choosing(tool=command.tool, arguments=arguments, candidates=ids, slot=slot, asked_on=memory.turn)
+        if items
+        else None
+    )
     cards = [card(item, shelf.profile, [], []) for item in items]
+    if reference.candidates and not items:
+        return memory, [Notice(f"Sorry, the {name_of(reference.candidates[0], options=False)} is sold out.")]
     return memory.model_copy(update={"choosing": choosing}), [WhichOne(cards, places)]

@@ -1,21 +1,25 @@
 """The commands as LangChain tools, which the rules and a model call alike."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, cast
 
 from langchain_core.runnables import RunnableConfig
 from langchain_core.tools import BaseTool, StructuredTool
 
 from shelftalk.catalog_db.shelf import Shelf
+from shelftalk.handoff.desk import Desk
 from shelftalk.search.routes import Searcher
 from shelftalk.state import commands as c
+from shelftalk.state.basket import Basket
 from shelftalk.state.constraints import Constraint, Op
 from shelftalk.state.ledger import Retract, Settle
 from shelftalk.state.memory import Memory, Said
-from shelftalk.state.outcomes import Outcome, Remark, WhichOne
+from shelftalk.state.outcomes import Notice, OrderNews, Outcome, Remark
 from shelftalk.state.turn import DEFAULT_LIMIT
-from shelftalk.tools import preferences
-from shelftalk.tools.details import describe
+from shelftalk.tools import checkout, preferences
+from shelftalk.tools.asking_first import ask_first
+from shelftalk.tools.cart import change_cart
+from shelftalk.tools.details import answer_about
 from shelftalk.tools.policy import look_up_policy
 from shelftalk.tools.preferences import Step, edit
 from shelftalk.tools.search import search, search_by_meaning
@@ -31,21 +35,53 @@ class Visit:
     outcomes: list[Outcome] = field(default_factory=list)
     said: tuple[Said, ...] = ()
     searcher: Searcher = field(default_factory=Searcher)
+    desk: Desk | None = None
+    thread_id: str = ""
+    agreed: Basket = field(default_factory=Basket)  # the cart as the shopper last saw it
+
+    @property
+    def contact(self) -> str:
+        return self.desk.shop.contact if self.desk else ""
+
+
+class OutOfDate(Exception):
+    """The catalog changed between this turn's view of it and its order. Nothing was ordered."""
 
 
 def perform(command: c.Command, visit: Visit) -> Step:
     memory, shelf = visit.memory, visit.shelf
-    is_waiting = memory.choosing is not None and memory.choosing.tool == c.Relate.tool
-    if is_waiting and isinstance(command, c.Refine | c.Search) and any(isinstance(o, WhichOne) for o in visit.outcomes):
-        return _postponed(command, memory), []
+    choosing = memory.choosing
+    is_waiting = choosing and choosing.tool == c.Relate.tool and choosing.asked_on == memory.turn
+    match command:
+        case c.Refine() | c.Search() if is_waiting:
+            return _postponed(command, memory), []
+        case c.Edit():
+            return _edited(command, memory, shelf)
+        case c.Search(more=more):
+            return search(memory, shelf, limit=visit.limit, more=more, said=visit.said, searcher=visit.searcher)
+        case c.Describe():
+            return answer_about(memory, shelf, command)
+        case c.LookUpPolicy(question=question):
+            return memory, [replace(look_up_policy(shelf, question, visit.searcher.meaning), contact=visit.contact)]
+        case c.Converse(topic="unclear"):
+            return search_by_meaning(memory, shelf, visit.limit, visit.said, visit.searcher)
+        case c.Converse(topic=topic) | c.Remind(topic=topic):
+            return memory, [Remark(topic, visit.contact if topic == "person" else "")]
+        case c.ChangeCart():
+            return change_cart(memory, shelf, command)
+        case c.AskFirst(change=change):
+            return ask_first(memory, shelf, change)
+    return _at_the_desk(command, visit)
+
+
+def _edited(command: c.Edit, memory: Memory, shelf: Shelf) -> Step:
     match command:
         case c.Require() | c.Wish():
             return preferences.want(memory, shelf, command.constraint(hard=isinstance(command, c.Require)))
         case c.Avoid(attribute=attribute, values=values):
             for value in values:
-                memory, _ = preferences.want(
-                    memory, shelf, Constraint(attribute=attribute, op=Op.IS_NOT, values=(value,))
-                )
+                excluded = Constraint(attribute=attribute, op=Op.IS_NOT, values=(value,))
+                memory, _ = preferences.want(memory, shelf, excluded)
             return memory, []
         case c.TakeBack(attribute=attribute, values=values, only=only):
             return edit(memory, Retract(shelf.profile.facet(attribute).name, tuple(values), only or "")), []
@@ -59,23 +95,33 @@ def perform(command: c.Command, visit: Visit) -> Step:
             return preferences.undo(memory)
         case c.StartOver():
             return preferences.start_over(memory)
-        case c.Search(more=more):
-            return search(memory, shelf, limit=visit.limit, more=more, said=visit.said, searcher=visit.searcher)
-        case c.Describe(positions=positions, attributes=attributes):
-            return describe(memory, shelf, positions, attributes)
-        case c.LookUpPolicy(question=question):
-            return memory, [look_up_policy(shelf, question)]
-        case c.Converse(topic="unclear"):
-            return search_by_meaning(memory, shelf, visit.limit, visit.said, visit.searcher)
-        case c.Converse(topic=topic):
-            return memory, [Remark(topic)]
+    raise NotImplementedError(command.tool)
+
+
+def _at_the_desk(command: c.Command, visit: Visit) -> Step:
+    memory, shelf, desk = visit.memory, visit.shelf, visit.desk
+    if desk is None:
+        return memory, [Notice("I can't take orders here.")]
+    match command:
+        case c.PlaceOrder() if any(isinstance(outcome, OrderNews) for outcome in visit.outcomes):
+            return memory, []
+        case c.PlaceOrder():
+            if step := checkout.place_order(memory, visit.agreed, shelf, desk, visit.thread_id):
+                return step
+            raise OutOfDate
+        case c.CheckOut() if memory.on_yes or (memory.choosing and memory.choosing.asked_on == memory.turn):
+            return memory, []  # "add the gloves and check out" waits for their size
+        case c.CheckOut():
+            return checkout.check_out(memory, shelf, desk)
+        case c.LookUpOrders():
+            return checkout.look_up_orders(memory, command, desk, visit.thread_id)
     raise NotImplementedError(command.tool)
 
 
 def _postponed(command: c.Command, memory: Memory) -> Memory:
     """ "Like that one but lighter" is finished once the shopper has said which."""
     choosing = memory.choosing
-    then = (*choosing.then, (command.tool, command.model_dump(mode="json", exclude_defaults=True))) if choosing else ()
+    then = (*choosing.then, c.as_call(command)) if choosing else ()
     return memory.model_copy(update={"choosing": choosing and choosing.model_copy(update={"then": then})})
 
 
@@ -90,7 +136,8 @@ def _tool(schema: type[c.Command]) -> BaseTool:
 
 
 TOOLS = {schema.tool: _tool(schema) for schema in c.COMMANDS}
+_ALL_TOOLS = TOOLS | {schema.tool: _tool(schema) for schema in c.RULES_ONLY}
 
 
 def call(command: c.Command, visit: Visit) -> None:
-    TOOLS[command.tool].invoke(dict(command), {"configurable": {"visit": visit}})
+    _ALL_TOOLS[command.tool].invoke(dict(command), {"configurable": {"visit": visit}})

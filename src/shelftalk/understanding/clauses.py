@@ -27,7 +27,6 @@ _NEW_CLAUSE = (
     Cue.WHICH,
     Cue.STOCKED,
     Cue.CART,
-    Cue.CHECKOUT,
     Cue.COMPARE,
     Cue.VERB,
 )

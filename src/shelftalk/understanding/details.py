@@ -29,23 +29,45 @@ _DESCRIBING = (Cue.FILLER, Cue.PERSON, Cue.FORMER, Cue.THANKS, Cue.DETAILS)
 def part_of_it(spans: list[Span], index: int, context: Context) -> Joined:
     """ "Jeans with a belt" asks for no belt, and "gold buttons" on a blue coat changes no colour."""
     value = spans[index].sense
-    if not isinstance(value, Value) or value.attribute in (FEATURE, USE_CASE) or context.profile.sole_kind:
+    if not isinstance(value, Value) or value.attribute == FEATURE or context.profile.sole_kind:
         return None
-    facet, words = context.facet(value.attribute), terms(spans[index].text)
-    is_descriptive = facet.concept.read_from and not (facet.concept.personal or facet.concept.whole)
     if any(stance_of(span.sense) in (Stance.AVOID, Stance.NOT, Stance.DROP) for span in spans[:index]):
         return None  # an exclusion is never weakened into a word
+    concept, text = context.facet(value.attribute).concept, spans[index].text
     if value.attribute == CATEGORY:
-        named = any(isinstance(s.sense, Value) and s.sense.attribute == CATEGORY for s in spans[:index])
-        is_part = (named or bool(context.memory.wording or context.kinds_in_force)) and (
-            _is_had(spans, index) or (_answers_openly(spans, index, context) and not named)
-        )
-    elif is_descriptive:
+        is_part = _is_no_new_kind(spans, index, context)
+    elif value.attribute == USE_CASE:  # "machine wash cold"
+        is_part = _ends_a_phrase(spans, index, context) and not any(span.sense is Cue.FOR for span in spans)
+    elif concept.read_from and not (concept.personal or concept.whole):
         is_part = _is_had(spans, index) or _answers_openly(spans, index, context)
     else:
-        is_name = value.attribute == BRAND and (spans[index].marked or not is_english(spans[index].text))
+        is_name = value.attribute == BRAND and (spans[index].marked or not is_english(text))
         is_part = _answers_openly(spans, index, context) and not is_name and isinstance(touching(spans, index, 1), Word)
-    return (_DETAIL, index) if is_part and context.in_a_listing(words) else None
+    return (_DETAIL, index) if is_part and context.in_a_listing(terms(text)) else None
+
+
+def _is_no_new_kind(spans: list[Span], index: int, context: Context) -> bool:
+    """Leaving one kind of product for another takes asking for it, or naming nothing else."""
+    named = any(isinstance(s.sense, Value) and s.sense.attribute == CATEGORY for s in spans[:index])
+    if not (named or context.memory.wording or context.kinds_in_force):
+        return False
+    if named or _is_had(spans, index):
+        return _is_had(spans, index)
+    if not context.kinds_in_force:
+        return _answers_openly(spans, index, context)
+    in_passing = any(stance_of(span.sense) in (Stance.HEDGE, Stance.MATTERS) or span.sense is Cue.IT for span in spans)
+    is_detail = in_passing or _ends_a_phrase(spans, index, context) or _answers_openly(spans, index, context)
+    return is_detail and not _asks_anew(spans, index)
+
+
+def _ends_a_phrase(spans: list[Span], index: int, context: Context) -> bool:
+    phrase = terms(" ".join(span.text for span in spans[index - 1 : index + 1]))
+    return touching(spans, index, -1) == _DETAIL and context.in_a_listing(phrase)
+
+
+def _asks_anew(spans: list[Span], index: int) -> bool:
+    asks = any(stance_of(span.sense) in (Stance.WANT, Stance.NEED, Stance.NEEDLESS) for span in spans[:index])
+    return asks or any(span.sense in _CHANGING or span.text.lower() in ("instead", "now") for span in spans)
 
 
 def as_an_answer(spans: list[Span], index: int, context: Context) -> Joined:
@@ -64,18 +86,16 @@ def _is_had(spans: list[Span], index: int) -> bool:
     for span in reversed(spans[:index]):
         if span.sense is Cue.WITH or (span.sense is not Cue.STOCKED and terms(span.text)[-1:] in (("have",), ("has",))):
             return True
-        if not isinstance(span.sense, Word | Degree | Value) and span.sense not in (Cue.FILLER, Cue.AND):
+        if not isinstance(span.sense, Word | Degree | Value | Name) and span.sense not in (Cue.FILLER, Cue.AND):
             break
     return False
 
 
 def _answers_openly(spans: list[Span], index: int, context: Context) -> bool:
     """After "is there a detail that you're after?", a value among other words is one, unless it comes as a change."""
-    if context.memory.pending != FEATURE or any(span.sense in _CHANGING for span in spans):
+    if context.memory.pending != FEATURE or _asks_anew(spans, index):
         return False
-    asks = any(stance_of(span.sense) in (Stance.WANT, Stance.NEED, Stance.NEEDLESS) for span in spans[:index])
-    rest = [span.sense for span in spans if span is not spans[index]]
-    return not asks and any(isinstance(sense, Word | Attitude | Degree) for sense in rest)
+    return any(isinstance(span.sense, Word | Attitude | Degree | Name) for span in spans)
 
 
 def in_a_phrase(spans: list[Span], index: int, context: Context) -> Joined:

@@ -31,6 +31,12 @@ def is_an_option(word: str, profile: Profile) -> bool:
     return word in _option_words(profile) or (word[0].isdigit() and bool(_option_words(profile)))
 
 
+def are_options(words: Terms, profile: Profile) -> bool:
+    """Whether they say nothing but a choice among variants."""
+    telling = [word for word in words if not is_function_word(word) and word not in ("instead", "size")]
+    return bool(telling) and all(is_an_option(word, profile) for word in telling)
+
+
 def _is_among(word: str, others: set[str]) -> bool:
     if word in others or len(word) < 4 or not word.isalpha():
         return word in others

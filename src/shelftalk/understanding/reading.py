@@ -1,6 +1,6 @@
 """The rule interpreter's three steps: read a message, route it, and turn it into commands."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from shelftalk.knowledge.words import terms
 from shelftalk.products import CATEGORY, FEATURE, Kind
@@ -11,16 +11,20 @@ from shelftalk.understanding import details, measures, phrases
 from shelftalk.understanding.claims import Claim
 from shelftalk.understanding.clauses import Clause, split
 from shelftalk.understanding.context import Context
+from shelftalk.understanding.errands import Errands
+from shelftalk.understanding.inquiries import inquiry
+from shelftalk.understanding.mentions import mention_in
 from shelftalk.understanding.relating import relation_in
 from shelftalk.understanding.routing import Ask
 from shelftalk.understanding.searching import search_commands
-from shelftalk.understanding.senses import Cue, Position, Span, Value, Word, attribute_of
+from shelftalk.understanding.senses import Cue, Span, Value, Word
 from shelftalk.understanding.spelling import corrected
 from shelftalk.understanding.tagging import resolve, tag
 from shelftalk.understanding.tokens import tokenise, written
 from shelftalk.understanding.vocabulary import vocabulary_of
 from shelftalk.understanding.wording import wording
 
+_SMALL_TALK = ("unclear", "thanks", "greeting", "acknowledged", "go_on", "buying", "help")
 _TOPICS: dict[Cue, Topic] = {
     Cue.RECAP: "preferences",
     Cue.OFF_TOPIC: "off_topic",
@@ -47,7 +51,7 @@ def read_clauses(message: str, context: Context) -> list[Clause]:
         return split([Span(message, answer)])
     vocabulary = vocabulary_of(context.profile)
     tokens = corrected(tokenise(message), vocabulary)
-    start, end, related = relation_in(tokens, context) or (0, 0, None)
+    start, end, related = relation_in(tokens, context) or mention_in(tokens, context) or (0, 0, None)
     relation = [Span(written(tokens[start:end]), related)] if related else []
     spans = [*tag(tokens[:start], vocabulary), *relation, *tag(tokens[end:], vocabulary)]
     named = [s for span in spans for s in span.senses if isinstance(s, Value) and s.attribute == CATEGORY]
@@ -94,11 +98,22 @@ def interpret(asks: list[Ask], context: Context) -> Reading:
         else:
             own = [_command(ask, context)]
             loose = (span.text for clause in ask.clauses for span in clause.spans if isinstance(span.sense, Word))
-            unread += loose if ask.intent in (Intent.COMPARE, Intent.PRODUCT_QUESTION) else ()
+            unread += (
+                loose
+                if ask.intent in (Intent.COMPARE, Intent.PRODUCT_QUESTION)
+                else [ask.text] * (ask.intent is Intent.CART)
+            )
         if own:
             commands += own
             searches = any(isinstance(command, Search) for command in own)
-            intents.append(Intent.OTHER if ask.intent is Intent.SEARCH and not searches else ask.intent)
+            is_about_products = isinstance(own[0], Describe) and own[0].aspect == "compare"
+            intents.append(
+                Intent.OTHER
+                if ask.intent is Intent.SEARCH and not searches
+                else Intent.COMPARE
+                if is_about_products
+                else ask.intent
+            )
     said = tuple(wording(claims, context))
     if not commands:
         topic = _topic(asks)
@@ -119,22 +134,22 @@ def _topic(asks: list[Ask]) -> Topic:
 def _command(ask: Ask, context: Context) -> Command:
     if ask.intent is Intent.POLICY:
         return LookUpPolicy(question=ask.text)
-    if ask.intent in (Intent.CART, Intent.CHECKOUT):
+    if ask.intent is Intent.CART:
         return Converse(topic="buying")
     if ask.intent is Intent.OTHER:
         return Converse(topic=_topic([ask]) if ask.has(Cue.RECAP, Cue.OFF_TOPIC) else "advice")
-    senses = ask.senses
-    listed = len(context.memory.listing.variant_ids)
-    places = [n if n > 0 else listed + 1 + n for sense in senses if isinstance(sense, Position) for n in sense.places]
-    single = ask.has(Cue.IT, Cue.DETAILS) and not ask.has(Cue.THEM, Cue.WHICH) and ask.intent is not Intent.COMPARE
-    focus = list(context.memory.focus)
-    implied = (
-        (focus or [1] * (listed == 1)) if single else focus if len(focus) > 1 else list(range(1, min(listed, 5) + 1))
-    )
-    return Describe(
-        positions=places or implied, attributes=list(dict.fromkeys(filter(None, map(attribute_of, senses))))
-    )
+    return inquiry(ask, context)
 
 
-def intents_of(commands: list[Command]) -> list[Intent]:
-    return list(dict.fromkeys(command.intent for command in commands)) or [Intent.OTHER]
+def with_errands(reading: Reading | None, errands: Errands) -> Reading:
+    """Beside an errand, the rest of a message may well be only small talk, which needs no answer."""
+    if reading and not errands.commands:
+        return reading
+    reading = reading or Reading([], [], [])
+    own = [c for c in reading.commands if not (isinstance(c, Converse) and c.topic in _SMALL_TALK)]
+    intents = [
+        *(c.intent for c in errands.before),
+        *(reading.intents if own else ()),
+        *(c.intent for c in errands.after),
+    ]
+    return replace(reading, intents=list(dict.fromkeys(intents)), commands=[*errands.before, *own, *errands.after])

@@ -1,14 +1,16 @@
 """Which products a shopper points at: "the second one", "the Dell", "the cheaper of the two", "it", or a name."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from math import isnan
+from urllib.parse import quote, unquote
 
 from shelftalk.catalog_db.shelf import Item
 from shelftalk.knowledge.files import bundled, listed
 from shelftalk.knowledge.words import Terms, contains, is_function_word, terms
-from shelftalk.state.memory import Ids
+from shelftalk.state.basket import Ids
 from shelftalk.understanding import phrases
 from shelftalk.understanding.context import Context
 from shelftalk.understanding.names import best_named, in_catalog, is_an_option
@@ -19,6 +21,7 @@ from shelftalk.understanding.tokens import tokenise
 from shelftalk.understanding.vocabulary import vocabulary_of
 
 MOST = 5
+_EXACT = re.compile(r"@(\S+)/(\S+)(.*)")
 
 
 @dataclass(frozen=True)
@@ -49,13 +52,28 @@ def phrases_for(kind: str, section: str = "references") -> tuple[Terms, ...]:
     return tuple(map(terms, listed(bundled("english")[section][kind])))
 
 
+@cache
+def slight_words() -> frozenset[str]:
+    """Those that point, and name nothing."""
+    return frozenset(word for kind in ("one", "several", "noise") for phrase in phrases_for(kind) for word in phrase)
+
+
 def says(words: Terms, kind: str) -> bool:
     return any(contains(words, phrase) for phrase in phrases_for(kind))
 
 
 def point_at(which: str, context: Context, among: Sequence[Ids] | None = None) -> Reference:
     """`among` limits it to some variants, such as the cart's, of which the last is the newest."""
+    if found := _EXACT.fullmatch(which):
+        ids = unquote(found[1]), unquote(found[2])
+        (item,) = context.shelf.items_by_id([ids]) if among is None or ids in among else [None]
+        return Pointed([item], terms(found[3])) if item else Absent("that product")
     return _Pointing(which, context, among).reference()
+
+
+def exactly(item: Item) -> str:
+    """Words that point at this variant alone, for a command that is kept for the next turn."""
+    return f"@{quote(item.product.id, safe='')}/{quote(item.variant.id, safe='')}"
 
 
 class _Pointing:
@@ -65,7 +83,8 @@ class _Pointing:
         tokens = corrected(tokenise(which if which.lower().startswith("the ") else f"the {which}"), vocabulary)
         self._spans = phrases.joined(resolve(tag(tokens, vocabulary), context), context, phrases.graded)
         self._words = terms(" ".join(token.text for token in tokens))
-        choices = memory.choosing.candidates if memory.choosing else ()
+        choices = memory.choosing.candidates if memory.choosing and not memory.choosing.option else ()
+        self._is_choosing = bool(choices)
         is_listed = set(choices) <= set(memory.listing.variant_ids)
         self._numbered = memory.listing.variant_ids if is_listed else choices
         self._among = None if among is None else self._items(among)
@@ -99,17 +118,17 @@ class _Pointing:
         return own or [item for item in self._among if item.product_key in {other.product_key for other in items}]
 
     def _telling(self, spans: list[Span]) -> Terms:
-        slight = {word for kind in ("one", "several", "noise") for phrase in phrases_for(kind) for word in phrase}
         words = terms(" ".join(span.text for span in spans if not isinstance(span.sense, Position)))
         paired = {"both", "either", "two", "2"} if says(self._words, "pair") else set()
-        return tuple(word for word in words if word not in slight | paired and not is_function_word(word))
+        return tuple(word for word in words if word not in slight_words() | paired and not is_function_word(word))
 
     def _is_filler(self, word: str) -> bool:
         return word == self._context.profile.sole_kind
 
     def _at(self, places: list[int]) -> Reference:
         """A place is in the last list. Only where that product is not among those that count, is it among them."""
-        rest, items = self._telling(self._spans), []
+        rest = tuple(word for word in self._telling(self._spans) if is_an_option(word, self._context.profile))
+        items = []
         for place in dict.fromkeys(places):
             at = slice(place - 1, place) if place > 0 else slice(place, place + 1 or None)
             listed = self._items(self._numbered[at]) if abs(place) <= len(self._numbered) else []
@@ -134,7 +153,7 @@ class _Pointing:
 
     def _named(self, words: Terms, *, by_options: bool) -> Reference | None:
         profile, many = self._context.profile, says(self._words, "several") or says(self._words, "pair")
-        for pool in (self._discussed if self._context.memory.choosing else [], self._listed, self._discussed):
+        for pool in (self._discussed if self._is_choosing else [], self._listed, self._discussed):
             found, rest = best_named(words, pool, profile)
             focused = [item for item in found if item in self._discussed]
             if len(focused) == 1 and not many:
@@ -162,5 +181,6 @@ class _Pointing:
             whole = "all" in self._words or "everything" in self._words
             # One pair of gloves is "them" too.
             return Pointed(discussed if discussed and not (whole and len(discussed) == 1) else listed, rest)
-        pool = discussed or listed
+        favourite = [item for item in discussed if (item.product.id, item.variant.id) == self._context.memory.favourite]
+        pool = favourite or discussed or listed
         return Pointed(pool, rest) if len(pool) == 1 else Unclear(pool, rest)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import groupby
 
-from shelftalk.products import FEATURE, USE_CASE
+from shelftalk.products import FEATURE, FITS, USE_CASE
 from shelftalk.state.memory import Memory
 from shelftalk.state.turn import Intent
 from shelftalk.understanding.clauses import Clause
@@ -11,6 +11,8 @@ from shelftalk.understanding.senses import (
     Amount,
     Attitude,
     Cue,
+    Mention,
+    Name,
     Position,
     Quality,
     Related,
@@ -18,6 +20,7 @@ from shelftalk.understanding.senses import (
     Stance,
     Value,
     Word,
+    attribute_of,
     stance_of,
 )
 
@@ -58,7 +61,7 @@ def route(clauses: list[Clause], memory: Memory) -> list[Ask]:
     return [Ask(intent, tuple(own)) for intent, own in asks.items()]
 
 
-def _is_question(clause: Clause) -> bool:
+def is_question(clause: Clause) -> bool:
     opening = [span for span in clause.spans if span.sense not in (Cue.AND, Cue.ALSO, Cue.GREETING)][:1]
     asks = any(
         span.sense in _ASKING or span.text.lower().split()[0] in ("is", "does", "how", "can", "will")
@@ -69,7 +72,7 @@ def _is_question(clause: Clause) -> bool:
 
 def _also_searches(clause: Clause) -> bool:
     """ "Laptops under $700 with free shipping" is a search too."""
-    return not _is_question(clause) and any(isinstance(t, Amount | Value) for t in clause.things)
+    return not is_question(clause) and any(isinstance(t, Amount | Value) for t in clause.things)
 
 
 def _refines(clause: Clause) -> bool:
@@ -85,22 +88,23 @@ def _asks_for_advice(clause: Clause) -> bool:
 def _intent(clause: Clause, memory: Memory, *, refines: bool) -> Intent | None:
     """None for a clause that only says what is wanted, or that leans on its neighbours."""
     places = [place for sense in clause.senses if isinstance(sense, Position) for place in sense.places]
-    listed = bool(memory.listing.variant_ids)
-    if any(isinstance(sense, Related) for sense in clause.senses):
-        return Intent.SEARCH
-    if clause.has(Cue.CHECKOUT) and not clause.things:
-        return Intent.CHECKOUT
-    if clause.has(Cue.CART) and (places or not clause.things or "cart" in clause.text.lower()):
-        return Intent.CART
-    if clause.has(Cue.POLICY) and (_is_question(clause) or clause.has(Cue.WITH) or not _is_story(clause)):
+    listed = bool(memory.listing.variant_ids or memory.discussed)
+    if related := next((sense for sense in clause.senses if isinstance(sense, Related)), None):
+        has_subject = (places or clause.has(Cue.IT)) and clause.senses[0] in (Cue.VERB, Cue.IT)
+        return Intent.PRODUCT_QUESTION if has_subject and related.relation == FITS else Intent.SEARCH
+    if clause.has(Cue.CART) and not clause.has(Cue.POLICY) and not any(attribute_of(s) for s in clause.things):
+        return Intent.CART  # about the cart, but no request that could be read
+    if clause.has(Cue.POLICY) and (is_question(clause) or clause.has(Cue.WITH) or not _is_story(clause)):
         return Intent.POLICY
     if clause.has(Cue.COMPARE) and (places or (listed and not any(isinstance(t, Value) for t in clause.things))):
         return Intent.COMPARE
-    if places and (not refines or (_is_question(clause) and not clause.has(Cue.STOCKED, Cue.ANY))):
+    if any(isinstance(sense, Mention) for sense in clause.senses):
+        return Intent.PRODUCT_QUESTION
+    if places and (not refines or (is_question(clause) and not clause.has(Cue.STOCKED, Cue.ANY))):
         similar = any(stance_of(sense) is Stance.MENTION for sense in clause.senses) or " like " in f" {clause.text} "
         return (
             None
-            if similar and not _is_question(clause)
+            if similar and not is_question(clause)
             else Intent.COMPARE
             if len(places) > 1
             else Intent.PRODUCT_QUESTION
@@ -125,7 +129,19 @@ def _asks_about_the_list(clause: Clause) -> bool:
     bounded = any(isinstance(thing, Amount) and thing.op for thing in clause.things)
     if clause.has(Cue.DETAILS) and not any(isinstance(thing, Value) for thing in clause.things):
         return True
-    if wants or bounded or clause.has(Cue.STOCKED, Cue.ANY, Cue.TOO, Cue.SORT) or not _is_question(clause):
+    only_names = all(isinstance(thing, Name | Word) for thing in clause.things)
+    is_asked = clause.senses[0] is Cue.WH or clause.text.lower().startswith(("how much", "how many"))
+    if (
+        is_asked
+        and only_names
+        and not wants
+        and not clause.has(Cue.THING)
+        and (any(isinstance(thing, Name) for thing in clause.things) or clause.text.lower() == "how much")
+    ):
+        return True  # "what sizes are left?"
+    if clause.has(Cue.STOCKED) and clause.has(Cue.IT) and not bounded:
+        return True  # "do you have it in blue?"
+    if wants or bounded or clause.has(Cue.STOCKED, Cue.ANY, Cue.TOO, Cue.SORT) or not is_question(clause):
         return False
     return clause.has(Cue.IT, Cue.THEM) or (clause.senses[0] is Cue.WHICH and not clause.has(Cue.THING))
 

@@ -63,7 +63,6 @@ class Cue(StrEnum):
     COMPARE = auto()
     DETAILS = auto()
     CART = auto()
-    CHECKOUT = auto()
     RECAP = auto()
     ADVICE = auto()
     GREETING = auto()
@@ -171,6 +170,13 @@ class Related:
 
 
 @dataclass(frozen=True)
+class Mention:
+    """A product, by name."""
+
+    which: str
+
+
+@dataclass(frozen=True)
 class Word:
     """A word with no other sense."""
 
@@ -178,7 +184,7 @@ class Word:
 
 
 Thing = Name | Value | Quality | Amount | Word  # what a shopper can want or refuse
-Sense = Cue | Attitude | Comparator | Degree | Position | Related | Thing
+Sense = Cue | Attitude | Comparator | Degree | Position | Related | Mention | Thing
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,19 @@
+from langchain_core.messages import HumanMessage
+from langgraph.types import interrupt
+
+from shelftalk.graph_nodes.shared import State, Update, memory_of
+from shelftalk.state.turn import LONGEST_MESSAGE
+
+
+def awaits_a_yes(state: State) -> bool:
+    return bool(memory_of(state).basket.summary)
+
+
+def confirm(state: State) -> Update:
+    """Wait for the shopper. A client may resume with their answer, or just send it as the next message.
+
+    Either way it is read as any message is, so resuming can do nothing that typing could not.
+    """
+    answer = interrupt({"type": "confirm_order", "summary": state["messages"][-1].text, "options": ["yes", "no"]})
+    text = answer.strip()[:LONGEST_MESSAGE] if isinstance(answer, str) else "yes" if answer is True else ""
+    return {"messages": [HumanMessage(text or "no")]}

@@ -1,0 +1,1 @@
+"""How an order reaches the merchant, who takes the payment."""

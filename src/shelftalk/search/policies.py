@@ -1,0 +1,102 @@
+"""Finds the policy passage that answers a question, or that none does.
+
+A passage is scored on the question's topics, its words and, with vectors, its meaning. An invented rule is worse than
+none, so a passage that misses the question's particular topic is never the answer, however near it is.
+"""
+
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from math import log
+
+from shelftalk.catalog_db.shelf import Shelf
+from shelftalk.knowledge.files import bundled, listed
+from shelftalk.knowledge.words import Terms, contains, is_function_word, terms
+from shelftalk.products import Passage
+from shelftalk.search.meaning import Meaning
+
+TOPICS, WORDS, TITLE, COSINE = 0.35, 0.3, 0.1, 1.0
+ENOUGH_WITH_VECTORS, ENOUGH_WITHOUT = 0.45, 0.2
+SURE = 1.35  # times enough: what it takes where nothing else says that the question is on policy
+CLOSE = 0.55  # a cosine that speaks for a passage whatever its topics
+_UNTELLING = ("timing", "contact", "dispatch", "damage", "account")  # their words are also said of much else
+
+
+@dataclass(frozen=True)
+class Match:
+    passage: Passage
+    strength: float  # 1 is just enough
+
+
+@dataclass(frozen=True)
+class _Read:
+    passage: Passage
+    topics: frozenset[str]
+    title_topics: frozenset[str]
+    words: frozenset[str]
+    title_words: frozenset[str]
+
+
+@lru_cache(maxsize=20_000)
+def _stem(word: str) -> str:
+    for ending in ("ing", "ed", "ly"):
+        if word.endswith(ending) and len(word) > len(ending) + 2:
+            word = word.removesuffix(ending)
+            return word[:-1] if word[-1] == word[-2] and word[-1] != "s" else word.removesuffix("e")
+    return word.removesuffix("e") if len(word) > 3 else word
+
+
+def _stems(text: str) -> Terms:
+    return tuple(map(_stem, terms(text)))
+
+
+@cache
+def _topics(kind: str) -> dict[str, tuple[Terms, ...]]:
+    return {name: tuple(map(_stems, listed(phrases))) for name, phrases in bundled("policies")[kind].items()}
+
+
+def topics_of(text: str) -> frozenset[str]:
+    words, known = _stems(text), _topics("broad") | _topics("narrow")
+    return frozenset(name for name, phrases in known.items() if any(contains(words, phrase) for phrase in phrases))
+
+
+def is_on_service(text: str) -> bool:
+    return not topics_of(text).isdisjoint(listed(bundled("policies")["routing"]["service"]))
+
+
+def _telling(text: str) -> frozenset[str]:
+    idle = set(_stems(bundled("policies")["routing"]["idle"]))
+    return frozenset(_stem(word) for word in terms(text) if not is_function_word(word) and len(word) > 1) - idle
+
+
+def _read(passage: Passage) -> _Read:
+    whole = f"{passage.title}. {passage.text}"
+    return _Read(passage, topics_of(whole), topics_of(passage.title), _telling(whole), _telling(passage.title))
+
+
+def best_passage(question: str, shelf: Shelf, meaning: Meaning | None = None) -> Match | None:
+    passages = shelf.edition.index.fetch("policies", lambda: list(map(_read, shelf.passages())))
+    parts = list(dict.fromkeys(part for own in passages for part in own.passage.parts))
+    cosines = meaning.policy_cosines(question, parts) if meaning else {}
+    cosines = cosines if len(cosines) == len(parts) else {}  # the vectors may be of an earlier text
+    topics, words = topics_of(question), _telling(question)
+    particular = (topics & _topics("narrow").keys()) - set(_UNTELLING)
+
+    def weight(having: int) -> float:
+        return log(1 + (len(passages) + 1) / (having + 1))
+
+    topic_weights = {topic: weight(sum(topic in own.topics for own in passages)) for topic in topics}
+    word_weights = {word: weight(sum(word in own.words for own in passages)) for word in words}
+    matches = []
+    for own in passages:
+        cosine = max((cosines.get(part, 0.0) for part in own.passage.parts), default=0.0)
+        if particular and particular.isdisjoint(own.topics) and cosine < CLOSE:
+            continue
+        in_title = (_share(topic_weights, own.title_topics) + _share(word_weights, own.title_words)) / 2
+        score = TOPICS * _share(topic_weights, own.topics) + WORDS * _share(word_weights, own.words)
+        score += TITLE * in_title + COSINE * cosine
+        matches.append(Match(own.passage, score / (ENOUGH_WITH_VECTORS if cosines else ENOUGH_WITHOUT)))
+    return max((match for match in matches if match.strength >= 1), key=lambda match: match.strength, default=None)
+
+
+def _share(weights: dict[str, float], present: frozenset[str]) -> float:
+    return sum(weight for name, weight in weights.items() if name in present) / (sum(weights.values()) or 1)

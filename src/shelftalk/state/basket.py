@@ -1,0 +1,40 @@
+"""The cart as a thread remembers it, and the pure functions that change it."""
+
+from decimal import Decimal
+
+from shelftalk.state.constraints import Frozen
+
+MOST_LINES, MOST_OF_ONE = 50, 999
+
+Ids = tuple[str, str]  # a product's, and its variant's
+
+
+class Line(Frozen):
+    ids: Ids
+    quantity: int
+    title: str  # to name it by, should the catalog lose it
+    price: Decimal  # only to notice a change: what is charged is always read from the catalog
+
+
+class Basket(Frozen):
+    lines: tuple[Line, ...] = ()  # the newest last
+    saved: tuple[Line, ...] = ()
+    key: str = ""  # its order's idempotency key, so that one cart can never be ordered twice
+    summary: tuple[Line, ...] = ()  # what a yes would order
+    currency: str = ""  # the summary's
+    in_hand: bool = False  # the talk is of the cart, so "make it two" is too
+
+    def quantity_of(self, ids: Ids) -> int:
+        return sum(line.quantity for line in self.lines if line.ids == ids)
+
+
+def with_line(lines: tuple[Line, ...], line: Line, instead_of: Ids | None = None) -> tuple[Line, ...]:
+    """A variant has one line, which keeps its place. A quantity of zero removes it."""
+    old = [own.ids for own in lines]
+    at = next((old.index(ids) for ids in (line.ids, instead_of) if ids in old), len(lines))
+    placed = (*lines[:at], line, *lines[at + 1 :])
+    return tuple(own for own in placed if own.quantity and (own is line or own.ids != instead_of))
+
+
+def without(lines: tuple[Line, ...], ids: Ids) -> tuple[Line, ...]:
+    return tuple(line for line in lines if line.ids != ids)

@@ -1,0 +1,145 @@
+"""Products side by side: what differs, who wins on each, and a verdict for this shopper."""
+
+from dataclasses import dataclass
+from math import isnan
+
+from shelftalk.catalog_db.facets import Facet
+from shelftalk.catalog_db.profile import Profile
+from shelftalk.catalog_db.shelf import Item, Shelf
+from shelftalk.knowledge.packs import Direction
+from shelftalk.knowledge.units import show_quantity
+from shelftalk.money import show_money
+from shelftalk.products import BRAND, PRICE, USE_CASE, Kind
+from shelftalk.replies.comparisons import tag_of
+from shelftalk.replies.phrases import joined, sentence
+from shelftalk.search.plan import Weight, make_plan
+from shelftalk.state.constraints import LEANINGS, SORTS, Constraint, Op
+from shelftalk.state.turn import Comparison, Row
+
+MOST_ROWS = 12
+_POINTS = {Weight.ESSENTIAL: 3, Weight.STATED: 2, Weight.IMPLIED: 1}
+
+
+@dataclass(frozen=True)
+class Subjects:
+    """The products under discussion, with their places in the list, and what the shopper wants."""
+
+    items: list[Item]
+    places: list[int]
+    wanted: list[Constraint]
+    shelf: Shelf
+
+    def tag(self, index: int) -> str:
+        return tag_of(self.items[index].product.title, self.places[index])
+
+    def tags(self, indexes: list[int]) -> str:
+        return joined(map(self.tag, indexes))
+
+    def shown(self, index: int, facet: Facet) -> str | None:
+        item = self.items[index]
+        if facet.name == PRICE:
+            return None if item.variant.on_request else show_money(item.variant.price, self.shelf.profile.currency)
+        text = item.facts.get(facet.name)
+        number = facet.numbers.get(text or "")
+        is_measure = number is not None and facet.unit and facet.kind is Kind.NUMBER
+        return (
+            show_quantity(round(number / facet.unit.factor, 2), facet.unit.symbol)
+            if is_measure and number is not None and facet.unit
+            else text
+        )
+
+    def best(self, facet: Facet, direction: Direction | None) -> list[int]:
+        """None, unless at least two are known and they differ."""
+        numbers = self.shelf.arrays.magnitudes(facet)
+        known = {n: numbers[item.key] for n, item in enumerate(self.items) if not isnan(numbers[item.key])}
+        if direction is None or len(set(known.values())) < 2:
+            return []
+        extreme = (max if direction == "high" else min)(known.values())
+        return [n for n, number in known.items() if number == extreme]
+
+    def merit(self, facet: Facet) -> Direction | None:
+        """Which end is better: as the shopper leans, or as the pack says. A screen's size has no better end."""
+        for wish in self.wanted:
+            if wish.attribute == facet.name and wish.op in (*LEANINGS, *SORTS):
+                return "high" if wish.op in (Op.HIGH, Op.HIGHEST) else "low"
+        concept = facet.concept
+        has_one = (
+            concept.ranks
+            or concept.better == "low"
+            or (concept.high.says and not concept.low.says)
+            or concept.bare == "at_least"
+        )
+        return (
+            concept.better
+            if facet.role and facet.role != "reviews" and (has_one or facet.kind is Kind.BOOLEAN)
+            else None
+        )
+
+
+def by_interest(items: list[Item], profile: Profile) -> list[str]:
+    """The attributes that matter most; of several products, those that differ."""
+    names = dict.fromkeys(
+        name for item in items for name in (*item.variant.options, *item.product.attributes, *item.derived)
+    )
+    differing = [name for name in names if len(items) == 1 or len({item.facts.get(name) for item in items}) > 1]
+
+    def interest(name: str) -> tuple[bool, bool, bool, int]:
+        facet = profile.facet(name)
+        return (
+            facet.concept.headline,
+            bool(facet.concept.high.says or facet.concept.ask),
+            bool(facet.role),
+            facet.concept.importance,
+        )
+
+    return sorted(differing, key=interest, reverse=True)
+
+
+def compare(subjects: Subjects, asked: list[str], purposes: list[str]) -> Comparison:
+    shelf, items = subjects.shelf, subjects.items
+    named = [name for name in purposes if name in shelf.profile.purposes]
+    wanted = [c for c in subjects.wanted if not (named and c.attribute == USE_CASE)]
+    wanted += [Constraint(attribute=USE_CASE, values=tuple(named), hard=False)] * bool(named)
+    wishes = make_plan(wanted, shelf).wishes
+    subjects = Subjects(items, subjects.places, [*wanted, *(wish.constraint for wish in wishes)], shelf)
+    cared = [*asked, *(constraint.attribute for constraint in subjects.wanted)]
+    rows = []
+    for name in dict.fromkeys((*cared, PRICE, *by_interest(items, shelf.profile), BRAND)):
+        facet = shelf.profile.facet(name)
+        values = [subjects.shown(n, facet) for n in range(len(items))]
+        is_option = facet.attribute.option and name not in cared  # the listed variant's, of several
+        if (len(set(values)) > 1 and not is_option) or name in (*asked, PRICE):
+            rows.append(
+                Row(attribute=name, label=facet.label, values=values, best=subjects.best(facet, subjects.merit(facet)))
+            )
+    rows = rows[:MOST_ROWS]
+    points = [0.0] * len(items)
+    for wish in wishes:
+        is_leaning = wish.constraint.op in LEANINGS
+        for n, item in enumerate(items):
+            meets = shelf.arrays.meeting(wish.criterion)[item.key] and not is_leaning
+            points[n] += _POINTS[wish.weight] * bool(meets)
+    for row in rows:
+        for n in row.best:
+            points[n] += (1 if row.attribute in cared else 0.1) + 2 * (row.attribute in asked)
+    uses = joined(value for c in wanted if c.attribute == USE_CASE and not c.is_exclusion for value in c.values)
+    return Comparison(rows=rows, verdict=_verdict(subjects, rows, points, uses, is_informed=bool(wishes or asked)))
+
+
+def _verdict(subjects: Subjects, rows: list[Row], points: list[float], uses: str, *, is_informed: bool) -> str:
+    prices = [item.variant.price for item in subjects.items]
+    pick = min(
+        range(len(points)), key=lambda n: (-round(points[n], 3), subjects.items[n].variant.on_request, prices[n])
+    )
+    wins = [row.label for row in rows if pick in row.best][:4]
+    if not wins and len(set(points)) == 1:
+        return "The listings give me nothing that makes one better, so it comes down to taste."
+    opening = (
+        f"For {uses}, I'd take" if uses else "For what you've asked, I'd take" if is_informed else "Overall, I'd take"
+    )
+    why = f"it wins on {joined(wins)}" if wins else "it meets the most of that"
+    cheapest = next((row.best for row in rows if row.attribute == PRICE), [])
+    saving = ""
+    if cheapest and pick not in cheapest and not subjects.items[pick].variant.on_request:
+        saving = f" {sentence(subjects.tag(cheapest[0]))} costs {show_money(prices[pick] - prices[cheapest[0]], subjects.shelf.profile.currency)} less."
+    return f"{opening} {subjects.tag(pick)}: {why}.{saving}"

@@ -1,0 +1,150 @@
+"""The parts of a message that ask for something to be done. They are read first, and the rest is a search."""
+
+from itertools import pairwise
+import re
+from dataclasses import dataclass, field
+
+from shelftalk.knowledge.words import plain
+from shelftalk.state.commands import ChangeCart, CheckOut, Command, Converse, LookUpOrders, LookUpPolicy, Remind
+from shelftalk.understanding.answers import answer_to_a_question
+from shelftalk.understanding.cart_talk import CartTalk
+from shelftalk.understanding.comparing import comparison
+from shelftalk.understanding.context import Context
+from shelftalk.understanding.objects import telling, without_the_cart
+from shelftalk.understanding.spelling import corrected
+from shelftalk.understanding.tokens import tokenise
+from shelftalk.understanding.vocabulary import vocabulary_of
+from shelftalk.understanding.wordlist import Run, after_all, before_all, has, is_only, phrases, starting, words_of
+
+MOST_REQUESTS = 12
+_SENTENCE = re.compile(r"(?<=[.!?;\n])\s+")
+_JOINT = re.compile(r"(,|\s[-–]\s|\b(?:and|then|but|also|so)\b)", re.IGNORECASE)
+_VERBS = ("verbs.add", "verbs.remove", "verbs.change", "verbs.save", "verbs.empty", "verbs.meant", "checkout.asks")
+_CART_VERBS = ("verbs.add", "verbs.remove", "verbs.empty", "verbs.change", "checkout.asks")
+
+
+@dataclass
+class Errands:
+    """In the message's order, around the rest of it."""
+
+    before: list[Command] = field(default_factory=list)
+    rest: str = ""
+    after: list[Command] = field(default_factory=list)
+
+    @property
+    def commands(self) -> list[Command]:
+        return [*self.before, *self.after]
+
+
+def read_errands(message: str, context: Context) -> Errands:
+    if answer := answer_to_a_question(message, context):
+        return Errands(answer)
+    errands, rest = Errands(), list[str]()
+    for number, text in enumerate(_requests(message)):
+        run = _less_lead_ins(corrected(tokenise(text), vocabulary_of(context.profile)))
+        is_idle = not run or is_only(run, "checkout.no")
+        own = _errand(text, run, errands.commands, context) if number < MOST_REQUESTS else []
+        if _takes_it_back(run) and errands.commands:  # "add it. No, don't"
+            errands, own = Errands(), [Remind(topic="cart_left_alone")]
+        (errands.after if rest else errands.before).extend(own)
+        rest += [text] * (not own and not is_idle)
+    errands.rest = " ".join(rest) if errands.commands else message
+    return errands
+
+
+def _requests(message: str) -> list[str]:
+    """Its sentences, cut again wherever a new request starts: "add the first one, and do you ship to Canada?"."""
+    requests = []
+    for sentence in _SENTENCE.split(plain(message)):
+        first, *others = _JOINT.split(sentence)
+        requests.append(first)
+        for joint, piece in zip(others[::2], others[1::2], strict=True):
+            run, so_far = _less_lead_ins(tokenise(piece)), _less_lead_ins(tokenise(requests[-1]))
+            is_governed = starting(so_far, "refusals", "musings") and joint.lower() == "and" and starting(run, *_VERBS)
+            if starting(run, *_VERBS, "openers", "refusals") and so_far and not is_governed:
+                requests[-1] += "," * (joint.lower() != "but")
+                requests.append(piece if joint.lower() != "but" else joint + piece)
+            else:
+                requests[-1] += joint + piece
+    return [text.strip() for text in requests if text.strip(" ,")]
+
+
+def _less_lead_ins(run: Run) -> Run:
+    """One at a time, since a verb may start with one: "take back", "go on"."""
+    while run:
+        lead = starting(run, "lead_ins") or int(not run[0].is_word and run[0].term not in "#$€£₹")
+        lead = lead or int(words_of(run[:2]) in (("no", ","), ("no", "i")))
+        if not lead or starting(run, *_VERBS, "refusals") > lead:
+            break
+        run = run[lead:]
+    return run
+
+
+def _takes_it_back(run: Run) -> bool:
+    refusal = starting(run, "refusals")
+    return bool(refusal) and not telling(run[refusal + starting(run[refusal:], *_CART_VERBS) :])
+
+
+def _errand(text: str, run: Run, earlier: list[Command], context: Context) -> list[Command]:
+    if not run:
+        return []
+    in_hand = context.memory.basket.in_hand or any(isinstance(command, ChangeCart) for command in earlier)
+    talk = CartTalk(context, in_hand)
+    if has(run, "other.person") and _asks_for_a_person(run):
+        return [Converse(topic="person")]
+    if (held := starting(run, "refusals", "musings")) > starting(run, "verbs.remove", "other.choice"):
+        return _not_to_be_done(run[held:], talk, is_refusal=bool(starting(run, "refusals")))
+    bare = before_all(without_the_cart(run)[0], "trailing", "place_links")
+    if bare and (is_only(bare, "checkout.asks") or (in_hand and is_only(bare, "checkout.of_it"))):
+        return [CheckOut()]
+    if own := _about_orders(text, run, context):
+        return own
+    commands = comparison(run, context) or talk.commands(run)
+    is_put_off = has(run, "postponing") and any(
+        isinstance(c, ChangeCart) and c.action in ("add", "add_another") for c in commands
+    )
+    return [Remind(topic="cart_left_alone")] if is_put_off else commands
+
+
+def _asks_for_a_person(run: Run) -> bool:
+    """Unlike "a wig of human hair" or "a gift for a manager"."""
+    asking = ("talk", "speak", "chat", "contact", "reach", "connect", "transfer", "call", "email", "number", "touch")
+    others = [word for word in telling(run) if not any(word in phrase for phrase in phrases("other.person"))]
+    return any(word in asking for word in words_of(run)) or (
+        "for" not in words_of(run) and set(others) <= {"give", "put", "through", "help"}
+    )
+
+
+def _not_to_be_done(run: Run, talk: CartTalk, *, is_refusal: bool) -> list[Command]:
+    run = after_all(run, "lead_ins")
+    bare = before_all(run, "trailing", "postponing", "also")
+    if bare and bare[-1].term == "yet":
+        bare = before_all(bare[:-1], "trailing")
+    if starting(bare, "checkout.asks", "checkout.of_it") and len(bare) <= 4:
+        return [Remind(topic="not_ordered")] if is_refusal else []
+    is_about_the_cart = bool(starting(bare, *_CART_VERBS)) and (bool(talk.commands(bare)) or not telling(bare[1:]))
+    return [Remind(topic="cart_left_alone")] if is_about_the_cart and is_refusal else []
+
+
+def _about_orders(text: str, run: Run, context: Context) -> list[Command]:
+    words, has_ordered = words_of(run), context.memory.has_ordered
+    number = next(
+        (b.term for a, b in pairwise(run) if a.term in ("order", "#") and (b.number or 0) > 999), ""
+    )
+    is_named = has(run, "orders.asks") or bool(number and "order" in words)
+    cancels = starting(run, "orders.cancel")
+    is_of_it = has_ordered and not context.memory.basket.lines and not telling(run[cancels:]) and words[0] == "cancel"
+    if cancels and (is_named or is_of_it or words[1:2] == ("order",)):
+        is_question = bool(re.match(r"\W*(can|could|may|how)\s+(do\s+)?i\b", text, re.IGNORECASE)) or not is_named
+        if is_question and not has_ordered:
+            return [LookUpPolicy(question=text)]
+        return [LookUpOrders(number=number, cancel="ask" if is_question else "yes")]
+    is_status = is_named and (has(run, "orders.status") or len(run) <= 3)
+    about_policy = any(word in ("after", "if", "once", "will", "would") for word in words) or (
+        not has_ordered and "track" in words
+    )
+    return (
+        [LookUpOrders(number=number)]
+        if is_status and not about_policy and not without_the_cart(run)[1] * (not has_ordered)
+        else []
+    )
