@@ -141,3 +141,29 @@ def shop(tmp_path):
     yield open_shop
     for assistant in opened:
         assistant.close()
+
+
+GEAR = [
+    {"id": own, "sku": f"{own}-{size}-{color}", "title": title, "brand": brand, "category": kind, "price": price}
+    | {"size": size, "color": color, "stock": stock}
+    for own, title, brand, kind, price, variants in (
+        ("mitt", "Summit Over Mitt", "Norrik", "Gloves", "39.95", "S Black 3, M Black 4, L Black 2, XL Black 5"),
+        ("liner", "Ember Liner", "Norrik", "Gloves", "0.10", "M Red 900, M Grey 9, L Red 9"),
+        ("dome", "Dome Helmet", "Kestrel", "Helmets", "89.99", "S White 2, M White 0"),
+        ("shell", "Shell Helmet", "Kestrel", "Helmets", "99.00", "S White 2, M White 6"),
+        ("crest", "Crest Helmet", "Vantor", "Helmets", "240.00", "S White 2, M White 6"),
+        ("wax", "Glide Wax", "Vantor", "Care", "12.50", "- - 1"),
+    )
+    for size, color, stock in (variant.replace("-", "_").split() for variant in variants.split(", "))
+]
+GEAR = [{name: "" if value == "_" else value for name, value in row.items()} for row in GEAR]
+
+
+@pytest.fixture
+def gear(shop):
+    return shop(GEAR)
+
+
+def cart(turn):
+    """Its lines, as "2 mitt M Black"."""
+    return [" ".join((str(line.quantity), line.id, *line.options.values())) for line in turn.cart.lines]

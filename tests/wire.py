@@ -17,7 +17,7 @@ class Failure:
 
 
 def openai_body(step):
-    if isinstance(step, dict):  # embeddings
+    if isinstance(step, dict):  # embeddings, or a webhook's answer
         return step
     if isinstance(step, Failure):
         return {"error": {"message": step.message, "type": "server_error", "param": None, "code": None}}
@@ -73,8 +73,8 @@ class Wire:
 
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
-        wire, body = self.wire, json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        wire.requests.append({"path": self.path, "headers": self.headers, "body": body})
+        wire, body = self.wire, json.loads(raw := self.rfile.read(int(self.headers["Content-Length"])))
+        wire.requests.append({"path": self.path, "headers": self.headers, "body": body, "raw": raw})
         step = wire.steps(body) if callable(wire.steps) else wire.steps.pop(0) if wire.steps else ""
         if step is HANG:
             wire.closing.wait()

@@ -1,9 +1,5 @@
 """A store is one folder. This fills it, prints it back, and makes the sample one."""
 
-from shelftalk.catalog_db.orders import OrderBook
-from shelftalk.handoff.desk import open_desk
-from shelftalk.handoff.shop import SHOP_FILE
-from shelftalk.state.orders import Order
 import hashlib
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -17,9 +13,12 @@ from typing import Any, Literal
 from platformdirs import user_data_path
 
 from shelftalk.catalog_db.catalog import CATALOG_FILE, Catalog
+from shelftalk.catalog_db.orders import OrderBook
 from shelftalk.catalog_db.vectors import published
 from shelftalk.embedding import LOCAL, NONE, checked_choice
 from shelftalk.errors import EmbeddingError, SettingsError, StoreError
+from shelftalk.handoff.desk import open_desk
+from shelftalk.handoff.shop import SHOP_FILE
 from shelftalk.importers.formats.exported import export_line
 from shelftalk.importers.importing import Import, ImportReport, Job
 from shelftalk.importers.mapping import make_mapping
@@ -32,6 +31,7 @@ from shelftalk.replies.overview import Overview, overview
 from shelftalk.search.meaning import Meaning
 from shelftalk.search.routes import Searcher
 from shelftalk.settings import Settings, load_settings
+from shelftalk.state.orders import Order
 
 Location = str | PathLike[str]
 SAMPLE = DATA / "sample"

@@ -24,7 +24,9 @@ def read_questions(path: Path) -> list[Labelled]:
     try:
         questions = [Labelled.model_validate_json(line) for line in read_text(path).splitlines() if line.strip()]
     except ValueError as error:
-        raise FileError(f"{path} must have policy, question and passages on each line ({first_fault(error)}).") from error
+        raise FileError(
+            f"{path} must have policy, question and passages on each line ({first_fault(error)})."
+        ) from error
     if not questions:
         raise FileError(f"{path} has no questions. Write one JSON object a line.")
     return questions
@@ -45,7 +47,9 @@ def answered(path: Path, *, vectors: bool) -> list[tuple[Labelled, Turn]]:
         with TemporaryDirectory() as store:
             import_catalog(SAMPLE / "products.csv", store, policies=path.with_name(policy), vectors=vectors)
             with Assistant(store, model="none") as assistant:
-                answers += [(own, assistant.send(own.question, uuid4().hex)) for own in questions if own.policy == policy]
+                answers += [
+                    (own, assistant.send(own.question, uuid4().hex)) for own in questions if own.policy == policy
+                ]
     return answers
 
 

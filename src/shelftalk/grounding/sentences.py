@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from shelftalk.grounding.evidence import Evidence
+from shelftalk.knowledge.dictionary import is_english
 from shelftalk.knowledge.files import bundled, listed
 from shelftalk.knowledge.words import Terms, contains, terms
 from shelftalk.products import BRAND, CATEGORY, MODEL, USE_CASE
 from shelftalk.replies.results import product_name
 from shelftalk.state.turn import Card
 from shelftalk.understanding.senses import Amount, Name, Position, Span, Value, attribute_of
-from shelftalk.understanding.spelling import is_english
 from shelftalk.understanding.tagging import tag
 from shelftalk.understanding.tokens import tokenise
 from shelftalk.understanding.vocabulary import Vocabulary, phrase_terms

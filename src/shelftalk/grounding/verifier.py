@@ -9,10 +9,10 @@ from shelftalk.grounding.evidence import Disclosure, Evidence
 from shelftalk.grounding.features import feature_faults, ranking_faults
 from shelftalk.grounding.figures import figure_faults
 from shelftalk.grounding.sentences import Fault, Sentence, found, read_sentences
+from shelftalk.knowledge.dictionary import is_english
 from shelftalk.knowledge.words import contains, terms
 from shelftalk.products import CATEGORY, USE_CASE
 from shelftalk.understanding.senses import Amount, Cue, Name, Position, Value, Word, attribute_of, touching
-from shelftalk.understanding.spelling import is_english
 from shelftalk.understanding.vocabulary import phrase_terms, vocabulary_of
 
 LONGEST_REPLY = 900

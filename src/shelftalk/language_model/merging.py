@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from decimal import Decimal
 
+from shelftalk.knowledge.dictionary import is_english
 from shelftalk.knowledge.words import Terms, contains, terms
 from shelftalk.products import BRAND, CATEGORY, FEATURE, MODEL, PRICE, USE_CASE
 from shelftalk.search.conditions import criterion_for
@@ -10,7 +11,6 @@ from shelftalk.state.commands import (
     AskFirst,
     Avoid,
     ChangeCart,
-    CheckOut,
     Command,
     Converse,
     Describe,
@@ -28,7 +28,6 @@ from shelftalk.understanding.claims import RECALLING, REFUSING
 from shelftalk.understanding.context import Context
 from shelftalk.understanding.reading import Reading
 from shelftalk.understanding.senses import Amount, Stance, Word
-from shelftalk.understanding.spelling import is_english
 from shelftalk.understanding.tokens import tokenise
 
 LONGEST_QUOTE = 12  # words; quoting the whole of a long message points at nothing
@@ -160,13 +159,11 @@ def _supported_values(edit: Require | Wish | Avoid, message: Message, context: C
 
 
 def _errand(message: Message, proposed: list[Command]) -> Command | None:
-    """A model may show the cart or its summary. A change is only offered, and only the shopper's yes places an order."""
+    """A model may show the cart. A change is only offered, and no model can reach checkout."""
     is_sure = any(claim.attribute and claim.text not in message.rules.unread for claim in message.rules.claims)
-    own = next((command for command in proposed if isinstance(command, ChangeCart | CheckOut)), None)
+    own = next((command for command in proposed if isinstance(command, ChangeCart)), None)
     if own is None or message.has_errands or (is_sure and Converse(topic="buying") not in message.rules.commands):
         return None
-    if not isinstance(own, ChangeCart):
-        return own
     if own.action == "show":
         return ChangeCart(action="show")
     theirs = terms(message.text)

@@ -177,7 +177,7 @@ def _remark(topic: str, contact: str, in_force: list[Constraint], profile: Profi
         currency=profile.currency,
         contact=f"To reach a person: {contact}"
         if contact
-        else "The store hasn't given me a contact, so please look on its site.",
+        else "I can't put you through to a person, so please contact the store.",
         preferences=f"So far I have: {wanted}." if wanted else "You haven't told me any preferences yet.",
     )
 

@@ -22,6 +22,11 @@ def _vector(model: str, text: str) -> Vectors:
     return np.asarray(open_embedder(model)([text])[0], np.float32)
 
 
+@lru_cache(maxsize=4)
+def _vectors(model: str, texts: tuple[str, ...]) -> Vectors:
+    return open_embedder(model)(texts)
+
+
 class Meaning:
     def __init__(self, store: Path) -> None:
         self._store, self._lock = store, Lock()
@@ -50,6 +55,17 @@ class Meaning:
             return _cosines(self._index(manifest).vectors("policies", parts), _vector(manifest.model, question))
         except EmbeddingError as error:
             return self._failed(error)
+
+    def nearest_example(self, text: str, examples: tuple[str, ...]) -> tuple[int, float] | None:
+        """Its index, and its cosine."""
+        if not (manifest := self.version):
+            return None
+        try:
+            cosines = _vectors(manifest.model, examples) @ _vector(manifest.model, text)
+        except EmbeddingError as error:
+            self._failed(error)
+            return None
+        return int(cosines.argmax()), float(cosines.max())
 
     def close(self) -> None:
         while self._open:

@@ -4,20 +4,27 @@ A passage is scored on the question's topics, its words and, with vectors, its m
 none, so a passage that misses the question's particular topic is never the answer, however near it is.
 """
 
+import re
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from math import log
 
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
 from shelftalk.catalog_db.shelf import Shelf
+from shelftalk.knowledge.dictionary import is_english
 from shelftalk.knowledge.files import bundled, listed
-from shelftalk.knowledge.words import Terms, contains, is_function_word, terms
+from shelftalk.knowledge.words import Terms, contains, is_function_word, term, terms
 from shelftalk.products import Passage
 from shelftalk.search.meaning import Meaning
 
 TOPICS, WORDS, TITLE, COSINE = 0.35, 0.3, 0.1, 1.0
-ENOUGH_WITH_VECTORS, ENOUGH_WITHOUT = 0.45, 0.2
+ENOUGH_WITH_VECTORS, ENOUGH_WITHOUT = 0.4, 0.2
 SURE = 1.35  # times enough: what it takes where nothing else says that the question is on policy
 CLOSE = 0.55  # a cosine that speaks for a passage whatever its topics
+ALIKE = 0.45  # the cosine from which a question has an example's topic
+SHOPPING = "shopping"
 _UNTELLING = ("timing", "contact", "dispatch", "damage", "account")  # their words are also said of much else
 
 
@@ -59,8 +66,34 @@ def topics_of(text: str) -> frozenset[str]:
     return frozenset(name for name, phrases in known.items() if any(contains(words, phrase) for phrase in phrases))
 
 
-def is_on_service(text: str) -> bool:
-    return not topics_of(text).isdisjoint(listed(bundled("policies")["routing"]["service"]))
+@dataclass(frozen=True)
+class Inquiry:
+    text: str  # with its typos mended
+    topics: frozenset[str]  # by its words
+    likened_to: str = ""  # the topic of the nearest example
+
+    @property
+    def is_on_service(self) -> bool:
+        service = listed(bundled("policies")["routing"]["service"])
+        return not self.topics.isdisjoint(service) or self.likened_to not in ("", SHOPPING)
+
+
+def read_inquiry(question: str, shelf: Shelf, meaning: Meaning | None = None) -> Inquiry:
+    text = re.sub(r"[A-Za-z]{5,}", lambda word: _mended(word[0], shelf), question)
+    examples = [(topic, own) for topic, texts in bundled("policies")["examples"].items() for own in texts]
+    nearest = meaning.nearest_example(text, tuple(own for _, own in examples)) if meaning else None
+    return Inquiry(text, topics_of(text), examples[nearest[0]][0] if nearest and nearest[1] >= ALIKE else "")
+
+
+def _mended(word: str, shelf: Shelf) -> str:
+    if is_english(word) or term(word.lower()) in shelf.profile.words:
+        return word
+    lists = (phrases for kind in ("broad", "narrow") for phrases in bundled("policies")[kind].values())
+    known = dict.fromkeys(
+        form for phrases in lists for own in re.findall(r"\w{4,}", phrases) for form in (own, f"{own}s")
+    )
+    found = process.extractOne(word.lower(), list(known), scorer=OSA.distance, score_cutoff=1 + (len(word) > 7))
+    return found[0] if found else word
 
 
 def _telling(text: str) -> frozenset[str]:
@@ -73,13 +106,15 @@ def _read(passage: Passage) -> _Read:
     return _Read(passage, topics_of(whole), topics_of(passage.title), _telling(whole), _telling(passage.title))
 
 
-def best_passage(question: str, shelf: Shelf, meaning: Meaning | None = None) -> Match | None:
+def best_passage(inquiry: Inquiry, shelf: Shelf, meaning: Meaning | None = None) -> Match | None:
+    question = inquiry.text
     passages = shelf.edition.index.fetch("policies", lambda: list(map(_read, shelf.passages())))
     parts = list(dict.fromkeys(part for own in passages for part in own.passage.parts))
     cosines = meaning.policy_cosines(question, parts) if meaning else {}
     cosines = cosines if len(cosines) == len(parts) else {}  # the vectors may be of an earlier text
-    topics, words = topics_of(question), _telling(question)
-    particular = (topics & _topics("narrow").keys()) - set(_UNTELLING)
+    topics, words = inquiry.topics | {inquiry.likened_to} - {"", SHOPPING}, _telling(question)
+    particular = (inquiry.topics & _topics("narrow").keys()) - set(_UNTELLING)
+    particular = particular or inquiry.topics & {"payment"}
 
     def weight(having: int) -> float:
         return log(1 + (len(passages) + 1) / (having + 1))

@@ -113,7 +113,7 @@ class Refine(Edit):
 
 
 class Relate(Edit):
-    """Look for products like another, or that fit it. In which, the shopper's words for that one."""
+    """Find products like another, or that fit it."""
 
     tool = "relate"
     relation: Literal["similar_to", "compatible_with"]
@@ -140,13 +140,13 @@ class Search(Command):
 
 
 class Describe(Command):
-    """Answer about, or compare, products: listed ones by positions from 1, others by names. Values are to check."""
+    """Answer about, or compare, products: by positions from 1, or by names."""
 
     tool = "describe"
     positions: list[int] = []
     attributes: list[str] = []
     names: list[str] = []
-    values: list[str] = []
+    values: SkipJsonSchema[list[str]] = []  # to check the listing for
     aspect: Aspect | None = None
     which: SkipJsonSchema[str] = ""  # any other words that point at them
 
@@ -161,10 +161,11 @@ class LookUpPolicy(Command):
 
     tool = "look_up_policy"
     question: str
+    if_covered: SkipJsonSchema[bool] = False  # say nothing when the policies do not
 
     @property
     def intent(self) -> Intent:
-        return Intent.POLICY
+        return Intent.OTHER if self.if_covered else Intent.POLICY
 
 
 class Converse(Command):
@@ -188,7 +189,7 @@ class Remind(Command):
 
 
 class ChangeCart(Command):
-    """Which is the shopper's words for a product. Options is a size or color, or with change, another product."""
+    """Which: the shopper's words for a product. Options: a size or color."""
 
     tool = "cart"
     action: Action
@@ -237,8 +238,14 @@ class AskFirst(Command):
 
 
 _EDITS = (Require, Wish, Avoid, TakeBack, NoPreference, Refine, Relate, Undo, StartOver)
-COMMANDS: tuple[type[Command], ...] = (*_EDITS, Search, Describe, LookUpPolicy, Converse, ChangeCart, CheckOut)
-RULES_ONLY: tuple[type[Command], ...] = (Remind, PlaceOrder, LookUpOrders, AskFirst)  # no model is offered these
+COMMANDS: tuple[type[Command], ...] = (*_EDITS, Search, Describe, LookUpPolicy, Converse, ChangeCart)
+RULES_ONLY: tuple[type[Command], ...] = (
+    Remind,
+    CheckOut,
+    PlaceOrder,
+    LookUpOrders,
+    AskFirst,
+)  # no model is offered these
 
 
 def as_call(command: Command) -> Call:

@@ -73,3 +73,4 @@ class Memory(Frozen):
     basket: Basket = Basket()
     has_ordered: bool = False
     favourite: Ids | None = None  # of several discussed, the one that was singled out
+    talked_of: tuple[Ids, ...] = ()  # the last few that were discussed, for "the Dell" when it is in no list

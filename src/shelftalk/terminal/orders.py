@@ -7,12 +7,14 @@ import sys
 from rich import box
 from rich.table import Table
 
-from shelftalk.money import show_money
+from shelftalk.money import from_stored, show_money, to_stored
 from shelftalk.replies.shopping import with_options
 from shelftalk.state.orders import Order
 from shelftalk.terminal.screen import console, text
 
-_HEADER = "order placed_at status webhook thread_id product_id variant_id sku title options quantity price amount currency"
+_HEADER = (
+    "order placed_at status webhook thread_id product_id variant_id sku title options quantity price amount currency"
+)
 
 
 def print_orders(orders: list[Order]) -> None:
@@ -37,7 +39,8 @@ def print_csv(orders: list[Order]) -> None:
         for line in order.lines:
             options = "; ".join(f"{name}: {value}" for name, value in line.options.items())
             texts = map(_as_text, (order.thread_id, line.id, line.variant_id, line.sku, line.title, options))
-            figures = line.quantity, f"{line.price:f}", f"{line.amount:f}", order.currency
+            price, amount = (f"{from_stored(to_stored(own)):f}" for own in (line.price, line.amount))
+            figures = line.quantity, price, amount, order.currency
             writer.writerow((order.id, order.placed_at, order.status, order.webhook, *texts, *figures))
     sys.stdout.buffer.write(sheet.getvalue().encode())
 

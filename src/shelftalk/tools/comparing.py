@@ -15,6 +15,7 @@ from shelftalk.replies.phrases import joined, sentence
 from shelftalk.search.plan import Weight, make_plan
 from shelftalk.state.constraints import LEANINGS, SORTS, Constraint, Op
 from shelftalk.state.turn import Comparison, Row
+from shelftalk.understanding.measures import bare_op
 
 MOST_ROWS = 12
 _POINTS = {Weight.ESSENTIAL: 3, Weight.STATED: 2, Weight.IMPLIED: 1}
@@ -41,12 +42,9 @@ class Subjects:
             return None if item.variant.on_request else show_money(item.variant.price, self.shelf.profile.currency)
         text = item.facts.get(facet.name)
         number = facet.numbers.get(text or "")
-        is_measure = number is not None and facet.unit and facet.kind is Kind.NUMBER
-        return (
-            show_quantity(round(number / facet.unit.factor, 2), facet.unit.symbol)
-            if is_measure and number is not None and facet.unit
-            else text
-        )
+        if facet.kind is not Kind.NUMBER or number is None:
+            return None if facet.kind is Kind.NUMBER and not any(map(str.isdigit, text or "")) else text
+        return show_quantity(round(number / facet.unit.factor, 2), facet.unit.symbol) if facet.unit else text
 
     def best(self, facet: Facet, direction: Direction | None) -> list[int]:
         """None, unless at least two are known and they differ."""
@@ -67,7 +65,7 @@ class Subjects:
             concept.ranks
             or concept.better == "low"
             or (concept.high.says and not concept.low.says)
-            or concept.bare == "at_least"
+            or (facet.kind is Kind.NUMBER and bare_op(facet) is Op.AT_LEAST)
         )
         return (
             concept.better
@@ -113,6 +111,7 @@ def compare(subjects: Subjects, asked: list[str], purposes: list[str]) -> Compar
                 Row(attribute=name, label=facet.label, values=values, best=subjects.best(facet, subjects.merit(facet)))
             )
     rows = rows[:MOST_ROWS]
+    leaned = [c.attribute for c in subjects.wanted if c.op in (*LEANINGS, *SORTS)]
     points = [0.0] * len(items)
     for wish in wishes:
         is_leaning = wish.constraint.op in LEANINGS
@@ -121,7 +120,12 @@ def compare(subjects: Subjects, asked: list[str], purposes: list[str]) -> Compar
             points[n] += _POINTS[wish.weight] * bool(meets)
     for row in rows:
         for n in row.best:
-            points[n] += (1 if row.attribute in cared else 0.1) + 2 * (row.attribute in asked)
+            points[n] += (
+                0.1
+                + 2 * (row.attribute in asked)
+                + 2 * (row.attribute in leaned)
+                + (row.attribute in cared[len(asked) :] and row.attribute != PRICE)
+            )
     uses = joined(value for c in wanted if c.attribute == USE_CASE and not c.is_exclusion for value in c.values)
     return Comparison(rows=rows, verdict=_verdict(subjects, rows, points, uses, is_informed=bool(wishes or asked)))
 

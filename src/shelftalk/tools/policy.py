@@ -1,20 +1,25 @@
 """Answers on policy are quoted, and never made up."""
 
-from shelftalk.understanding.senses import attribute_of
 from dataclasses import replace
 
 from shelftalk.catalog_db.shelf import Shelf
 from shelftalk.knowledge.files import bundled, listed
 from shelftalk.knowledge.words import Terms, contains, terms
-from shelftalk.products import PRICE
+from shelftalk.products import FEATURE, PRICE, USE_CASE
 from shelftalk.search.meaning import Meaning
-from shelftalk.search.policies import SURE, best_passage, is_on_service, topics_of
-from shelftalk.state.commands import LookUpPolicy, Require
+from shelftalk.search.policies import SHOPPING, SURE, best_passage, read_inquiry
+from shelftalk.state import commands as c
 from shelftalk.state.outcomes import PolicyAnswer
 from shelftalk.state.turn import Intent, Source
+from shelftalk.understanding.context import Context
 from shelftalk.understanding.reading import Reading
 from shelftalk.understanding.routing import Ask, is_question
-from shelftalk.understanding.senses import Attitude, Cue, Mention, Position, Related, Stance, Value
+from shelftalk.understanding.senses import Cue, Mention, Position, Related, Stance, Value, Word, attribute_of
+
+LONGEST_ANSWER = 8  # words; so few, after an open question, answer it
+_STEERING = (c.Avoid, c.TakeBack, c.NoPreference, c.Undo, c.StartOver)
+_NOT_UNDERSTOOD = ("unclear", "advice", "help", "acknowledged")
+_TELLING = (Cue.SUBJECT, Cue.OWNER, Cue.THE, Cue.IT)
 
 
 def topics_in(words: Terms) -> set[str]:
@@ -23,40 +28,69 @@ def topics_in(words: Terms) -> set[str]:
 
 
 def look_up_policy(shelf: Shelf, question: str, meaning: Meaning | None = None) -> PolicyAnswer:
-    match = best_passage(question, shelf, meaning)
+    match = best_passage(read_inquiry(question, shelf, meaning), shelf, meaning)
     return PolicyAnswer([Source(title=match.passage.title, text=match.passage.text)] if match else [])
 
 
-def as_policy(reading: Reading, asks: list[Ask], message: str, shelf: Shelf, meaning: Meaning | None) -> Reading:
+def as_policy(reading: Reading, asks: list[Ask], message: str, context: Context, meaning: Meaning | None) -> Reading:
     """A question need use no policy word ("the box came crushed"), so the policies have a say in what it is."""
-    senses = [sense for ask in asks for sense in ask.senses]
-    clauses = [clause for ask in asks for clause in ask.clauses]
-    as_a_whole = replace(reading, intents=[Intent.POLICY], commands=[LookUpPolicy(question=message)], unread=[], said=())
-    has_budget = any(isinstance(c, Require) and c.attribute == PRICE for c in reading.commands)
-    shops = any(isinstance(s, Position | Mention | Related) for s in senses) or any(
-        Attitude(Stance.WANT) in clause.senses and (clause.has(Cue.THING) or any(isinstance(t, Value) for t in clause.things)) and not is_question(clause)
-        for clause in clauses
-    )
-    if Intent.POLICY in reading.intents:  # the rest is then the question's setting, unless it shops
-        is_setting = not shops and not has_budget and all(ask.intent is Intent.POLICY or _is_setting(ask) for ask in asks)
-        return as_a_whole if is_setting else reading
-    asked, topics = any(map(is_question, clauses)), topics_of(message)
-    is_story = any(claim.stance in (Stance.STORY, Stance.PAST, Stance.MENTION) for claim in reading.claims)
-    if shops or not (asked or is_story or (topics - {"timing"} and reading.unread)):
+    if _shops(reading, asks):
         return reading
-    is_on_products = any(ask.intent in (Intent.PRODUCT_QUESTION, Intent.COMPARE) for ask in asks)
-    offers = any(clause.has(Cue.STOCKED) and any(isinstance(t, Value) for t in clause.things) for clause in clauses)
-    if asked and is_on_service(message) and not (offers or has_budget):
-        return as_a_whole
-    match = best_passage(message, shelf, meaning) if reading.unread and not (is_on_products and not topics) else None
-    is_firm = any(isinstance(command, Require) for command in reading.commands)
-    needed = SURE if is_firm or offers or is_on_products or not (topics or asked) else 1
-    return as_a_whole if match and match.strength >= needed and (topics or not offers) else reading
+    if Intent.POLICY in reading.intents:  # the rest is then the question's setting
+        is_on_policy = all(ask.intent is Intent.POLICY or _is_setting(ask) for ask in asks)
+    else:
+        is_on_policy = _is_on_policy(reading, asks, message, context, meaning)
+    as_a_whole = {"intents": [Intent.POLICY], "commands": [c.LookUpPolicy(question=message)], "unread": [], "said": ()}
+    return replace(reading, **as_a_whole) if is_on_policy else reading  # type: ignore[arg-type]
+
+
+def _shops(reading: Reading, asks: list[Ask]) -> bool:
+    """Whether it plainly asks for products, or changes what is wanted: none of that may be lost."""
+    asked_for = (claim for claim in reading.claims if claim.stated and claim.stance in (Stance.WANT, Stance.MUST))
+    return (
+        any(isinstance(sense, Position | Mention | Related) for ask in asks for sense in ask.senses)
+        or any(isinstance(own, _STEERING) for own in reading.commands)
+        or any(isinstance(own, c.Require) and own.attribute == PRICE for own in reading.commands)
+        or any(
+            (own.attribute or own.thing == Word(in_catalog=True)) and not is_question(own.clause) for own in asked_for
+        )
+    )
 
 
 def _is_setting(ask: Ask) -> bool:
     """ "The jacket came torn", unlike a bare "jackets in blue"."""
     return ask.intent is Intent.OTHER or all(
-        clause.has(Cue.SUBJECT, Cue.OWNER, Cue.THE, Cue.IT, Cue.VERB) or not any(attribute_of(t) for t in clause.things)
+        clause.has(*_TELLING, Cue.VERB) or not (clause.has(Cue.THING) or any(map(attribute_of, clause.things)))
         for clause in ask.clauses
     )
+
+
+def _is_on_policy(reading: Reading, asks: list[Ask], message: str, context: Context, meaning: Meaning | None) -> bool:
+    clauses = [clause for ask in asks for clause in ask.clauses]
+    asked, is_story = any(map(is_question, clauses)), any(clause.has(*_TELLING) for clause in clauses)
+    answers = context.memory.pending in (FEATURE, USE_CASE) and len(message.split()) <= LONGEST_ANSWER
+    is_courtesy = any(isinstance(own, c.Converse) and own.topic not in _NOT_UNDERSTOOD for own in reading.commands)
+    if is_courtesy or (not asked and (answers or not reading.unread)):
+        return False
+    is_firm = any(isinstance(own, c.Require | c.Refine) and not _is_a_guess(own, reading) for own in reading.commands)
+    if not (asked or is_story):  # a few bare words are a search, unless the catalog lacks them
+        is_unknown = any(claim.thing == Word(in_catalog=False) for claim in reading.claims)
+        return is_unknown and not is_firm and read_inquiry(message, context.shelf).is_on_service
+    inquiry = read_inquiry(message, context.shelf, meaning)
+    is_on_products = any(ask.intent in (Intent.PRODUCT_QUESTION, Intent.COMPARE) for ask in asks)
+    offers = any(clause.has(Cue.STOCKED) and any(isinstance(t, Value) for t in clause.things) for clause in clauses)
+    has_a_topic = bool(inquiry.topics - {"timing"})
+    if is_on_products:
+        return replace(inquiry, likened_to="").is_on_service
+    if (inquiry.likened_to == SHOPPING or offers) and not has_a_topic:
+        return False
+    if (inquiry.is_on_service and not (offers and is_firm)) or (asked and has_a_topic and not (is_firm or offers)):
+        return True
+    match = best_passage(inquiry, context.shelf, meaning)
+    has_results = is_firm or any(claim.attribute for claim in reading.claims)
+    return bool(match and match.strength >= (SURE if has_results else 1))
+
+
+def _is_a_guess(command: c.Command, reading: Reading) -> bool:
+    """An unknown word, taken for a kind of product that the store lacks."""
+    return any(word in reading.unread for value in getattr(command, "values", ()) for word in value.split())

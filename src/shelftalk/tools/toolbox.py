@@ -61,8 +61,9 @@ def perform(command: c.Command, visit: Visit) -> Step:
             return search(memory, shelf, limit=visit.limit, more=more, said=visit.said, searcher=visit.searcher)
         case c.Describe():
             return answer_about(memory, shelf, command)
-        case c.LookUpPolicy(question=question):
-            return memory, [replace(look_up_policy(shelf, question, visit.searcher.meaning), contact=visit.contact)]
+        case c.LookUpPolicy(question=question, if_covered=if_covered):
+            answer = replace(look_up_policy(shelf, question, visit.searcher.meaning), contact=visit.contact)
+            return memory, [answer] if answer.sources or not if_covered else []
         case c.Converse(topic="unclear"):
             return search_by_meaning(memory, shelf, visit.limit, visit.said, visit.searcher)
         case c.Converse(topic=topic) | c.Remind(topic=topic):

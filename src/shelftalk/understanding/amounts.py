@@ -63,8 +63,9 @@ def read_position(tokens: list[Token], start: int) -> tuple[Sense, int] | None:
     number = tokens[at].number if at < len(tokens) else None
     if not number or number != int(number) or number > 99:
         return None
-    ending, end = _match(tokens, at + 1, _phrases("numbers", "ordinal_endings"))
-    return (Position((int(number),)), end) if marker or (ending and not tokens[at + 1].joint) else None
+    endings = listed(bundled("english")["numbers"]["ordinal_endings"])  # as they are: alone, "nd" is short for "and"
+    is_ordinal = any(token.term in endings and not token.joint for token in tokens[at + 1 : at + 2])
+    return (Position((int(number),)), at + 1 + is_ordinal) if marker or is_ordinal else None
 
 
 def read_amount(tokens: list[Token], start: int, vocabulary: Vocabulary) -> tuple[Sense, int] | None:

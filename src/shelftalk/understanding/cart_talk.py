@@ -44,6 +44,7 @@ _MONEY = ("$", "€", "£", "₹")
 class CartTalk:
     context: Context
     in_hand: bool  # the last thing done was to the cart
+    goes_on: bool = False  # this request starts with "and" or "also"
     is_placed: bool = False  # this request names the cart
 
     def commands(self, run: Run) -> list[Command]:
@@ -123,9 +124,9 @@ class CartTalk:
             old = after_all([token for token in old if token.term != "my"], "place_links", "marks.into")
             is_named = of_quantity or words_of(old)[-1:] in (("size",), ("color",))
             old = before_the_attribute(old) if is_named else old
-            if (self._is_in_cart(old) or (is_named and not old and (of_quantity or self.in_hand))) and new:
-                if change := self._change_to(old, new, is_quantity=of_quantity):
-                    return [change]
+            is_of_a_line = self._is_in_cart(old) or (is_named and not old and (of_quantity or self.in_hand))
+            if is_of_a_line and new and (change := self._change_to(old, new, is_quantity=of_quantity)):
+                return [change]
         return []
 
     def _is_a_value(self, run: Run) -> bool:
@@ -161,19 +162,29 @@ class CartTalk:
         if not self.in_hand:
             return []
         verb = starting(run, "verbs.meant", "verbs.add", "verbs.want")
+        if verb and "total" in words_of(run[-1:]):  # "I'll have two in total"
+            return list(filter(None, [self._change_to([], run[verb:], is_quantity=True)]))
         rest = before_all(run[verb:], "also", "trailing")
         is_also = len(rest) < len(run[verb:])
+        if (start := next((at for at, _ in found_in(rest, "also")), 0)) and starting(
+            rest[start + 1 :], "asides", "also"
+        ):
+            rest, is_also = rest[:start], True  # "a small too, for my wife"
         rest, is_another = taken_out(rest, "marks.another")
         quantity, what = quantified(rest)
         is_more = "more" in words_of(rest)
         is_same = not telling(what) or are_options(telling(what), self.context.profile)
-        if is_same and not is_a_place(what) and (is_another or is_more or (is_also and telling(what))):
+        if (
+            is_same
+            and not is_a_place(what)
+            and (is_another or is_more or ((is_also or self.goes_on) and telling(what)))
+        ):
             return (
                 [ChangeCart(action="add_another", options=" ".join(telling(what)), quantity=quantity)]
-                if quantity or is_another or is_also
+                if quantity or is_another or is_also or self.goes_on
                 else []
             )
-        if is_also and is_a_place(what):
+        if (is_also or self.goes_on) and not verb and (is_a_place(what) or self._is_named(what)):
             return [ChangeCart(action="add", which=text_of(what), quantity=quantity)]
         start, end = next(found_in(rest, "marks.instead"), (len(rest), len(rest)))
         is_instead = end > start or "instead" in words_of(rest)
@@ -184,6 +195,10 @@ class CartTalk:
             is_bare_number = not verb and not is_instead and len(rest) == 1 and quantity is not None
             return [] if is_bare_number and run[0].number else list(filter(None, [self._change_to(old, new)]))
         return []
+
+    def _is_named(self, run: Run) -> bool:
+        reference = point_at(text_of(run), self.context) if points(run) and telling(run) else None
+        return isinstance(reference, Pointed) and len(telling(run)) > 1
 
     def _adding(self, run: Run) -> list[Command]:
         strong, mild = starting(run, "verbs.add"), starting(run, "verbs.want")

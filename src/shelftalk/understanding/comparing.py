@@ -37,11 +37,18 @@ def comparison(run: Run, context: Context) -> list[Command]:
     run = before_all(run, "trailing")
     cue = next(found_in(run, "other.compare", "other.choice"), None)
     is_either = "or" in words_of(run) and all(map(is_a_place, _members(run, context)))
+    goes_on = len(context.memory.discussed) > 1 and not context.memory.basket.in_hand and not context.memory.choosing
+    is_either |= (
+        goes_on
+        and not telling([token for token in run if not token.number])
+        and sum(bool(token.number) for token in run) > 1
+    )
     if not (cue or has(run, "other.versus") or is_either):
         return _summary(run, context)
     is_plain = has(run, "other.compare")
     if cue:  # "how does A compare with B", "compare A and B"
         before = run[: cue[0]] if any(points(run[at:]) and telling(run[at : cue[0]]) for at in range(cue[0])) else []
+        before = before or ([Token("them", "them")] if "all" in words_of(run[: cue[0]]) else [])
         run = [*before, *([Token(",", ",")] if before else []), *run[cue[1] :]]
     run, attributes, purposes = _less_the_criteria(run, context)
     members = _members(run, context)
@@ -115,15 +122,7 @@ def _summary(run: Run, context: Context) -> list[Command]:
         rest, is_asked = taken_out(run, f"aspects.{aspect}")
         while is_asked and has(rest, f"aspects.{aspect}"):
             rest = taken_out(rest, f"aspects.{aspect}")[0]
-        start = next(
-            (
-                at
-                for at in range(len(rest))
-                if (points(rest[at:]) and telling(rest[at : at + 2] if rest[at].term == "the" else rest[at:]))
-                or is_a_place(rest[at:])
-            ),
-            len(rest),
-        )
+        start = next((at for at in range(len(rest)) if _starts_a_reference(rest[at:])), len(rest))
         which, others = rest[start:], [word for word in telling(rest[:start]) if word not in _IDLE]
         if is_asked and not others and not isinstance(point_at(text_of(which), context), Absent):
             pronouns = [
@@ -131,3 +130,7 @@ def _summary(run: Run, context: Context) -> list[Command]:
             ]
             return [Describe(aspect=aspect, which=text_of(which or pronouns[:1]))]
     return []
+
+
+def _starts_a_reference(run: Run) -> bool:
+    return is_a_place(run) or (points(run) and bool(telling(run[:2] if run[0].term == "the" else run)))

@@ -1,5 +1,6 @@
 """Words that describe a detail of a product, whatever else they could mean: "gold buttons", "a high neck"."""
 
+from shelftalk.knowledge.dictionary import is_english
 from shelftalk.knowledge.words import is_function_word, terms
 from shelftalk.products import BRAND, CATEGORY, FEATURE, PRICE, USE_CASE
 from shelftalk.understanding.context import Context
@@ -18,7 +19,6 @@ from shelftalk.understanding.senses import (
     stance_of,
     touching,
 )
-from shelftalk.understanding.spelling import is_english
 
 _DETAIL = Word(in_catalog=True)
 _CHANGING = (Cue.CHANGE, Cue.TURN, Cue.CORRECTION, Cue.STOCKED, Cue.START_OVER, Cue.FROM, Cue.BY, Cue.ALSO)

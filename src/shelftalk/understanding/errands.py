@@ -1,16 +1,26 @@
 """The parts of a message that ask for something to be done. They are read first, and the rest is a search."""
 
-from itertools import pairwise
 import re
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from shelftalk.knowledge.words import plain
-from shelftalk.state.commands import ChangeCart, CheckOut, Command, Converse, LookUpOrders, LookUpPolicy, Remind
+from shelftalk.state.commands import (
+    ChangeCart,
+    CheckOut,
+    Command,
+    Converse,
+    Describe,
+    LookUpOrders,
+    LookUpPolicy,
+    Remind,
+)
 from shelftalk.understanding.answers import answer_to_a_question
 from shelftalk.understanding.cart_talk import CartTalk
 from shelftalk.understanding.comparing import comparison
 from shelftalk.understanding.context import Context
 from shelftalk.understanding.objects import telling, without_the_cart
+from shelftalk.understanding.references import Absent, point_at
 from shelftalk.understanding.spelling import corrected
 from shelftalk.understanding.tokens import tokenise
 from shelftalk.understanding.vocabulary import vocabulary_of
@@ -44,6 +54,10 @@ def read_errands(message: str, context: Context) -> Errands:
         run = _less_lead_ins(corrected(tokenise(text), vocabulary_of(context.profile)))
         is_idle = not run or is_only(run, "checkout.no")
         own = _errand(text, run, errands.commands, context) if number < MOST_REQUESTS else []
+        if rest and own == [Describe(aspect="compare")] and (named := _compared_in(rest[-1], context)):
+            own, rest = named, rest[:-1]  # "A or B, how do they stack up?"
+        if own and isinstance(own[0], ChangeCart) and _repeats(own[0], errands.commands):
+            continue
         if _takes_it_back(run) and errands.commands:  # "add it. No, don't"
             errands, own = Errands(), [Remind(topic="cart_left_alone")]
         (errands.after if rest else errands.before).extend(own)
@@ -80,6 +94,18 @@ def _less_lead_ins(run: Run) -> Run:
     return run
 
 
+def _compared_in(text: str, context: Context) -> list[Command]:
+    found = comparison(corrected(tokenise(f"compare {text}"), vocabulary_of(context.profile)), context)
+    names = [name for command in found if isinstance(command, Describe) for name in command.names]
+    return found if len(names) > 1 and not any(isinstance(point_at(name, context), Absent) for name in names) else []
+
+
+def _repeats(command: ChangeCart, earlier: list[Command]) -> bool:
+    """ "I'll take the second one, add it to my cart" adds it once."""
+    is_bare = command.action == "add" and not (command.quantity or command.options or telling(tokenise(command.which)))
+    return is_bare and any(isinstance(other, ChangeCart) and other.action == "add" for other in earlier[-1:])
+
+
 def _takes_it_back(run: Run) -> bool:
     refusal = starting(run, "refusals")
     return bool(refusal) and not telling(run[refusal + starting(run[refusal:], *_CART_VERBS) :])
@@ -89,9 +115,11 @@ def _errand(text: str, run: Run, earlier: list[Command], context: Context) -> li
     if not run:
         return []
     in_hand = context.memory.basket.in_hand or any(isinstance(command, ChangeCart) for command in earlier)
-    talk = CartTalk(context, in_hand)
+    talk = CartTalk(
+        context, in_hand, goes_on=bool(re.match(r"\W*(?:(?:oh|ok)\W+)?(?:and|also|plus)\b", text, re.IGNORECASE))
+    )
     if has(run, "other.person") and _asks_for_a_person(run):
-        return [Converse(topic="person")]
+        return [Converse(topic="person"), LookUpPolicy(question=text, if_covered=True)]
     if (held := starting(run, "refusals", "musings")) > starting(run, "verbs.remove", "other.choice"):
         return _not_to_be_done(run[held:], talk, is_refusal=bool(starting(run, "refusals")))
     bare = before_all(without_the_cart(run)[0], "trailing", "place_links")
@@ -128,9 +156,7 @@ def _not_to_be_done(run: Run, talk: CartTalk, *, is_refusal: bool) -> list[Comma
 
 def _about_orders(text: str, run: Run, context: Context) -> list[Command]:
     words, has_ordered = words_of(run), context.memory.has_ordered
-    number = next(
-        (b.term for a, b in pairwise(run) if a.term in ("order", "#") and (b.number or 0) > 999), ""
-    )
+    number = next((b.term for a, b in pairwise(run) if a.term in ("order", "#") and (b.number or 0) > 999), "")
     is_named = has(run, "orders.asks") or bool(number and "order" in words)
     cancels = starting(run, "orders.cancel")
     is_of_it = has_ordered and not context.memory.basket.lines and not telling(run[cancels:]) and words[0] == "cancel"

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from shelftalk.knowledge.dictionary import is_english
 from shelftalk.knowledge.words import terms
 from shelftalk.products import BRAND, CATEGORY, FEATURE
 from shelftalk.state.commands import Avoid, Command, Require, TakeBack, Wish
 from shelftalk.understanding.claims import RECALLING, REFUSING, Claim
 from shelftalk.understanding.context import Context
 from shelftalk.understanding.senses import Cue, Stance, Value, Word
-from shelftalk.understanding.spelling import is_english
 
 LONGEST_NAME = 3
 

@@ -6,6 +6,7 @@ from shelftalk.knowledge.words import is_function_word
 from shelftalk.products import BRAND, CATEGORY, MODEL
 from shelftalk.understanding.context import Context
 from shelftalk.understanding.names import best_named, in_catalog
+from shelftalk.understanding.objects import is_a_place
 from shelftalk.understanding.senses import Cue, Mention, Position, Quality, attribute_of
 from shelftalk.understanding.vocabulary import vocabulary_of
 from shelftalk.understanding.wordlist import Run, text_of, words_of
@@ -21,7 +22,7 @@ def mention_in(tokens: Run, context: Context) -> tuple[int, int, Mention] | None
     if "?" not in words and not any(word in _ASKING for word in words[:3]):
         return None
     starts = [at for at, word in enumerate(words[:-1]) if word == "the" or (word == "about" and words[at + 1] != "the")]
-    for start in starts[:MOST_TRIED]:
+    for start in [at for at in starts if not is_a_place(tokens[at + 1 :])][:MOST_TRIED]:
         name = _run_of_words(tokens[start + 1 :], context)
         for length in range(len(name), 0, -1):
             is_one = words[start + 1 + length : start + 2 + length] == ("one",)

@@ -38,8 +38,10 @@ def are_options(words: Terms, profile: Profile) -> bool:
 
 
 def _is_among(word: str, others: set[str]) -> bool:
-    if word in others or len(word) < 4 or not word.isalpha():
+    if word in others or len(word) < 3 or not word.isalpha():
         return word in others
+    if len(word) == 3:  # so short a word is only forgiven a doubled letter: "mit"
+        return word + word[-1] in others
     allowed = 1 if len(word) < 8 else 2
     return any(other[0] == word[0] and OSA.distance(word, other, score_cutoff=allowed) <= allowed for other in others)
 
@@ -65,7 +67,7 @@ def best_named(words: Terms, items: Sequence[Item], profile: Profile) -> tuple[l
         if len(unmet) < len(words) and all(is_an_option(word, profile) for word in unmet):
             title = {word for word in terms(item.product.title) if not is_function_word(word)}
             whole = all(_is_among(word, set(words)) for word in title - set(terms(item.product.brand)))
-            scored.append(((len(unmet), not whole), item, rest))
+            scored.append(((len(unmet), len(rest) == len(words), not whole), item, rest))
     best = min((score for score, _, _ in scored), default=None)
     winners = [(item, rest) for score, item, rest in scored if score == best]
     return [item for item, _ in winners], winners[0][1] if winners else ()

@@ -13,7 +13,21 @@ from shelftalk.understanding.vocabulary import vocabulary_of
 from shelftalk.understanding.wordlist import Run, found_in, number_at, starting, words_of
 
 _ORDINALS = ("first", "second", "third", "last", "top", "bottom")
-_POINTING = ("the", "this", "that", "it", "these", "those", "them", "both", "all", "everything", "my", *_ORDINALS)
+_POINTING = (
+    "the",
+    "this",
+    "that",
+    "it",
+    "these",
+    "those",
+    "them",
+    "both",
+    "all",
+    "everything",
+    "my",
+    "whichever",
+    *_ORDINALS,
+)
 _OWNED = ("my", "the", "our")
 
 
@@ -68,6 +82,8 @@ def parts_of(run: Run) -> list[Run]:
 def quantified(run: Run) -> tuple[int | None, Run]:
     """ "Two of the first", "the first x2": the quantity, and the rest."""
     run = run[1:] if words_of(run[:1]) in (("just",), ("only",)) else run
+    if words_of(run[:3]) in (("one", "of", "them"), ("one", "of", "these"), ("one", "of", "those")):
+        return None, run
     number, length = number_at(run)
     counter = starting(run[length:], "counters")
     is_measure = (

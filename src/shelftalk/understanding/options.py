@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from shelftalk.catalog_db.facets import Facet
 from shelftalk.catalog_db.profile import Profile
 from shelftalk.catalog_db.shelf import Item
+from shelftalk.knowledge.units import unit_named
 from shelftalk.knowledge.words import Terms, contains, is_function_word, terms
 
 LONGEST_VALUE = 5  # words
@@ -48,7 +49,11 @@ def _longest(words: Terms, values: dict[str, set[str]], facets: list[Facet]) -> 
 
 def _means(phrase: str, text: str, facet: Facet, *, exact: bool) -> bool:
     if exact:
-        return terms(facet.canonical(phrase)) == terms(facet.canonical(text)) or phrase == "".join(terms(text))
+        return (
+            terms(facet.canonical(phrase)) == terms(facet.canonical(text))
+            or phrase == "".join(terms(text))
+            or (phrase[0].isdigit() and terms(text)[:1] == (phrase,) and bool(unit_named(terms(text)[-1])))
+        )
     if facet.concept.whole:
         return text in {facet.by_key[key].text for key in facet.matching(phrase)}
     return any(contains(terms(text), spelling) for spelling in facet.spellings(phrase))

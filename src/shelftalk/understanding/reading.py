@@ -141,11 +141,10 @@ def _command(ask: Ask, context: Context) -> Command:
     return inquiry(ask, context)
 
 
-def with_errands(reading: Reading | None, errands: Errands) -> Reading:
+def with_errands(reading: Reading, errands: Errands) -> Reading:
     """Beside an errand, the rest of a message may well be only small talk, which needs no answer."""
-    if reading and not errands.commands:
+    if not errands.commands:
         return reading
-    reading = reading or Reading([], [], [])
     own = [c for c in reading.commands if not (isinstance(c, Converse) and c.topic in _SMALL_TALK)]
     intents = [
         *(c.intent for c in errands.before),

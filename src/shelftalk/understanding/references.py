@@ -89,6 +89,7 @@ class _Pointing:
         self._numbered = memory.listing.variant_ids if is_listed else choices
         self._among = None if among is None else self._items(among)
         self._discussed = self._within(self._items(choices or memory.discussed))
+        self._earlier = self._items(memory.talked_of) if among is None else []
         self._listed = self._items(memory.listing.variant_ids) if self._among is None else self._among
 
     def reference(self) -> Reference:
@@ -153,7 +154,7 @@ class _Pointing:
 
     def _named(self, words: Terms, *, by_options: bool) -> Reference | None:
         profile, many = self._context.profile, says(self._words, "several") or says(self._words, "pair")
-        for pool in (self._discussed if self._is_choosing else [], self._listed, self._discussed):
+        for pool in (self._discussed if self._is_choosing else [], self._listed, self._discussed, self._earlier):
             found, rest = best_named(words, pool, profile)
             focused = [item for item in found if item in self._discussed]
             if len(focused) == 1 and not many:
@@ -177,6 +178,8 @@ class _Pointing:
         if says(self._words, "pair"):
             pair = next((pool for pool in (discussed, listed) if len(pool) == 2), None)
             return Pointed(pair, rest) if pair else Unclear(listed, rest)
+        if says(self._words, "some"):
+            return Unclear(discussed if len(discussed) > 1 else listed, rest)
         if says(self._words, "several") and listed:
             whole = "all" in self._words or "everything" in self._words
             # One pair of gloves is "them" too.

@@ -1,5 +1,6 @@
 """Names what each clause asks for. A message may ask for several things."""
 
+import re
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -139,6 +140,10 @@ def _asks_about_the_list(clause: Clause) -> bool:
         and (any(isinstance(thing, Name) for thing in clause.things) or clause.text.lower() == "how much")
     ):
         return True  # "what sizes are left?"
+    if re.search(r"\b(?:any|either|all|which|each) of (?:these|those|them)\b", clause.text.lower()) and is_question(
+        clause
+    ):
+        return not wants
     if clause.has(Cue.STOCKED) and clause.has(Cue.IT) and not bounded:
         return True  # "do you have it in blue?"
     if wants or bounded or clause.has(Cue.STOCKED, Cue.ANY, Cue.TOO, Cue.SORT) or not is_question(clause):

@@ -1,28 +1,18 @@
 """Mends typos. A real English word is never changed, so "dull" does not become Dell."""
 
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
-from spellchecker import SpellChecker
 
 from shelftalk.knowledge.currencies import signs
-from shelftalk.knowledge.words import fold
+from shelftalk.knowledge.dictionary import is_english
 from shelftalk.understanding.tokens import Token
 from shelftalk.understanding.vocabulary import Vocabulary
 
 SHORTEST = 4
 MOST_CORRECTIONS = 40  # bounds the time that a page of gibberish can take
-
-
-@cache
-def _dictionary() -> SpellChecker:
-    return SpellChecker(distance=1)
-
-
-def is_english(word: str) -> bool:
-    return fold(word).removesuffix("'s") in _dictionary()
 
 
 def corrected(tokens: list[Token], vocabulary: Vocabulary) -> list[Token]:

@@ -132,6 +132,8 @@ def _fit(sense: Sense, spans: list[Span], index: int, context: Context) -> float
             return 0.2 * (context.applies(attribute) and not too_many) + 0.1 * (attribute == context.memory.pending)
         case Comparator():
             return _comparator_fit(sense, spans, index)
+        case Cue.WHICH if Cue.WITH in spans[index].senses:  # "which has the best battery?"
+            return 1 if touching(spans, index, -1) in (*_ENDS[:3], Cue.TURN, Cue.AND, Cue.THANKS) else -1
         case Cue.FORMER:
             return 1 if touching(spans, index, -1) is Cue.OWNER else 0
     return 0

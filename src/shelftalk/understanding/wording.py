@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from itertools import groupby
 
+from shelftalk.knowledge.dictionary import is_english
 from shelftalk.products import BRAND, CATEGORY, FEATURE, MODEL, USE_CASE
 from shelftalk.state.memory import Said
 from shelftalk.understanding.claims import Claim
 from shelftalk.understanding.context import Context
 from shelftalk.understanding.senses import Cue, Stance, Value, Word
-from shelftalk.understanding.spelling import is_english
 
 LONGEST = 8  # words
 _WANTING = (Stance.WANT, Stance.MUST, Stance.MATTERS)
