@@ -1,4 +1,7 @@
-"""One turn: message → rewrite → route → extract → tools → respond → Turn. After an order's summary, it waits in confirm."""
+"""One turn: message → rewrite → route → extract → tools → respond → Turn.
+
+After an order's summary, it waits in confirm.
+"""
 
 from functools import partial
 from typing import Any

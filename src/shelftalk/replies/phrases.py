@@ -139,3 +139,7 @@ def _preference(constraint: Constraint, text: str) -> Preference:
     return Preference(
         attribute=constraint.attribute, op=op, value=value, hard=constraint.hard, unit=constraint.unit, text=text
     )
+
+
+def with_contact(words: str, contact: str) -> str:
+    return f"{words}: {contact}" if contact else f"{words}."

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from shelftalk.catalog_db.shelf import Item
 from shelftalk.money import show_money
-from shelftalk.replies.phrases import counted, joined
+from shelftalk.replies.phrases import counted, joined, with_contact
 from shelftalk.replies.results import full_name
 from shelftalk.state.outcomes import OrderNews
 from shelftalk.state.turn import Cart, CartLine
@@ -66,7 +66,7 @@ def order_news(news: OrderNews) -> str:
     if order.status == "cancelled":
         told = {"none": "", "waiting": " The store hasn't been told yet; I'll keep trying."}
         done = f"Order {order.id} ({things}) is cancelled{' here' * bool(order.links)}."
-        paid = f"If you have already paid the store, ask it for a refund{f': {news.contact}' if news.contact else '.'}"
+        paid = with_contact("If you have already paid the store, ask it for a refund", news.contact)
         return f"{done}{told.get(order.webhook, ' The store has been told.')} {paid}"
     opening = {
         "placed": f"Order {order.id} is recorded: {things}, for {total}. You haven't been charged.",
@@ -88,5 +88,5 @@ def _what_remains(news: OrderNews) -> str:
     elif order.links:
         step = f"To pay and arrange delivery, go to {order.links[0]}"
     else:  # this chat takes no address, so the store cannot be the one to get in touch
-        step = f"To pay and arrange delivery, give the store that order number{f': {news.contact}' if news.contact else '.'}"
+        step = with_contact("To pay and arrange delivery, give the store that order number", news.contact)
     return f"{sent.get(order.webhook, '')} {step}".strip()

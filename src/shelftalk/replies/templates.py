@@ -9,7 +9,7 @@ from shelftalk.products import PRICE
 from shelftalk.replies import results as listing
 from shelftalk.replies import shopping
 from shelftalk.replies.comparisons import comparison_lines
-from shelftalk.replies.phrases import counted, describe, joined, sentence
+from shelftalk.replies.phrases import counted, describe, joined, sentence, with_contact
 from shelftalk.state.constraints import Constraint, Op
 from shelftalk.state.memory import Proposal
 from shelftalk.state.outcomes import (
@@ -125,7 +125,7 @@ def write(outcomes: list[Outcome], in_force: list[Constraint], profile: Profile,
 
 def _policy(answer: PolicyAnswer) -> str:
     if not answer.sources:
-        return f"Our policies don't cover that, so please ask the store directly{f': {answer.contact}' if answer.contact else '.'}"
+        return with_contact("Our policies don't cover that, so please ask the store directly", answer.contact)
     return " ".join(f"From our policy “{source.title}”: {source.text}" for source in answer.sources)
 
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from shelftalk.catalog_db.shelf import Shelf
 from shelftalk.errors import StoreError
 from shelftalk.handoff.desk import Desk
-from shelftalk.replies.phrases import joined
+from shelftalk.replies.phrases import joined, with_contact
 from shelftalk.state.basket import Basket
 from shelftalk.state.commands import LookUpOrders, as_call
 from shelftalk.state.memory import Memory
@@ -80,7 +80,7 @@ def look_up_orders(memory: Memory, command: LookUpOrders, desk: Desk, thread_id:
     standing = [order for order in orders if order.status == "placed"]
     if not orders:
         text = f"I have no order{f' {command.number}' if command.number else ''} from this conversation."
-        return memory, [Notice(f"{text} For any other, please ask the store{f': {contact}' if contact else '.'}")]
+        return memory, [Notice(with_contact(f"{text} For any other, please ask the store", contact))]
     if command.cancel == "no" or not standing:
         return memory, list[Outcome](OrderNews(order, "status", contact) for order in orders[-MOST_TOLD:])
     if len(standing) > 1:

@@ -145,5 +145,6 @@ def _verdict(subjects: Subjects, rows: list[Row], points: list[float], uses: str
     cheapest = next((row.best for row in rows if row.attribute == PRICE), [])
     saving = ""
     if cheapest and pick not in cheapest and not subjects.items[pick].variant.on_request:
-        saving = f" {sentence(subjects.tag(cheapest[0]))} costs {show_money(prices[pick] - prices[cheapest[0]], subjects.shelf.profile.currency)} less."
+        less = show_money(prices[pick] - prices[cheapest[0]], subjects.shelf.profile.currency)
+        saving = f" {sentence(subjects.tag(cheapest[0]))} costs {less} less."
     return f"{opening} {subjects.tag(pick)}: {why}.{saving}"
