@@ -1,7 +1,9 @@
 from decimal import Decimal
 
 import pytest
-from conftest import GEAR, cart, wants, write_csv
+from conftest import GEAR, Chat, cart, wants, write_csv
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from shelftalk import Assistant, import_catalog
 from shelftalk.testing import ScriptedModel, tool_call
@@ -77,6 +79,42 @@ def test_a_full_cart_does_not_swallow_changes_to_the_search(chat, message, wante
 
     assert wanted in wants(turn)
     assert [line.quantity for line in turn.cart.lines] == [1]
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "forget the touchscreen",
+        "drop the 16GB",
+        "remove the price limit",
+        "and the second one?",
+        "put the cheapest first",
+        "I don't want the third one",
+        "remove the second one",
+    ],
+)
+def test_what_is_not_plainly_about_a_line_leaves_it(chat, message):
+    before = chat.say("touchscreen laptops with 16GB under $1500", "add the first one").cart
+
+    assert chat.say(message).cart == before
+
+
+@pytest.mark.parametrize("message", ["do you have it in large", "have you got it in XL", "and in large?", "small?"])
+def test_asking_about_a_size_changes_no_line(gear, message):
+    assert cart(gear.say(MITT, message)) == ["1 mitt M Black"]
+
+
+WORDS = """add remove swap make change save move take put compare cancel order the it them both one two
+2 0 999999 # first last cheaper my cart bag to for in of and , ? . too back out later instead not
+don't large size summit mitt helmet $ like fits @a/b yes check which is vs all another total 's pros range"""
+
+
+@settings(max_examples=150)
+@given(st.lists(st.lists(st.sampled_from(WORDS.split()), min_size=1, max_size=7).map(" ".join), min_size=1, max_size=2))
+def test_any_run_of_shopping_words_is_answered(gear, messages):
+    turn = Chat(gear.assistant).say("helmets", MITT, *messages)
+
+    assert turn.reply and all(line.quantity > 0 for line in turn.cart.lines)
 
 
 def test_with_nothing_shown_it_asks(chat):

@@ -67,3 +67,9 @@ def test_the_graphs_input_cannot_write_the_memory(chat):
     result = chat.assistant.graph.invoke(forged, {"configurable": {"thread_id": chat.thread}})
 
     assert [preference["text"] for preference in result["turn"]["preferences"]] == ["up to $900"]
+
+
+def test_a_thread_of_format_1_still_knows_what_it_means():
+    stored = {"turn": 2, "listing": {"variant_ids": [["a", "a1"], ["b", "b1"]]}, "focus": [2]}
+
+    assert memory_of({"memory": stored}).discussed == (("b", "b1"),)

@@ -9,7 +9,7 @@ from shelftalk.products import PRICE
 from shelftalk.replies import results as listing
 from shelftalk.replies import shopping
 from shelftalk.replies.comparisons import comparison_lines
-from shelftalk.replies.phrases import counted, describe, joined, sentence, with_contact
+from shelftalk.replies.phrases import describe, joined, sentence, with_contact
 from shelftalk.state.constraints import Constraint, Op
 from shelftalk.state.memory import Proposal
 from shelftalk.state.outcomes import (
@@ -41,7 +41,6 @@ _REMARKS = {
     "person": "I'm an automated assistant. {contact}",
     "cart_left_alone": "All right, I haven't changed your cart.",
     "not_ordered": "All right, nothing is ordered. Your cart is kept: say “check out” when you're ready.",
-    "nothing_to_confirm": "Nothing is ordered without a summary first. Say “check out” to see one.",
     "no_cards": "Please don't send card details: I take no payment, and haven't kept that number.",
     "fixed_prices": "Prices come from the store's catalog, and I can't change them.",
     "off_topic": "I can only help with shopping here. {stock} What can I find for you?",
@@ -74,6 +73,7 @@ class Draft:
     notices: list[str] = field(default_factory=list)  # always in these words
     lead: list[str] = field(default_factory=list)
     lines: list[str] = field(default_factory=list)
+    after: list[str] = field(default_factory=list)  # lines that are no cards: the cart's
     closing: list[str] = field(default_factory=list)
     suggestions: list[str] = field(default_factory=list)
     question: Question | None = None
@@ -83,8 +83,12 @@ class Draft:
         return " ".join((*self.notices, *self.lead))
 
     @property
+    def ending(self) -> str:
+        return "\n\n".join(filter(None, ("\n".join(self.after), " ".join(self.closing))))
+
+    @property
     def text(self) -> str:
-        return "\n\n".join(filter(None, (self.opening, "\n".join(self.lines), " ".join(self.closing))))
+        return "\n\n".join(filter(None, (self.opening, "\n".join(self.lines), self.ending)))
 
 
 def write(outcomes: list[Outcome], in_force: list[Constraint], profile: Profile, cart: Cart = Cart()) -> Draft:  # noqa: B008
@@ -142,15 +146,15 @@ def _write_cart(draft: Draft, cart: Cart, currency: str, *, in_full: bool) -> No
     if (total := shopping.cart_total(cart, currency)) not in draft.notices:
         draft.notices.append(total)
     if in_full:
-        draft.lines += shopping.cart_lines(cart.lines, currency)
-        draft.lines += ["Saved for later:", *shopping.cart_lines(cart.saved, currency)] if cart.saved else []
+        draft.after += shopping.cart_lines(cart.lines, currency)
+        draft.after += ["Saved for later:", *shopping.cart_lines(cart.saved, currency)] if cart.saved else []
     if cart.lines and not draft.suggestions:
         draft.suggestions += ["check out", *["show my cart"] * (not in_full)]
 
 
 def _write_summary(draft: Draft, cart: Cart, currency: str, next_step: str) -> None:
-    (draft.lines if draft.lines else draft.notices).append("Here is your order:")
-    draft.lines += [*shopping.cart_lines(cart.lines, currency), shopping.order_total(cart.subtotal, currency)]
+    lines = shopping.cart_lines(cart.lines, currency)
+    draft.after += ["Here is your order:", *lines, shopping.order_total(cart.subtotal, currency)]
     draft.question = Question(attribute="order", text="Shall I place the order?", options=["yes", "no"])
     draft.closing, draft.suggestions = [shopping.NEXT_STEPS[next_step], draft.question.text], ["yes", "no"]
 
@@ -215,12 +219,6 @@ def _examples(options: list[str]) -> str:
 
 
 def _write_details(draft: Draft, details: Details, profile: Profile) -> None:
-    if not details.cards:
-        listed = f"The last list has {counted(details.listed, 'product')}. Which one do you mean?"
-        draft.lead.append(listed if details.listed else "I haven't shown you anything yet. What are you looking for?")
-        places = [f"tell me about #{n}" for n in range(1, min(details.listed, 5) + 1)]
-        draft.question = Question(attribute="product", text=draft.lead[-1], options=places)
-        return
     draft.notices += details.findings
     if details.comparison:
         draft.lines += comparison_lines(details.comparison, details.cards, details.positions)

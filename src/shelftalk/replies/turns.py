@@ -29,7 +29,7 @@ def assemble(
         thread_id=thread_id,
         reply=draft.text,
         lead=draft.opening,
-        closing=" ".join(draft.closing),
+        closing=draft.ending,
         intents=[Intent.SEARCH] if results.by_meaning and intents == [Intent.OTHER] else intents,
         products=results.products or discussed,
         nearest=results.nearest,

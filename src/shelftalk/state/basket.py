@@ -22,6 +22,7 @@ class Basket(Frozen):
     key: str = ""  # its order's idempotency key, so that one cart can never be ordered twice
     summary: tuple[Line, ...] = ()  # what a yes would order
     currency: str = ""  # the summary's
+    on_show: bool = False  # it is the last list that was shown, so "the second one" may be its line
     in_hand: bool = False  # the talk is of the cart, so "make it two" is too
 
     def quantity_of(self, ids: Ids) -> int:

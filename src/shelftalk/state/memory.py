@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from pydantic import model_validator
+
 from shelftalk.money import Exact
 from shelftalk.products import FEATURE, USE_CASE
 from shelftalk.state.basket import Basket, Ids
@@ -57,7 +59,6 @@ class Memory(Frozen):
     turn: int = 0
     ledger: Ledger = Ledger()
     listing: Listing = Listing()
-    focus: tuple[int, ...] = ()  # the places in the listing that were last talked about
     pending: str = ""  # the attribute that the open question is about
     offered_budget: Exact | None = None  # the ceiling that a plain "yes" would accept
     proposal: Proposal | None = None
@@ -74,3 +75,12 @@ class Memory(Frozen):
     has_ordered: bool = False
     favourite: Ids | None = None  # of several discussed, the one that was singled out
     talked_of: tuple[Ids, ...] = ()  # the last few that were discussed, for "the Dell" when it is in no list
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_format_1(cls, stored: Any) -> Any:
+        """It held places in the listing, as `focus`, where this has the products discussed."""
+        if isinstance(stored, dict) and stored.get("focus") and isinstance(stored.get("listing"), dict):
+            listed = stored["listing"].get("variant_ids", ())
+            return {"discussed": [listed[n - 1] for n in stored["focus"] if 0 < n <= len(listed)]} | stored
+        return stored

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from secrets import token_hex
 
+from rich import box
 from rich.console import Console, Group
 from rich.table import Table
 from rich.text import Text
@@ -13,8 +14,10 @@ from rich.text import Text
 from shelftalk.app import Assistant
 from shelftalk.errors import RequestError
 from shelftalk.money import show_money
+from shelftalk.replies.comparisons import MISSING, WINS
+from shelftalk.replies.phrases import sentence, shortened
 from shelftalk.replies.results import price_tag, product_name
-from shelftalk.state.turn import Card, Intent, Preference, Turn
+from shelftalk.state.turn import Card, Comparison, Intent, Preference, Turn
 from shelftalk.terminal.screen import console, text
 from shelftalk.terminal.tables import print_standings
 
@@ -66,7 +69,10 @@ def _messages(screen: Console) -> Iterator[str]:
 
 def show(screen: Console, turn: Turn) -> None:
     cards = (turn.products or turn.nearest) if Intent.SEARCH in turn.intents else []
-    screen.print(text(f"\n{turn.lead if cards else turn.reply}\n"))
+    if turn.comparison and not cards:
+        _show_comparison(screen, turn, turn.comparison)
+    else:  # a link must not be broken across lines
+        screen.print(text(f"\n{turn.lead if cards else turn.reply}\n"), soft_wrap="://" in turn.reply)
     for position, card in enumerate(cards, 1):
         screen.print(_card(position, card))
     if cards and turn.closing:
@@ -76,6 +82,20 @@ def show(screen: Console, turn: Turn) -> None:
     if others:
         screen.print(text(f"You can also say: {' · '.join(others)}", "dim"))
     screen.line()
+
+
+def _show_comparison(screen: Console, turn: Turn, comparison: Comparison) -> None:
+    table = Table("", box=box.SIMPLE_HEAD)
+    for card in turn.products:
+        table.add_column(text(shortened(product_name(card), 60)))
+    for row in comparison.rows:
+        cells = (
+            text(f"{value or MISSING}{WINS * (n in row.best)}", "green" * (n in row.best))
+            for n, value in enumerate(row.values)
+        )
+        table.add_row(text(sentence(row.label), "bold"), *cells)
+    named = turn.reply.partition("\n\n|")[0]  # all that comes before the reply's own table
+    screen.print(text(f"\n{named}"), table, text(f"{turn.closing}\n"))
 
 
 def _card(position: int, card: Card) -> Table:

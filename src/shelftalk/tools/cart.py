@@ -42,6 +42,7 @@ class _Counter:
         action, basket = self._command.action, self.memory.basket
         match action:
             case "show":
+                self._change(on_show=True)
                 self.outcomes.append(CartShown(in_full=True))
             case "empty":
                 self._change(lines=())

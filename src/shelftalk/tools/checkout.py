@@ -25,7 +25,7 @@ def _with_basket(memory: Memory, basket: Basket) -> Memory:
 
 
 def _after_an_order(memory: Memory) -> Memory:
-    return memory.model_copy(update={"basket": Basket(saved=memory.basket.saved), "has_ordered": True})
+    return memory.model_copy(update={"basket": Basket(saved=memory.basket.saved), "has_ordered": True, "pending": ""})
 
 
 def already_ordered(memory: Memory, desk: Desk) -> Step:
@@ -43,7 +43,7 @@ def check_out(memory: Memory, shelf: Shelf, desk: Desk) -> Step:
         id="", thread_id="", status="placed", placed_at="", currency=currency, lines=priced(basket.lines, shelf)
     )
     step = Summary("link" if desk.shop.links(draft) else "webhook" if desk.courier else "record")
-    waiting = {"summary": basket.lines, "currency": currency, "in_hand": True}
+    waiting = {"summary": basket.lines, "currency": currency, "in_hand": True, "on_show": True}
     return _with_basket(memory, basket.model_copy(update=waiting)), [step]
 
 

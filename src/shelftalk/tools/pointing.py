@@ -25,11 +25,9 @@ def place_of(item: Item, memory: Memory) -> int:
 
 
 def discussing(memory: Memory, items: list[Item]) -> Memory:
-    places = tuple(filter(None, (place_of(item, memory) for item in items)))
-    recent = tuple({ids[0]: ids for ids in (*memory.talked_of, *map(ids_of, items))}.values())[-MOST_CHOICES:]
-    return memory.model_copy(
-        update={"talked_of": recent, "discussed": tuple(map(ids_of, items)), "focus": places, "favourite": None}
-    )
+    discussed = tuple(map(ids_of, items))
+    recent = tuple({ids[0]: ids for ids in (*memory.talked_of, *discussed)}.values())[-MOST_CHOICES:]
+    return memory.model_copy(update={"talked_of": recent, "discussed": discussed, "favourite": None})
 
 
 def ask_which(

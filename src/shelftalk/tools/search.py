@@ -122,10 +122,9 @@ def _remembering(memory: Memory, results: Results, cards: list[Card]) -> Memory:
     seen = (*(memory.seen if results.start else ()), *(card.id for card in results.products))
     update = {
         "listing": Listing(variant_ids=tuple((card.id, card.variant_id) for card in cards), start=results.start),
-        "focus": (),
         "discussed": (),
         "favourite": None,
-        "basket": memory.basket.model_copy(update={"in_hand": False}),
+        "basket": memory.basket.model_copy(update={"in_hand": False, "on_show": False}),
         "seen": seen[-MOST_PASSED:],
         "wording": tuple(said for said in memory.wording if lacking.isdisjoint(terms(said.text))),
         "pending": pending,

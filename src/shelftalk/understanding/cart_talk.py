@@ -13,6 +13,8 @@ from shelftalk.understanding.names import are_options, is_an_option
 from shelftalk.understanding.objects import (
     before_the_attribute,
     is_a_place,
+    is_a_preference,
+    is_a_sort_order,
     is_a_wish,
     is_in_full,
     is_to_a_number,
@@ -37,6 +39,7 @@ from shelftalk.understanding.wordlist import (
 )
 
 LARGEST_BARE_QUANTITY = 30  # "make it 700" is a budget
+_ASKED_OF = (("you",), ("they",))
 _MONEY = ("$", "€", "£", "₹")
 
 
@@ -45,11 +48,14 @@ class CartTalk:
     context: Context
     in_hand: bool  # the last thing done was to the cart
     goes_on: bool = False  # this request starts with "and" or "also"
+    is_asked: bool = False  # it ends in a question mark
     is_placed: bool = False  # this request names the cart
 
     def commands(self, run: Run) -> list[Command]:
         rest, is_placed = without_the_cart(run)
         talk, rest = replace(self, is_placed=is_placed), before_all(rest, "trailing")
+        if not is_placed and (words_of(run[1:2]) in _ASKED_OF or is_a_sort_order(run)):
+            return talk._whole_cart(rest)  # "do you have it in large", "put the cheapest first"
         readers = (talk._whole_cart, talk._saving, talk._removing, talk._changing, talk._following_up, talk._adding)
         return next(filter(None, (read(rest) for read in readers)), [])
 
@@ -67,7 +73,11 @@ class CartTalk:
         if not run or (len(run) <= 2 and says(words_of(run), "one") and not is_a_place(run)):
             return self.in_hand
         reference = self._in_cart(run)
-        return not isinstance(reference, Absent) and (points(run) or (self.in_hand and isinstance(reference, Pointed)))
+        if isinstance(reference, Pointed) and is_in_full(run, reference):
+            return True
+        if isinstance(reference, Absent) or is_a_preference(run, self.context):  # "forget the touchscreen"
+            return False
+        return points(run) or (self.in_hand and isinstance(reference, Pointed))
 
     def _whole_cart(self, run: Run) -> list[Command]:
         if (verb := starting(run, "verbs.empty")) and not telling(run[verb:]):
@@ -159,42 +169,40 @@ class CartTalk:
 
     def _following_up(self, run: Run) -> list[Command]:
         """With no verb of its own: "I meant large", "one in XL too", "another one"."""
-        if not self.in_hand:
-            return []
         verb = starting(run, "verbs.meant", "verbs.add", "verbs.want")
-        if verb and "total" in words_of(run[-1:]):  # "I'll have two in total"
-            return list(filter(None, [self._change_to([], run[verb:], is_quantity=True)]))
-        rest = before_all(run[verb:], "also", "trailing")
-        is_also = len(rest) < len(run[verb:])
-        if (start := next((at for at, _ in found_in(rest, "also")), 0)) and starting(
-            rest[start + 1 :], "asides", "also"
-        ):
-            rest, is_also = rest[:start], True  # "a small too, for my wife"
-        rest, is_another = taken_out(rest, "marks.another")
+        if not self.in_hand or (self.is_asked and not verb):
+            return []
+        if verb and words_of(run[-1:]) == ("total",):  # "I'll have two in total"
+            found = self._change_to([], run[verb:], is_quantity=True)
+        else:
+            found = self._one_more(run[verb:], has_verb=bool(verb)) or self._correction(run, verb)
+        return [found] if found else []
+
+    def _one_more(self, run: Run, *, has_verb: bool) -> Command | None:
+        end = next((at for at, _ in found_in(run, "also") if at), len(run))  # "a small too, for my wife"
+        rest, is_another = taken_out(before_all(run[:end], "trailing"), "marks.another")
         quantity, what = quantified(rest)
-        is_more = "more" in words_of(rest)
-        is_same = not telling(what) or are_options(telling(what), self.context.profile)
-        if (
-            is_same
-            and not is_a_place(what)
-            and (is_another or is_more or ((is_also or self.goes_on) and telling(what)))
-        ):
-            return (
-                [ChangeCart(action="add_another", options=" ".join(telling(what)), quantity=quantity)]
-                if quantity or is_another or is_also or self.goes_on
-                else []
-            )
-        if (is_also or self.goes_on) and not verb and (is_a_place(what) or self._is_named(what)):
-            return [ChangeCart(action="add", which=text_of(what), quantity=quantity)]
+        is_also = end < len(run) or self.goes_on
+        is_more = is_another or ("more" in words_of(rest) and bool(quantity))
+        if self._is_only_options(what) and (is_more or (is_also and telling(what))):
+            return ChangeCart(action="add_another", options=" ".join(telling(what)), quantity=quantity)
+        if is_also and not has_verb and (is_a_place(what) or self._is_named(what)):
+            return ChangeCart(action="add", which=text_of(what), quantity=quantity)
+        return None
+
+    def _correction(self, run: Run, verb: int) -> Command | None:
+        rest = before_all(run[verb:], "trailing")
         start, end = next(found_in(rest, "marks.instead"), (len(rest), len(rest)))
-        is_instead = end > start or "instead" in words_of(rest)
         new, old = [token for token in rest[:start] if token.term != "instead"], rest[end:]
-        corrects = bool(starting(run, "verbs.meant")) and (not points(new) or run[verb - 1].term in ("meant", "mean"))
-        if new and (is_instead or corrects or (not verb and is_same and not is_a_place(what))):
-            old = [] if self._is_a_value(old) else old
-            is_bare_number = not verb and not is_instead and len(rest) == 1 and quantity is not None
-            return [] if is_bare_number and run[0].number else list(filter(None, [self._change_to(old, new)]))
-        return []
+        is_instead = len(new) < len(rest)
+        says_so = bool(verb and starting(run, "verbs.meant")) and (not points(new) or run[verb - 1].term[:4] == "mean")
+        is_bare = not verb and self._is_only_options(quantified(new)[1]) and not (len(new) == 1 and new[0].number)
+        if not new or not (is_instead or says_so or is_bare):
+            return None
+        return self._change_to([] if self._is_a_value(old) else old, new)
+
+    def _is_only_options(self, run: Run) -> bool:
+        return not is_a_place(run) and (not telling(run) or are_options(telling(run), self.context.profile))
 
     def _is_named(self, run: Run) -> bool:
         reference = point_at(text_of(run), self.context) if points(run) and telling(run) else None
@@ -202,9 +210,8 @@ class CartTalk:
 
     def _adding(self, run: Run) -> list[Command]:
         strong, mild = starting(run, "verbs.add"), starting(run, "verbs.want")
-        if not (strong or mild or (self.is_placed and points(run))) or "back" in words_of(run[-1:]) * (
-            not self.is_placed
-        ):
+        is_a_reprieve = words_of(run[-1:]) == ("back",) and not self.is_placed  # "add the HP ones back"
+        if is_a_reprieve or not (strong or mild or (self.is_placed and points(run))):
             return []
         commands: list[Command] = []
         rest = [token for token in run[max(strong, mild) :] if token.term != "me"]
@@ -247,6 +254,7 @@ class CartTalk:
                 bool(name) and isinstance(reference, Pointed)
             )
         is_shown = isinstance(reference, Pointed) or (not isinstance(reference, Absent) and reference.count <= 5)
+        is_shown &= not is_a_preference(name, self.context)
         return is_sure and is_shown and (points(name) or (counted and isinstance(reference, Pointed)))
 
     def _trimmed(self, run: Run, *, cart: bool = False) -> Run:

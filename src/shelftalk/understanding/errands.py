@@ -29,6 +29,7 @@ from shelftalk.understanding.wordlist import Run, after_all, before_all, has, is
 MOST_REQUESTS = 12
 _SENTENCE = re.compile(r"(?<=[.!?;\n])\s+")
 _JOINT = re.compile(r"(,|\s[-–]\s|\b(?:and|then|but|also|so)\b)", re.IGNORECASE)
+_GOING_ON = re.compile(r"\W*(?:(?:oh|ok)\W+)?(?:and|also|plus)\b", re.IGNORECASE)
 _VERBS = ("verbs.add", "verbs.remove", "verbs.change", "verbs.save", "verbs.empty", "verbs.meant", "checkout.asks")
 _CART_VERBS = ("verbs.add", "verbs.remove", "verbs.empty", "verbs.change", "checkout.asks")
 
@@ -115,9 +116,7 @@ def _errand(text: str, run: Run, earlier: list[Command], context: Context) -> li
     if not run:
         return []
     in_hand = context.memory.basket.in_hand or any(isinstance(command, ChangeCart) for command in earlier)
-    talk = CartTalk(
-        context, in_hand, goes_on=bool(re.match(r"\W*(?:(?:oh|ok)\W+)?(?:and|also|plus)\b", text, re.IGNORECASE))
-    )
+    talk = CartTalk(context, in_hand, goes_on=bool(_GOING_ON.match(text)), is_asked=text.endswith("?"))
     if has(run, "other.person") and _asks_for_a_person(run):
         return [Converse(topic="person"), LookUpPolicy(question=text, if_covered=True)]
     if (held := starting(run, "refusals", "musings")) > starting(run, "verbs.remove", "other.choice"):
@@ -169,8 +168,5 @@ def _about_orders(text: str, run: Run, context: Context) -> list[Command]:
     about_policy = any(word in ("after", "if", "once", "will", "would") for word in words) or (
         not has_ordered and "track" in words
     )
-    return (
-        [LookUpOrders(number=number)]
-        if is_status and not about_policy and not without_the_cart(run)[1] * (not has_ordered)
-        else []
-    )
+    may_be_the_cart = without_the_cart(run)[1] and not has_ordered  # "what's in my order?"
+    return [LookUpOrders(number=number)] if is_status and not (about_policy or may_be_the_cart) else []

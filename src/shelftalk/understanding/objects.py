@@ -4,11 +4,12 @@ from dataclasses import replace
 
 from shelftalk.knowledge.units import unit_named
 from shelftalk.knowledge.words import Terms, is_function_word, terms
+from shelftalk.products import BRAND, CATEGORY, MODEL
 from shelftalk.understanding.amounts import read_position
 from shelftalk.understanding.context import Context
 from shelftalk.understanding.references import Pointed, slight_words
-from shelftalk.understanding.senses import Amount, Comparator, Quality
-from shelftalk.understanding.tagging import tag
+from shelftalk.understanding.senses import Amount, Comparator, Cue, Name, Position, Quality, Value, attribute_of
+from shelftalk.understanding.tagging import resolve, tag
 from shelftalk.understanding.vocabulary import vocabulary_of
 from shelftalk.understanding.wordlist import Run, found_in, number_at, starting, words_of
 
@@ -28,6 +29,7 @@ _POINTING = (
     "whichever",
     *_ORDINALS,
 )
+_NAMING = (BRAND, MODEL, CATEGORY)
 _OWNED = ("my", "the", "our")
 
 
@@ -126,3 +128,25 @@ def is_in_full(name: Run, reference: Pointed) -> bool:
     title = set(terms(product.title)) - set(terms(product.brand))
     own = (title - set(terms(reference.items[0].facts.get("category", "")))) & words
     return len(reference.items) == 1 and bool(own) and len(words) > 1 and len(title & words) >= 0.6 * len(title)
+
+
+def is_a_preference(run: Run, context: Context) -> bool:
+    """Whether it names an attribute or a feature, and not a product that has one, as "the touchscreen one" does."""
+
+    senses = [span.sense for span in resolve(tag(run, vocabulary_of(context.profile)), context)]
+    if any(sense is Cue.THING or isinstance(sense, Position) or attribute_of(sense) in _NAMING for sense in senses):
+        return Cue.RULE in senses
+    return "one" not in words_of(run) and any(
+        sense is Cue.RULE
+        or isinstance(sense, Name)
+        or (isinstance(sense, Value) and not context.facet(sense.attribute).attribute.option)
+        or (isinstance(sense, Amount) and bool(sense.unit or sense.currencies))
+        for sense in senses
+    )
+
+
+def is_a_sort_order(run: Run) -> bool:
+    words = words_of(run)
+    if words[:1] not in (("order",), ("put",)):
+        return False
+    return "by" in words or (words[-1] in ("first", "last") and words[-2] != "the")

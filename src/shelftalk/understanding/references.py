@@ -127,13 +127,14 @@ class _Pointing:
         return word == self._context.profile.sole_kind
 
     def _at(self, places: list[int]) -> Reference:
-        """A place is in the last list. Only where that product is not among those that count, is it among them."""
+        """A place is in the last list. It is in the cart only if that was shown, and lacks the listed product."""
         rest = tuple(word for word in self._telling(self._spans) if is_an_option(word, self._context.profile))
         items = []
         for place in dict.fromkeys(places):
             at = slice(place - 1, place) if place > 0 else slice(place, place + 1 or None)
             listed = self._items(self._numbered[at]) if abs(place) <= len(self._numbered) else []
-            own = self._within(listed) or (self._among or [])[at]
+            is_of_them = self._context.memory.basket.on_show or not self._numbered
+            own = self._within(listed) or ((self._among or [])[at] if is_of_them else [])
             if len(own) != 1:
                 return Unclear(own or self._listed, rest)
             items += own
