@@ -11,7 +11,7 @@ TEXTS = {
     "a.txt": f"RETURNS:\n{RETURNS}\n\nShipping\n\n{SHIPPING}\n",
     "a.html": "<nav>Returns | Gift cards</nav><script>refund()</script><h2>Returns</h2><p>Send it back\n within"
     f" <b>30 days</b>, unused.</p><details><summary>Shipping</summary><p>{SHIPPING}</p></details><footer>x</footer>",
-    "a.csv": f'Question;Answer\nReturns;"{RETURNS}"\nShipping;<p>{SHIPPING}</p>\n',
+    "a.csv": f'Our FAQ\n\nQuestion;Answer\nReturns;"{RETURNS}"\nShipping;<p>{SHIPPING}</p>\n',
 }
 
 
@@ -50,6 +50,12 @@ def test_a_questions_setting_sets_no_filter_and_a_demand_beside_it_does(with_pol
     assert wants(chat.say("the black helmet I got is too tight, can I return it?")) == set()
     turn = chat.say("I hate Kestrel. What's your return policy?")
     assert (wants(turn), len(turn.sources)) == ({"no Kestrel"}, 1)
+
+
+def test_a_question_beside_a_search_is_answered_too(with_policy):
+    turn = with_policy().say("helmets under $100, and do you take amex?")
+
+    assert (turn.intents, len(turn.products)) == (["search", "policy"], 2)
 
 
 def test_a_table_without_its_columns_is_refused(with_policy):

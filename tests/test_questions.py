@@ -78,6 +78,7 @@ def test_a_bar_in_a_title_does_not_break_the_table(shop):
         ("which has the best battery?", "#1 is the longest lasting: 15 hours. It isn't listed for #2."),
         ("which is the lightest?", "#1 is the lightest: 2.2 lb"),
         ("are any of these touchscreen?", "Yes"),
+        ("the first one, is it under 3 pounds?", "2.2 lb"),
         ("what's the price range?", "from $500 to $950"),
         ("best value?", "#1 is the best value"),
         ("pros and cons of the second one?", "Cons: weight (5.5 lb)"),

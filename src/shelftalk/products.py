@@ -84,9 +84,13 @@ class Passage:
 
     @property
     def parts(self) -> list[str]:
-        """Its title and each sentence, since a question is usually about one of them."""
+        """The whole, its title and each sentence, since a question is often about one of them."""
         sentences = filter(str.strip, re.split(r"(?<=[.!?])\s+|\n", self.text))
-        return [self.title, *(f"{self.title}: {sentence.strip()}"[:500] for sentence in sentences)]
+        return [
+            f"{self.title}: {self.text}"[:1000],
+            self.title,
+            *(f"{self.title}: {sentence.strip()}"[:500] for sentence in sentences),
+        ]
 
 
 class Relation(IntEnum):

@@ -1,7 +1,5 @@
 """A policy file, as passages: one for each heading or question, or without headings, for each paragraph."""
 
-import csv
-import io
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,7 +9,7 @@ from selectolax.lexbor import LexborHTMLParser
 from shelftalk.errors import FileError
 from shelftalk.importers.cells import plain_text
 from shelftalk.importers.opening import read_text
-from shelftalk.knowledge.words import terms
+from shelftalk.importers.side_tables import read_side_table
 from shelftalk.products import Passage
 
 UNTITLED = "Store policy"
@@ -20,14 +18,13 @@ _HEADING = re.compile(r"^#{1,6}[ \t]+(.+)$|^(\S.*)\n(?:={3,}|-{3,})[ \t]*$", re.
 _PARAGRAPHS = re.compile(r"\n\s*\n")
 _PAGE_FURNITURE = "script, style, nav, footer, aside, form, noscript, template, head, svg, body > header"
 _HTML_HEADINGS = "h1, h2, h3, h4, h5, h6, dt, summary"
-_QUESTIONS, _ANSWERS = ("question", "q", "title", "topic", "heading"), ("answer", "a", "text", "policy", "body")
 _MARK = "\u241e"  # around a heading, in a page's text
 
 
 def read_policies(path: Path) -> list[Passage]:
     text = "\n".join(read_text(path).splitlines())
     if path.suffix.lower() in (".csv", ".tsv"):
-        sections = _questions(path, text)
+        sections = _questions(path)
     elif path.suffix.lower() in (".html", ".htm") or text.lstrip().lower().startswith(("<!doctype", "<html")):
         sections = _page(text)
     else:
@@ -74,17 +71,9 @@ def _page(html: str) -> Iterator[tuple[str, str]]:
     yield from zip(rest[::2], rest[1::2], strict=False)
 
 
-def _questions(path: Path, text: str) -> Iterator[tuple[str, str]]:
-    delimiter = max(",;\t", key=text.partition("\n")[0].count)
-    try:
-        header, *rows = list(csv.reader(io.StringIO(text), delimiter=delimiter)) or [[]]
-    except csv.Error as error:
-        raise FileError(f"{path} is not CSV ({error}). Save it as CSV, with a question and an answer a row.") from error
-    names = [" ".join(terms(name)) for name in header]
-    columns = [next((names.index(name) for name in wanted if name in names), -1) for wanted in (_QUESTIONS, _ANSWERS)]
-    if -1 in columns:
-        raise FileError(f"{path} needs the columns question and answer (found: {', '.join(header)}).")
-    yield from ((row[columns[0]], plain_text(row[columns[1]])) for row in rows if len(row) > max(columns))
+def _questions(path: Path) -> Iterator[tuple[str, str]]:
+    for _, cells in read_side_table(path, {"question": ("q", "topic"), "answer": ("a", "policy")}):
+        yield cells.get("question", ""), plain_text(cells.get("answer", ""))
 
 
 def _parts(body: str) -> list[str]:

@@ -19,13 +19,22 @@ from shelftalk.knowledge.words import Terms, contains, is_function_word, term, t
 from shelftalk.products import Passage
 from shelftalk.search.meaning import Meaning
 
-TOPICS, WORDS, TITLE, COSINE = 0.35, 0.3, 0.1, 1.0
-ENOUGH_WITH_VECTORS, ENOUGH_WITHOUT = 0.4, 0.2
-SURE = 1.35  # times enough: what it takes where nothing else says that the question is on policy
+TOPICS, WORDS, TITLE, COSINE = 0.2, 0.2, 0.2, 1.0
+ENOUGH_WITH_VECTORS, ENOUGH_WITHOUT = 0.32, 0.13
+SURE = 1.5  # times enough: what it takes where nothing else says that the question is on policy
+WHOLE = 0.6  # of a passage's cosine, the share that is its whole text's and not its best sentence's
 CLOSE = 0.55  # a cosine that speaks for a passage whatever its topics
 ALIKE = 0.45  # the cosine from which a question has an example's topic
 SHOPPING = "shopping"
-_UNTELLING = ("timing", "contact", "dispatch", "damage", "account")  # their words are also said of much else
+_UNTELLING = (
+    "timing",
+    "contact",
+    "dispatch",
+    "damage",
+    "account",
+    "exchange",
+    "shipping_cost",
+)  # their words are also said of much else
 
 
 @dataclass(frozen=True)
@@ -123,7 +132,8 @@ def best_passage(inquiry: Inquiry, shelf: Shelf, meaning: Meaning | None = None)
     word_weights = {word: weight(sum(word in own.words for own in passages)) for word in words}
     matches = []
     for own in passages:
-        cosine = max((cosines.get(part, 0.0) for part in own.passage.parts), default=0.0)
+        whole, *others = (cosines.get(part, 0.0) for part in own.passage.parts)
+        cosine = WHOLE * whole + (1 - WHOLE) * max(whole, *others)
         if particular and particular.isdisjoint(own.topics) and cosine < CLOSE:
             continue
         in_title = (_share(topic_weights, own.title_topics) + _share(word_weights, own.title_words)) / 2

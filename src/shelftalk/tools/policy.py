@@ -34,8 +34,8 @@ def look_up_policy(shelf: Shelf, question: str, meaning: Meaning | None = None) 
 
 def as_policy(reading: Reading, asks: list[Ask], message: str, context: Context, meaning: Meaning | None) -> Reading:
     """A question need use no policy word ("the box came crushed"), so the policies have a say in what it is."""
-    if _shops(reading, asks):
-        return reading
+    if _shops(reading, asks, context):
+        return reading if Intent.POLICY in reading.intents else _with_its_question(reading, asks, context)
     if Intent.POLICY in reading.intents:  # the rest is then the question's setting
         is_on_policy = all(ask.intent is Intent.POLICY or _is_setting(ask) for ask in asks)
     else:
@@ -44,17 +44,28 @@ def as_policy(reading: Reading, asks: list[Ask], message: str, context: Context,
     return replace(reading, **as_a_whole) if is_on_policy else reading  # type: ignore[arg-type]
 
 
-def _shops(reading: Reading, asks: list[Ask]) -> bool:
+def _shops(reading: Reading, asks: list[Ask], context: Context) -> bool:
     """Whether it plainly asks for products, or changes what is wanted: none of that may be lost."""
     asked_for = (claim for claim in reading.claims if claim.stated and claim.stance in (Stance.WANT, Stance.MUST))
     return (
         any(isinstance(sense, Position | Mention | Related) for ask in asks for sense in ask.senses)
-        or any(isinstance(own, _STEERING) for own in reading.commands)
+        or any(isinstance(own, _STEERING if context.memory.turn else c.Avoid) for own in reading.commands)
         or any(isinstance(own, c.Require) and own.attribute == PRICE for own in reading.commands)
         or any(
             (own.attribute or own.thing == Word(in_catalog=True)) and not is_question(own.clause) for own in asked_for
         )
     )
+
+
+def _with_its_question(reading: Reading, asks: list[Ask], context: Context) -> Reading:
+    """ "A laptop under $900, and do you take Amex?"."""
+    questions = (
+        clause.text for ask in asks for clause in ask.clauses if is_question(clause) and "you" in terms(clause.text)
+    )
+    if question := next((text for text in questions if read_inquiry(text, context.shelf).is_on_service), ""):
+        commands = [*reading.commands, c.LookUpPolicy(question=question)]
+        return replace(reading, intents=[*reading.intents, Intent.POLICY], commands=commands)
+    return reading
 
 
 def _is_setting(ask: Ask) -> bool:
@@ -70,10 +81,14 @@ def _is_on_policy(reading: Reading, asks: list[Ask], message: str, context: Cont
     asked, is_story = any(map(is_question, clauses)), any(clause.has(*_TELLING) for clause in clauses)
     answers = context.memory.pending in (FEATURE, USE_CASE) and len(message.split()) <= LONGEST_ANSWER
     is_courtesy = any(isinstance(own, c.Converse) and own.topic not in _NOT_UNDERSTOOD for own in reading.commands)
-    if is_courtesy or (not asked and (answers or not reading.unread)):
+    is_unread = bool(reading.unread) or not any(isinstance(own, c.Search) for own in reading.commands)
+    if is_courtesy or (not asked and (answers or not is_unread)):
         return False
     is_firm = any(isinstance(own, c.Require | c.Refine) and not _is_a_guess(own, reading) for own in reading.commands)
-    if not (asked or is_story):  # a few bare words are a search, unless the catalog lacks them
+    is_lost = reading.commands == [c.Converse(topic="unclear")]
+    if not (
+        asked or is_story or (is_lost and len(message.split()) > 3)
+    ):  # a few bare words are a search, unless the catalog lacks them
         is_unknown = any(claim.thing == Word(in_catalog=False) for claim in reading.claims)
         return is_unknown and not is_firm and read_inquiry(message, context.shelf).is_on_service
     inquiry = read_inquiry(message, context.shelf, meaning)
@@ -88,7 +103,8 @@ def _is_on_policy(reading: Reading, asks: list[Ask], message: str, context: Cont
         return True
     match = best_passage(inquiry, context.shelf, meaning)
     has_results = is_firm or any(claim.attribute for claim in reading.claims)
-    return bool(match and match.strength >= (SURE if has_results else 1))
+    is_to_the_store = asked and is_lost and not {"you", "your", "i", "my"}.isdisjoint(terms(message))
+    return is_to_the_store or bool(match and match.strength >= (SURE if has_results else 1))
 
 
 def _is_a_guess(command: c.Command, reading: Reading) -> bool:

@@ -13,6 +13,7 @@ from shelftalk.understanding.vocabulary import vocabulary_of
 from shelftalk.understanding.wordlist import Run, after_all, before_all, has, is_only, starting, text_of
 
 LONGEST_ANSWER = 40  # tokens
+_RELAYING = ("say", "wear", "usually", "normally", "probably", "maybe", "size", "fine", "good", "work")
 
 
 def answer_to_a_question(message: str, context: Context) -> list[Command]:
@@ -62,7 +63,9 @@ def _chosen(run: Run, choosing: Choosing, context: Context) -> list[Command]:
         if quantity and telling(rest):
             choosing = choosing.model_copy(update={"arguments": choosing.arguments | {"quantity": quantity}})
             words = telling(rest)
-        return _completed(choosing, " ".join(words)) if are_options(words, context.profile) else []
+        chosen = tuple(word for word in words if is_an_option(word, context.profile))
+        is_relayed = all(word in chosen or word in _RELAYING for word in words)  # "he says medium"
+        return _completed(choosing, " ".join(chosen)) if is_relayed and are_options(chosen, context.profile) else []
     which = f"#{run[0].text}" if len(run) == 1 and run[0].number else text_of(run)
     reference = point_at(which, context) if which else None
     if not isinstance(reference, Pointed) or not _is_only_a_reference(run, reference, context):

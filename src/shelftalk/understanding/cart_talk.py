@@ -56,7 +56,15 @@ class CartTalk:
         talk, rest = replace(self, is_placed=is_placed), before_all(rest, "trailing")
         if not is_placed and (words_of(run[1:2]) in _ASKED_OF or is_a_sort_order(run)):
             return talk._whole_cart(rest)  # "do you have it in large", "put the cheapest first"
-        readers = (talk._whole_cart, talk._saving, talk._removing, talk._changing, talk._following_up, talk._adding)
+        readers = (
+            talk._whole_cart,
+            talk._saving,
+            talk._removing,
+            talk._changing,
+            talk._counting,
+            talk._following_up,
+            talk._adding,
+        )
         return next(filter(None, (read(rest) for read in readers)), [])
 
     @property
@@ -167,6 +175,23 @@ class CartTalk:
             str(number) in terms(text) for own in variants for text in own.variant.options.values()
         )
 
+    def _counting(self, run: Run) -> list[Command]:
+        """ "Two of the first one": the quantity of a line that the cart has, and otherwise an addition."""
+        verb = starting(run, "verbs.want", "verbs.meant", "marks.make_it")
+        parts = [quantified(part) for part in parts_of(run[verb:])]
+        is_counted = all(count and points(what) and not is_a_wish(what, self.context) for count, what in parts)
+        if self.is_asked or not is_counted or "of" not in words_of(run) or has(run, "also", "marks.more"):
+            return []
+        commands: list[Command] = []
+        for count, what in parts:
+            is_held = self._has_cart and isinstance(self._in_cart(what), Pointed)
+            if not is_held and isinstance(point_at(text_of(what), self.context), Absent):
+                return []
+            commands.append(
+                ChangeCart(action="set_quantity" if is_held else "add", which=text_of(what), quantity=count)
+            )
+        return commands
+
     def _following_up(self, run: Run) -> list[Command]:
         """With no verb of its own: "I meant large", "one in XL too", "another one"."""
         verb = starting(run, "verbs.meant", "verbs.add", "verbs.want")
@@ -208,10 +233,14 @@ class CartTalk:
         reference = point_at(text_of(run), self.context) if points(run) and telling(run) else None
         return isinstance(reference, Pointed) and len(telling(run)) > 1
 
+    def _is_named_outright(self, run: Run) -> bool:
+        reference = point_at(text_of(run), self.context) if telling(run) and not self.is_asked else None
+        return isinstance(reference, Pointed) and is_in_full(run, reference)
+
     def _adding(self, run: Run) -> list[Command]:
         strong, mild = starting(run, "verbs.add"), starting(run, "verbs.want")
         is_a_reprieve = words_of(run[-1:]) == ("back",) and not self.is_placed  # "add the HP ones back"
-        if is_a_reprieve or not (strong or mild or (self.is_placed and points(run))):
+        if is_a_reprieve or not (strong or mild or (self.is_placed and (points(run) or self._is_named_outright(run)))):
             return []
         commands: list[Command] = []
         rest = [token for token in run[max(strong, mild) :] if token.term != "me"]

@@ -29,7 +29,7 @@ _ASKING = (
     "show",
     "put",
 )
-_IDLE = ("give", "tell", "show", "money", "look", "looking", "overall", "offer", "main", "any")
+_IDLE = ("give", "tell", "show", "money", "look", "looking", "overall", "offer", "main", "any", "get")
 _SUMMING_UP: tuple[Aspect, ...] = ("pros_and_cons", "value", "range")
 
 

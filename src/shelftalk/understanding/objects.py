@@ -22,6 +22,7 @@ _POINTING = (
     "these",
     "those",
     "them",
+    "em",
     "both",
     "all",
     "everything",

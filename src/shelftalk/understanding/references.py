@@ -83,6 +83,8 @@ class _Pointing:
         tokens = corrected(tokenise(which if which.lower().startswith("the ") else f"the {which}"), vocabulary)
         self._spans = phrases.joined(resolve(tag(tokens, vocabulary), context), context, phrases.graded)
         self._words = terms(" ".join(token.text for token in tokens))
+        plurals = listed(bundled("english")["references"]["several"])  # as written, since "ones" has the term of "one"
+        self._is_plural = any(token.text.lower() in plurals for token in tokens)
         choices = memory.choosing.candidates if memory.choosing and not memory.choosing.option else ()
         self._is_choosing = bool(choices)
         is_listed = set(choices) <= set(memory.listing.variant_ids)
@@ -121,6 +123,9 @@ class _Pointing:
     def _telling(self, spans: list[Span]) -> Terms:
         words = terms(" ".join(span.text for span in spans if not isinstance(span.sense, Position)))
         paired = {"both", "either", "two", "2"} if says(self._words, "pair") else set()
+        paired |= (
+            {"three", "3"} if contains(self._words, ("of", "the")) and self._words[-1] in ("three", "3") else set()
+        )
         return tuple(word for word in words if word not in slight_words() | paired and not is_function_word(word))
 
     def _is_filler(self, word: str) -> bool:
@@ -141,8 +146,8 @@ class _Pointing:
         return Pointed(items, rest)
 
     def _extreme(self, quality: Quality, words: Terms) -> Reference:
-        is_of_pair = says(self._words, "pair") or quality.grade == "more"
-        pool = self._discussed if len(self._discussed) > 1 and (is_of_pair or says(self._words, "several")) else []
+        is_of_pair = contains(self._words, ("of", "the")) or says(self._words, "pair") or quality.grade == "more"
+        pool = self._discussed if len(self._discussed) > 1 and (is_of_pair or self._is_plural) else []
         pool = pool or self._listed
         named, rest = best_named(words, pool, self._context.profile) if words else ([], ())
         pool, rest = (named, rest) if named else (pool, words)
@@ -154,7 +159,7 @@ class _Pointing:
         return Pointed(winners, rest) if is_clear else Unclear(winners if len(winners) > 1 else pool, rest)
 
     def _named(self, words: Terms, *, by_options: bool) -> Reference | None:
-        profile, many = self._context.profile, says(self._words, "several") or says(self._words, "pair")
+        profile, many = self._context.profile, self._is_plural or says(self._words, "pair")
         for pool in (self._discussed if self._is_choosing else [], self._listed, self._discussed, self._earlier):
             found, rest = best_named(words, pool, profile)
             focused = [item for item in found if item in self._discussed]
@@ -181,7 +186,7 @@ class _Pointing:
             return Pointed(pair, rest) if pair else Unclear(listed, rest)
         if says(self._words, "some"):
             return Unclear(discussed if len(discussed) > 1 else listed, rest)
-        if says(self._words, "several") and listed:
+        if self._is_plural and listed:
             whole = "all" in self._words or "everything" in self._words
             # One pair of gloves is "them" too.
             return Pointed(discussed if discussed and not (whole and len(discussed) == 1) else listed, rest)

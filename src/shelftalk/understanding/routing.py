@@ -146,6 +146,8 @@ def _asks_about_the_list(clause: Clause) -> bool:
         return not wants
     if clause.has(Cue.STOCKED) and clause.has(Cue.IT) and not bounded:
         return True  # "do you have it in blue?"
+    if clause.senses[:2] == [Cue.VERB, Cue.IT] and clause.asked and not wants:
+        return True  # "is it under 3 pounds?"
     if wants or bounded or clause.has(Cue.STOCKED, Cue.ANY, Cue.TOO, Cue.SORT) or not is_question(clause):
         return False
     return clause.has(Cue.IT, Cue.THEM) or (clause.senses[0] is Cue.WHICH and not clause.has(Cue.THING))
