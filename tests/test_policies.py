@@ -71,3 +71,8 @@ def test_the_evaluation_counts_each_outcome(tmp_path):
     scores = json.loads(shelftalk("eval", "policies", tmp_path / "q.jsonl", "--json").stdout)
 
     assert (scores["all (3)"]["right"], scores["all (3)"]["wrong passage"]) == (2 / 3, 1 / 3)
+
+
+@pytest.mark.parametrize("message", ["can I see cheaper ones?", "can you show me a gift box", "are there any others?"])
+def test_a_request_for_products_is_not_taken_for_policy(with_policy, message):
+    assert "policy" not in with_policy().say("helmets", message).intents

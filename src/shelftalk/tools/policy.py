@@ -14,11 +14,23 @@ from shelftalk.state.turn import Intent, Source
 from shelftalk.understanding.context import Context
 from shelftalk.understanding.reading import Reading
 from shelftalk.understanding.routing import Ask, is_question
-from shelftalk.understanding.senses import Cue, Mention, Position, Related, Stance, Value, Word, attribute_of
+from shelftalk.understanding.senses import (
+    Cue,
+    Mention,
+    Position,
+    Quality,
+    Related,
+    Stance,
+    Value,
+    Word,
+    attribute_of,
+    stance_of,
+)
 
 LONGEST_ANSWER = 8  # words; so few, after an open question, answer it
 _STEERING = (c.Avoid, c.TakeBack, c.NoPreference, c.Undo, c.StartOver)
 _NOT_UNDERSTOOD = ("unclear", "advice", "help", "acknowledged")
+_SHOWING = ("show", "see", "find", "recommend", "suggest", "looking", "searching", "shopping")
 _TELLING = (Cue.SUBJECT, Cue.OWNER, Cue.THE, Cue.IT)
 
 
@@ -47,8 +59,10 @@ def as_policy(reading: Reading, asks: list[Ask], message: str, context: Context,
 def _shops(reading: Reading, asks: list[Ask], context: Context) -> bool:
     """Whether it plainly asks for products, or changes what is wanted: none of that may be lost."""
     asked_for = (claim for claim in reading.claims if claim.stated and claim.stance in (Stance.WANT, Stance.MUST))
+    spans = [span for ask in asks for clause in ask.clauses for span in clause.spans]
     return (
-        any(isinstance(sense, Position | Mention | Related) for ask in asks for sense in ask.senses)
+        any(stance_of(span.sense) is Stance.WANT and terms(span.text)[0] in _SHOWING for span in spans)
+        or any(isinstance(sense, Position | Mention | Related) for ask in asks for sense in ask.senses)
         or any(isinstance(own, _STEERING if context.memory.turn else c.Avoid) for own in reading.commands)
         or any(isinstance(own, c.Require) and own.attribute == PRICE for own in reading.commands)
         or any(
@@ -95,7 +109,10 @@ def _is_on_policy(reading: Reading, asks: list[Ask], message: str, context: Cont
     is_on_products = any(ask.intent in (Intent.PRODUCT_QUESTION, Intent.COMPARE) for ask in asks)
     offers = any(clause.has(Cue.STOCKED) and any(isinstance(t, Value) for t in clause.things) for clause in clauses)
     has_a_topic = bool(inquiry.topics - {"timing"})
-    if is_on_products:
+    if not has_a_topic and any(isinstance(sense, Quality) or sense is Cue.NEXT for ask in asks for sense in ask.senses):
+        return False  # "do you have it cheaper?" is near "I saw it cheaper elsewhere"
+    wants = any(stance_of(s) in (Stance.WANT, Stance.NEED) for clause in clauses for s in clause.senses)
+    if is_on_products or (wants and not asked):
         return replace(inquiry, likened_to="").is_on_service
     if (inquiry.likened_to == SHOPPING or offers) and not has_a_topic:
         return False
