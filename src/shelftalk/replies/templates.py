@@ -130,7 +130,8 @@ def write(outcomes: list[Outcome], in_force: list[Constraint], profile: Profile,
 def _policy(answer: PolicyAnswer) -> str:
     if not answer.sources:
         return with_contact("Our policies don't cover that, so please ask the store directly", answer.contact)
-    return " ".join(f"From our policy “{source.title}”: {source.text}" for source in answer.sources)
+    opening = "From our policy" if answer.is_sure else "It may not answer that, but the nearest in our policies is"
+    return " ".join(f"{opening} “{source.title}”: {source.text}" for source in answer.sources)
 
 
 def _write_notice(draft: Draft, notice: Notice) -> None:

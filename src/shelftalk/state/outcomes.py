@@ -55,6 +55,7 @@ class Details:
 class PolicyAnswer:
     sources: list[Source]
     contact: str = ""
+    is_sure: bool = True  # otherwise the passage is only the nearest
 
 
 @dataclass(frozen=True)

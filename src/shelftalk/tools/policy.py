@@ -41,7 +41,9 @@ def topics_in(words: Terms) -> set[str]:
 
 def look_up_policy(shelf: Shelf, question: str, meaning: Meaning | None = None) -> PolicyAnswer:
     match = best_passage(read_inquiry(question, shelf, meaning), shelf, meaning)
-    return PolicyAnswer([Source(title=match.passage.title, text=match.passage.text)] if match else [])
+    if match is None:
+        return PolicyAnswer([])
+    return PolicyAnswer([Source(title=match.passage.title, text=match.passage.text)], is_sure=match.strength >= SURE)
 
 
 def as_policy(reading: Reading, asks: list[Ask], message: str, context: Context, meaning: Meaning | None) -> Reading:
