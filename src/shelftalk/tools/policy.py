@@ -11,6 +11,7 @@ from shelftalk.search.policies import SHOPPING, SURE, best_passage, read_inquiry
 from shelftalk.state import commands as c
 from shelftalk.state.outcomes import PolicyAnswer
 from shelftalk.state.turn import Intent, Source
+from shelftalk.understanding.clauses import Clause
 from shelftalk.understanding.context import Context
 from shelftalk.understanding.reading import Reading
 from shelftalk.understanding.routing import Ask, is_question
@@ -61,9 +62,8 @@ def as_policy(reading: Reading, asks: list[Ask], message: str, context: Context,
 def _shops(reading: Reading, asks: list[Ask], context: Context) -> bool:
     """Whether it plainly asks for products, or changes what is wanted: none of that may be lost."""
     asked_for = (claim for claim in reading.claims if claim.stated and claim.stance in (Stance.WANT, Stance.MUST))
-    spans = [span for ask in asks for clause in ask.clauses for span in clause.spans]
     return (
-        any(stance_of(span.sense) is Stance.WANT and terms(span.text)[0] in _SHOWING for span in spans)
+        any(_asks_to_be_shown(clause) for ask in asks for clause in ask.clauses)
         or any(isinstance(sense, Position | Mention | Related) for ask in asks for sense in ask.senses)
         or any(isinstance(own, _STEERING if context.memory.turn else c.Avoid) for own in reading.commands)
         or any(isinstance(own, c.Require) and own.attribute == PRICE for own in reading.commands)
@@ -73,11 +73,14 @@ def _shops(reading: Reading, asks: list[Ask], context: Context) -> bool:
     )
 
 
+def _asks_to_be_shown(clause: Clause) -> bool:
+    return any(stance_of(span.sense) is Stance.WANT and terms(span.text)[0] in _SHOWING for span in clause.spans)
+
+
 def _with_its_question(reading: Reading, asks: list[Ask], context: Context) -> Reading:
     """ "A laptop under $900, and do you take Amex?"."""
-    questions = (
-        clause.text for ask in asks for clause in ask.clauses if is_question(clause) and "you" in terms(clause.text)
-    )
+    clauses = (clause for ask in asks for clause in ask.clauses if not _asks_to_be_shown(clause))
+    questions = (clause.text for clause in clauses if is_question(clause) and "you" in terms(clause.text))
     if question := next((text for text in questions if read_inquiry(text, context.shelf).is_on_service), ""):
         commands = [*reading.commands, c.LookUpPolicy(question=question)]
         return replace(reading, intents=[*reading.intents, Intent.POLICY], commands=commands)
