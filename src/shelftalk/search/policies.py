@@ -129,6 +129,7 @@ def best_passage(inquiry: Inquiry, shelf: Shelf, meaning: Meaning | None = None)
         return log(1 + (len(passages) + 1) / (having + 1))
 
     topic_weights = {topic: weight(sum(topic in own.topics for own in passages)) for topic in topics}
+    subjects = {topic: own for topic, own in topic_weights.items() if topic != "timing"}  # no heading says "how long"
     word_weights = {word: weight(sum(word in own.words for own in passages)) for word in words}
     matches = []
     for own in passages:
@@ -136,7 +137,7 @@ def best_passage(inquiry: Inquiry, shelf: Shelf, meaning: Meaning | None = None)
         cosine = WHOLE * whole + (1 - WHOLE) * max(whole, *others)
         if particular and particular.isdisjoint(own.topics) and cosine < CLOSE:
             continue
-        in_title = (_share(topic_weights, own.title_topics) + _share(word_weights, own.title_words)) / 2
+        in_title = max(_share(subjects, own.title_topics), _share(word_weights, own.title_words))
         score = TOPICS * _share(topic_weights, own.topics) + WORDS * _share(word_weights, own.words)
         score += TITLE * in_title + COSINE * cosine
         matches.append(Match(own.passage, score / (ENOUGH_WITH_VECTORS if cosines else ENOUGH_WITHOUT)))
