@@ -1,9 +1,12 @@
 import json
+from contextlib import closing
 
 import pytest
 from conftest import shelftalk, wants, write_csv
 
 from shelftalk import Agent, Assistant, ShelftalkError, export_catalog, import_catalog
+from shelftalk.catalog_db.catalog import Catalog
+from shelftalk.catalog_db.criteria import HasWords
 
 
 def titles(turn):
@@ -237,3 +240,12 @@ def test_a_cached_search_does_not_outlive_an_import(shop, tmp_path):
 
     import_catalog(write_csv(tmp_path / "new.csv", [row | {"price": 7} for row in MUGS]), tmp_path / "store")
     assert chat.assistant.send("speckled", "another").products[0].price == 7
+
+
+def test_a_shelf_answers_in_plain_python_too(shop, tmp_path):
+    shop([{"title": "Oak Tray", "price": 5, "weight": "2 g"}, {"title": "Tin Jug", "price": 9, "weight": "3 g"}])
+    with closing(Catalog.open(tmp_path / "store")) as catalog, catalog.reading() as shelf:
+        weights = shelf.magnitudes(shelf.profile.facet("weight"))
+
+        assert shelf.meeting(HasWords((("jug",),))) == set(shelf.relevance((("jug",),))) == {2}
+        assert weights[2] / weights[1] == pytest.approx(1.5)

@@ -16,6 +16,7 @@ from shelftalk.catalog_db.profile import Profile
 from shelftalk.catalog_db.tables import ATTRIBUTES, EDGES, PASSAGES, PRODUCTS, VALUES, VARIANTS, WORDS
 from shelftalk.catalog_db.text_index import TextIndex
 from shelftalk.knowledge.packs import Pack
+from shelftalk.knowledge.words import Terms
 from shelftalk.money import from_stored
 from shelftalk.products import Attribute, Kind, Passage, Product, Relation, Value, Variant
 
@@ -66,6 +67,20 @@ class Shelf:
     def has(self, criterion: Criterion) -> bool:
         """Whether any variant meets a criterion, in stock or not."""
         return bool(self.arrays.meeting(criterion).any())
+
+    def meeting(self, criterion: Criterion) -> frozenset[int]:
+        """This and the next three give what `arrays` has as plain Python, by key."""
+        return frozenset(self.arrays.meeting(criterion).nonzero()[0].tolist())
+
+    def column(self, facet: Facet) -> dict[int, int]:
+        return {variant: key for variant, key in enumerate(self.arrays.values(facet).tolist()) if key}
+
+    def magnitudes(self, facet: Facet) -> dict[int, float]:
+        known = facet.magnitudes
+        return {variant: known[key] for variant, key in self.column(facet).items() if key in known}
+
+    def relevance(self, phrases: tuple[Terms, ...]) -> dict[int, float]:
+        return self._index.relevance(self._connection, phrases)
 
     def items(self, variant_keys: Sequence[int]) -> list[Item]:
         kept = self.edition.summaries

@@ -22,10 +22,10 @@ def load(
     available: Sequence[Pack],
     units: dict[str, str],
     progress: Progress,
-    relations: Relations,
+    relations: Relations | None = None,
 ) -> tuple[list[Attribute], list[str]]:
     """The attributes found, and the names of the packs that apply."""
-    sample = products.sample(SAMPLE)
+    sample, relations = products.sample(SAMPLE), relations or Relations(writer.pairings())
     names = [
         name
         for product in sample
