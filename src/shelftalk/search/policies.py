@@ -1,7 +1,7 @@
 """Finds the policy passage that answers a question, or that none does.
 
 A passage is scored on the question's topics, its words and, with vectors, its meaning. An invented rule is worse than
-none, so a passage that misses the question's particular topic is never the answer, however near it is.
+none, so a passage that misses the question's particular topic is the answer only if it is very near in meaning.
 """
 
 import re
@@ -94,14 +94,17 @@ def read_inquiry(question: str, shelf: Shelf, meaning: Meaning | None = None) ->
     return Inquiry(text, topics_of(text), examples[nearest[0]][0] if nearest and nearest[1] >= ALIKE else "")
 
 
+@cache
+def _topic_words() -> list[str]:
+    lists = (phrases for kind in ("broad", "narrow") for phrases in bundled("policies")[kind].values())
+    words = (own for phrases in lists for own in re.findall(r"\w{4,}", phrases))
+    return list(dict.fromkeys(form for own in words for form in (own, f"{own}s")))
+
+
 def _mended(word: str, shelf: Shelf) -> str:
     if is_english(word) or term(word.lower()) in shelf.profile.words:
         return word
-    lists = (phrases for kind in ("broad", "narrow") for phrases in bundled("policies")[kind].values())
-    known = dict.fromkeys(
-        form for phrases in lists for own in re.findall(r"\w{4,}", phrases) for form in (own, f"{own}s")
-    )
-    found = process.extractOne(word.lower(), list(known), scorer=OSA.distance, score_cutoff=1 + (len(word) > 7))
+    found = process.extractOne(word.lower(), _topic_words(), scorer=OSA.distance, score_cutoff=1 + (len(word) > 7))
     return found[0] if found else word
 
 

@@ -23,7 +23,6 @@ from shelftalk.understanding.options import chosen_options, having
 from shelftalk.understanding.references import Pointed, point_at
 
 MOST_POINTS = 4
-FEW_LEFT = 10
 
 
 def findings(subjects: Subjects, command: Describe, asked: list[str], memory: Memory) -> tuple[list[str], list[Item]]:

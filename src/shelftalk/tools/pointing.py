@@ -6,7 +6,7 @@ from shelftalk.catalog_db.shelf import Item, Shelf
 from shelftalk.replies.cards import card
 from shelftalk.replies.shopping import name_of
 from shelftalk.state.basket import Ids
-from shelftalk.state.commands import Command
+from shelftalk.state.commands import Command, as_call
 from shelftalk.state.memory import Choosing, Memory
 from shelftalk.state.outcomes import Notice, NotSold, Outcome, WhichOne
 from shelftalk.understanding.references import Absent, Unclear
@@ -44,7 +44,7 @@ def ask_which(
     ids = tuple(map(ids_of, items))
     is_listed = set(ids) <= set(memory.listing.variant_ids)
     places = [place_of(item, memory) if is_listed else n for n, item in enumerate(items, 1)]
-    arguments = command.model_dump(mode="json", exclude_defaults=True) | {slot: " ".join(reference.rest)}
+    arguments = as_call(command)[1] | {slot: " ".join(reference.rest)}
     choosing = (
         Choosing(tool=command.tool, arguments=arguments, candidates=ids, slot=slot, asked_on=memory.turn)
         if items
