@@ -183,7 +183,9 @@ def test_a_rejected_key_is_named_and_never_shown(wire, tmp_path, model, failure,
     assert variable.encode() in result.stderr
     assert all(json.loads(line)["products"] for line in result.stdout.splitlines())
     assert len(wire.requests) == 1
-    assert KEY.encode() not in b"".join([result.stdout, result.stderr, *(f.read_bytes() for f in tmp_path.iterdir())])
+    assert KEY.encode() not in b"".join(
+        [result.stdout, result.stderr, *(f.read_bytes() for f in tmp_path.rglob("*") if f.is_file())]
+    )
 
 
 @pytest.mark.parametrize(

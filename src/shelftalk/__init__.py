@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from shelftalk.app import Assistant
     from shelftalk.errors import ShelftalkError
+    from shelftalk.frames import to_frame
     from shelftalk.harness import Agent
     from shelftalk.state.turn import Card, Turn
     from shelftalk.store import embed_catalog, export_catalog, import_catalog, inspect_catalog, list_orders
@@ -21,6 +22,7 @@ __all__ = [
     "import_catalog",
     "inspect_catalog",
     "list_orders",
+    "to_frame",
 ]
 
 _HOMES = {
@@ -34,6 +36,7 @@ _HOMES = {
     "import_catalog": "store",
     "inspect_catalog": "store",
     "list_orders": "store",
+    "to_frame": "frames",
 }
 
 

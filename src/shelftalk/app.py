@@ -1,26 +1,34 @@
 """Where the parts are put together: `Assistant` for Python, and `make_graph` for the LangGraph server."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import cache, partial
-from typing import Literal, Self
+from typing import Any, Literal, Self, cast
 from uuid import uuid4
 
 from langchain_core.messages import HumanMessage
 from langchain_core.runnables import RunnableConfig
 
+from shelftalk.catalog_db.catalog import Catalog
+from shelftalk.catalog_db.guestbook import Guestbook
 from shelftalk.graph import Graph, build_graph
-from shelftalk.graph_nodes.shared import Services, memory_of
-from shelftalk.handoff.desk import open_desk
-from shelftalk.llm import ModelChoice, open_models
-from shelftalk.replies.phrases import preferences
+from shelftalk.graph_nodes.shared import Input, Performing, Services, memory_of
+from shelftalk.handoff.desk import Desk, open_desk
+from shelftalk.language_model.purse import Purse
+from shelftalk.llm import ModelChoice, Models, open_models
 from shelftalk.replies.results import stock_in_trade
 from shelftalk.search.explaining import explain
-from shelftalk.settings import load_settings
-from shelftalk.state.turn import Preference, ShopperProfile, Standing, Turn, read_request
+from shelftalk.settings import Settings, load_settings
+from shelftalk.state.commands import Command
+from shelftalk.state.ledger import Ledger
+from shelftalk.state.turn import Preference, Request, ShopperProfile, Standing, Turn, read_request
+from shelftalk.state.views import Message, ThreadView
 from shelftalk.store import Location, open_catalog, open_searcher
 from shelftalk.threads import Threads
+from shelftalk.tools.looking import thread_view
+from shelftalk.understanding.cards import without_card_numbers
 
 WINDOW = 10
 SERVER_WINDOW = 100  # a stock chat client draws the conversation from the thread's messages
@@ -37,23 +45,21 @@ class Assistant:
         fallback_model: ModelChoice | None = None,
         interpreter: Literal["rules-first", "model"] | None = None,
         deadline_s: float | None = None,
+        prompts: Mapping[str, str] | None = None,
+        daily_tokens: int | None = None,
     ) -> None:
-        self._settings = load_settings(store=store, interpreter=interpreter, deadline_s=deadline_s)
-        self._open_models = partial(open_models, second=fallback_model, settings=self._settings)
+        self._settings = settings = load_settings(
+            store=store, interpreter=interpreter, deadline_s=deadline_s, prompts=prompts, daily_tokens=daily_tokens
+        )
+        self._open_models = partial(open_models, second=fallback_model, settings=settings)
         models = self._open_models(model)
         self._named_models = cache(self._open_models)
-        self.is_sample = self._settings.store is None
-        self._catalog = open_catalog(self._settings)
-        self._threads = Threads(self._catalog.folder)
+        self.is_sample = settings.store is None and not settings.database_url
+        self._catalog = open_catalog(settings)
+        self._threads = Threads(self._catalog.folder, self._catalog.database_url)
         self._own_thread = uuid4().hex
-        self._services = Services(
-            self._catalog,
-            WINDOW,
-            models,
-            open_searcher(self._catalog, self._settings),
-            open_desk(self._catalog, self._settings),
-        )
-        self.graph = build_graph(self._services, self._threads.saver)
+        self.services = _open_services(self._catalog, WINDOW, models, settings, settings.daily_tokens)
+        self.graph = build_graph(self.services, self._threads.saver)
 
     def send(
         self,
@@ -63,37 +69,83 @@ class Assistant:
         limit: int | None = None,
         model: ModelChoice | None = None,
         profile: ShopperProfile | Mapping[str, Sequence[str]] | None = None,
+        on_step: Callable[[str], object] | None = None,
     ) -> Turn:
         """Answer one message, with another `model` if one is given for this turn.
 
         Without a `thread_id`, it continues this assistant's own conversation. A `profile` stays on the thread.
+        `on_step` is called with each node's name as it finishes.
         """
         request = read_request({"message": message, "thread_id": thread_id, "limit": limit, "profile": profile})
+        if model is None:
+            return self._take_turn(request, {}, on_step)
+        models = self._named_models(model) if isinstance(model, str) else self._open_models(model)
+        return self._take_turn(request, {"services": replace(self.services, models=models)}, on_step)
+
+    async def asend(self, message: str, thread_id: str | None = None, **options: Any) -> Turn:
+        """`send`, without blocking the event loop. A turn that is cancelled still runs to its end."""
+        return await asyncio.to_thread(self.send, message, thread_id, **options)
+
+    def perform(
+        self, commands: Sequence[Command], thread_id: str | None = None, *, said: str, limit: int | None = None
+    ) -> Turn:
+        """A turn from a button or an agent, with no reading and no model. `said` stands for it in the thread."""
+        request = read_request({"message": without_card_numbers(said), "thread_id": thread_id, "limit": limit})
+        return self._take_turn(request, {"performing": Performing(tuple(commands))}, None)
+
+    def _take_turn(self, request: Request, own: dict[str, object], on_step: Callable[[str], object] | None) -> Turn:
         thread = request.thread_id or self._own_thread
-        config = _on_thread(thread)
-        if model is not None:
-            models = self._named_models(model) if isinstance(model, str) else self._open_models(model)
-            config["configurable"]["services"] = replace(self._services, models=models)
+        given: Input = {"messages": [HumanMessage(request.message)], "limit": request.limit, "profile": request.profile}
+        config: RunnableConfig = {"configurable": {"thread_id": thread, **own}}
+        updates: dict[str, Any] = {}
         with self._threads.taking_turn(thread):
-            result = self.graph.invoke(
-                {"messages": [HumanMessage(request.message)], "limit": request.limit, "profile": request.profile},
-                config,
-                durability="exit",  # one checkpoint a turn
-            )
-        return Turn.model_validate(result["turn"])
+            # One checkpoint a turn, which is written before the stream ends, and so before anyone has the answer.
+            for update in self.graph.stream(given, config, stream_mode="updates", durability="exit"):
+                updates |= update
+                if on_step and (node := next(iter(update))) in self.graph.nodes:
+                    on_step(node)
+        return Turn.model_validate(updates["respond"]["turn"])
 
     def preferences(self, thread_id: str | None = None) -> list[Preference]:
         """What is in force on a thread."""
-        thread = thread_id or self._own_thread
-        with self._threads.taking_turn(thread), self._catalog.reading() as shelf:
-            memory = memory_of(self.graph.get_state(_on_thread(thread)).values)
-            return preferences(memory.ledger.in_force, shelf.profile)
+        return self.view(thread_id).preferences
+
+    def ledger(self, thread_id: str | None = None) -> Ledger:
+        """The same, with what was recently superseded, and the turn that set each."""
+        return memory_of(self._state(thread_id)).ledger
+
+    def view(self, thread_id: str | None = None) -> ThreadView:
+        state = self._state(thread_id)
+        messages = [
+            Message(role="shopper" if isinstance(message, HumanMessage) else "assistant", text=message.text)
+            for message in state.get("messages", ())
+        ]
+        with self._catalog.reading() as shelf:
+            return thread_view(thread_id or self._own_thread, memory_of(state), messages, shelf, self.desk)
 
     def explain(self, thread_id: str | None = None) -> list[Standing]:
         """Why each product of a thread's last list stands where it does."""
+        memory = memory_of(self._state(thread_id))
+        with self._catalog.reading() as shelf:
+            return explain(memory, shelf, self.services.searcher)
+
+    def delete_thread(self, thread_id: str) -> None:
+        """Its messages, preferences and cart. Its orders are the merchant's records, and stay."""
+        with self._threads.taking_turn(thread_id):
+            self._threads.saver.delete_thread(thread_id)
+
+    def holding(self, name: str) -> AbstractContextManager[None]:
+        """A lock that every worker on this store respects."""
+        return self._threads.holding(name)
+
+    @property
+    def desk(self) -> Desk:
+        return cast(Desk, self.services.desk)
+
+    def _state(self, thread_id: str | None) -> dict[str, Any]:
         thread = thread_id or self._own_thread
-        with self._threads.taking_turn(thread), self._catalog.reading() as shelf:
-            return explain(memory_of(self.graph.get_state(_on_thread(thread)).values), shelf, self._services.searcher)
+        with self._threads.taking_turn(thread):
+            return self.graph.get_state({"configurable": {"thread_id": thread}}).values
 
     def concept_of(self, attribute: str) -> str:
         """What the packs call one of the catalog's attributes: "color", for PrimaryColor."""
@@ -106,7 +158,7 @@ class Assistant:
             return f"{stock_in_trade(shelf.profile)} What are you looking for?"
 
     def close(self) -> None:
-        self._services.close()
+        self.services.close()
         self._threads.close()
         self._catalog.close()
 
@@ -117,17 +169,26 @@ class Assistant:
         self.close()
 
 
-def _on_thread(thread_id: str) -> RunnableConfig:
-    return {"configurable": {"thread_id": thread_id}}
+def _open_services(
+    catalog: Catalog, window: int, models: Models | None, settings: Settings, daily_tokens: int | None
+) -> Services:
+    allowed = {name: open_models(name, None, settings) for name in settings.allowed_models}
+    return Services(
+        catalog,
+        window,
+        models,
+        open_searcher(catalog, settings),
+        open_desk(catalog, settings),
+        purse=None if daily_tokens is None else Purse(Guestbook(catalog.folder, catalog.database_url), daily_tokens),
+        allowed_models={settings.model: models} | allowed | {"none": None},
+    )
 
 
 @cache
 def _served_graph() -> Graph:
     settings = load_settings()
     catalog, models = open_catalog(settings), open_models(None, None, settings)
-    return build_graph(
-        Services(catalog, SERVER_WINDOW, models, open_searcher(catalog, settings), open_desk(catalog, settings))
-    )
+    return build_graph(_open_services(catalog, SERVER_WINDOW, models, settings, settings.served_daily_tokens))
 
 
 async def make_graph() -> Graph:

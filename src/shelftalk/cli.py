@@ -27,6 +27,8 @@ app.add_typer(evaluate, name="eval")
 Store = Annotated[Path, typer.Option(envvar="SHELFTALK_STORE", metavar="DIR", help="The store's folder.")]
 AnyStore = Annotated[Path | None, typer.Option("--store", metavar="DIR", help="The store's folder; else the sample.")]
 Embeddings = Annotated[str | None, typer.Option(metavar="local|PROVIDER:NAME", help="The embedding model.")]
+Model = Annotated[str | None, typer.Option(metavar="none|PROVIDER:NAME", help="The language model.")]
+FallbackModel = Annotated[str | None, typer.Option(metavar="PROVIDER:NAME", help="For when it is down.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print it as JSON.")]
 Ablate = Annotated[bool, typer.Option("--ablate", help="Also measure it without each of its parts.")]
 
@@ -159,8 +161,8 @@ def inspect(store: Store, as_json: AsJson = False) -> None:
 @app.command()
 def chat(
     store: AnyStore = None,
-    model: Annotated[str | None, typer.Option(metavar="none|PROVIDER:NAME", help="The language model.")] = None,
-    fallback_model: Annotated[str | None, typer.Option(metavar="PROVIDER:NAME", help="For when it is down.")] = None,
+    model: Model = None,
+    fallback_model: FallbackModel = None,
     thread: Annotated[str | None, typer.Option(metavar="ID", help="Resume, or name, a conversation.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Read a request a line, and write a Turn a line.")] = False,
 ) -> None:
@@ -175,6 +177,33 @@ def chat(
             answer_lines(assistant, thread, sys.stdin.buffer, sys.stdout.buffer)
         else:
             talk(assistant, thread, store)
+
+
+@app.command()
+def serve(
+    store: AnyStore = None,
+    model: Model = None,
+    fallback_model: FallbackModel = None,
+    host: Annotated[str, typer.Option(help="The address to listen on; 0.0.0.0 for all.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any that is free.")] = 8000,
+    workers: Annotated[
+        int, typer.Option(min=1, max=64, help="Processes; one for each core is the most that helps.")
+    ] = 1,
+) -> None:
+    """Serve the web chat, its API, MCP and UCP."""
+    from shelftalk.server import running
+    from shelftalk.settings import load_settings
+
+    running.serve(load_settings(store=store, model=model, fallback_model=fallback_model), host, port, workers)
+
+
+@app.command()
+def mcp(store: AnyStore = None) -> None:
+    """Serve the catalog, cart and policy tools to an MCP client, on standard input and output."""
+    from shelftalk.server import running
+    from shelftalk.settings import load_settings
+
+    running.serve_mcp(load_settings(store=store, model="none"))
 
 
 @evaluate.command("model")

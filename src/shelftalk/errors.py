@@ -17,6 +17,10 @@ class RequestError(ShelftalkError, ValueError):
     """A request was refused before it touched its thread."""
 
 
+class UnknownThread(RequestError):
+    """A server did not issue this thread id, or no longer keeps the thread."""
+
+
 class SettingsError(ShelftalkError):
     """A flag, an argument or an environment variable has a value that cannot be used."""
 

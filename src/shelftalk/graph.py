@@ -10,19 +10,21 @@ from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
+from shelftalk.drawing import bundle_of
 from shelftalk.graph_nodes.act import act
 from shelftalk.graph_nodes.confirm import awaits_a_yes, confirm
 from shelftalk.graph_nodes.extract import extract
 from shelftalk.graph_nodes.respond import respond
 from shelftalk.graph_nodes.rewrite import rewrite
 from shelftalk.graph_nodes.route import route
-from shelftalk.graph_nodes.shared import Input, Output, Services, State
+from shelftalk.graph_nodes.sealed import SealedChannel
+from shelftalk.graph_nodes.shared import Input, Output, RunContext, Services, State, TurnJson
 
-Graph = CompiledStateGraph[State, None, Input, Output]
+Graph = CompiledStateGraph[State, RunContext, Input, Output]
 
 
 def build_graph(services: Services, checkpointer: BaseCheckpointSaver[Any] | None = None) -> Graph:
-    graph = StateGraph(State, input_schema=Input, output_schema=Output)
+    graph = StateGraph(State, RunContext, input_schema=Input, output_schema=Output)
     graph.add_node("rewrite", partial(rewrite, services=services))
     graph.add_node("route", route)
     graph.add_node("extract", partial(extract, services=services))
@@ -37,6 +39,9 @@ def build_graph(services: Services, checkpointer: BaseCheckpointSaver[Any] | Non
     graph.add_edge("tools", "respond")
     graph.add_conditional_edges("respond", awaits_a_yes, {True: "confirm", False: END})
     graph.add_edge("confirm", "rewrite")
+    if checkpointer is None:  # a server's clients read the last Turn from the state; ours get it as the result
+        graph.channels["turn"] = SealedChannel(TurnJson, "turn")
     compiled = graph.compile(checkpointer=checkpointer, name="shelftalk")
     compiled.stream_channels = ["messages", "turn", "memory"]  # a turn's unfinished work is no client's business
+    vars(compiled)["_repr_mimebundle_"] = partial(bundle_of, compiled)
     return compiled

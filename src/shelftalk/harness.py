@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from contextlib import ExitStack
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, Self
 from uuid import uuid4
 
@@ -11,7 +10,7 @@ from shelftalk.app import Assistant
 from shelftalk.errors import RequestError
 from shelftalk.llm import ModelChoice
 from shelftalk.state.turn import LARGEST_LIMIT, LONGEST_MESSAGE, ShopperProfile
-from shelftalk.store import Location, import_catalog
+from shelftalk.store import Location, import_catalog, temporary_store
 
 ASKABLE = ("category", "material", "color", "size", "style", "brand", "budget", "feature", "use_case")
 _RENAMED = {"price": "budget", "fit": "style"}
@@ -24,7 +23,7 @@ class Agent:
         with ExitStack() as stack:
             store = catalog
             if catalog and Path(catalog).is_file():
-                store = stack.enter_context(TemporaryDirectory())
+                store = stack.enter_context(temporary_store())
                 import_catalog(catalog, store, keep_unpriced=True, keep_free=True, vectors=False)
             self._assistant = stack.enter_context(Assistant(store, model=model))
             self._opened = stack.pop_all()

@@ -49,6 +49,7 @@ class Allowance:
     output_tokens: int = 0
     largest_prompt: int = 0
     down: list["Provider"] = field(default_factory=list)  # not to be tried again in this turn
+    refusal: str = ""  # why no call at all may be made
 
 
 @dataclass(eq=False)
@@ -75,6 +76,8 @@ class Models:
         self._providers = [_provider(choice, settings) for choice in choices]
 
     def ask(self, prompt: list[BaseMessage], allowance: Allowance, tools: Sequence[dict[str, Any]] = ()) -> AIMessage:
+        if allowance.refusal:
+            raise NoAnswer(allowance.refusal)
         ready = [p for p in self._providers if p not in allowance.down and p.paused_until <= monotonic()]
         reason = "the model is paused after failing"
         for provider in ready:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import IntEnum, StrEnum
 from typing import NamedTuple
+from urllib.parse import quote
 
 # Attributes that every catalog can be asked about, under these names.
 PRICE = "price"
@@ -16,6 +17,11 @@ USE_CASE = "use_case"
 RESERVED = (PRICE, BRAND, CATEGORY, MODEL, FEATURE, USE_CASE)
 # What is wanted of a product in relation to another.
 SIMILAR, FITS = "similar_to", "compatible_with"
+
+
+def web_address(url: str) -> str:
+    """A catalog's link if it is http or https, with what an address may not hold escaped; otherwise nothing."""
+    return quote(url.strip(), safe="%/:?#@!$&'()*+,;=") if re.match(r"\s*https?://\w", url, re.IGNORECASE) else ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,16 +1,45 @@
 """What an operator can set, by argument or by `SHELFTALK_*` environment variable."""
 
+import re
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
 
-from pydantic import Field, SecretStr, ValidationError
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+from pydantic_settings import SettingsError as SourceError
 
 from shelftalk.errors import SettingsError, first_fault
 
+SHORTEST_TOKEN = 16
+SERVERS_DAILY_TOKENS = 2_000_000
+
+
+def _address(url: str) -> str:
+    parts = urlsplit(url)
+    if url and not (parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and url.isprintable()):
+        raise ValueError("it is not an http or https address")
+    return url.rstrip("/")
+
+
+def _origin(origin: str) -> str:
+    if not re.fullmatch(r"\*|https?://[\w.\-\[\]:]+/?", origin, re.ASCII):
+        raise ValueError(f"{origin!r} is not an origin, such as https://shop.example.com")
+    return origin.rstrip("/").lower()
+
+
+def _split(value: object) -> object:
+    return value.replace(",", " ").split() if isinstance(value, str) else value
+
+
+Address = Annotated[str, AfterValidator(_address)]
+Listed = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_split)]
+
 
 class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="SHELFTALK_", env_ignore_empty=True, frozen=True)
+    model_config = SettingsConfigDict(
+        env_prefix="SHELFTALK_", env_ignore_empty=True, frozen=True, hide_input_in_errors=True
+    )
 
     store: Path | None = None
     home: Path | None = None
@@ -23,6 +52,38 @@ class Settings(BaseSettings):
     max_output_tokens: int = Field(default=2000, gt=0)  # a reasoning model's thoughts count too
     webhook_secret: SecretStr = SecretStr("")
     log_level: Literal["error", "warning", "info"] = "warning"
+    prompts: dict[Literal["understand", "write"], str] = Field(default_factory=dict)
+    allowed_models: Listed = ()
+    daily_tokens: int | None = Field(default=None, ge=0)
+    database_url: SecretStr = SecretStr("")
+    chroma_url: Address = ""
+    # For `shelftalk serve`.
+    public_url: Address = ""
+    allowed_origins: Annotated[Listed, AfterValidator(lambda origins: tuple(map(_origin, origins)))] = ()
+    merchant_token: SecretStr = SecretStr("")
+    rate_limit: int | None = Field(default=None, ge=0)
+    max_body_bytes: int = Field(default=65_536, ge=1024)
+    thread_days: float = Field(default=30, gt=0, le=36_500)
+    log_messages: bool = False
+
+    @field_validator("database_url")
+    @classmethod
+    def _is_postgres(cls, url: SecretStr) -> SecretStr:
+        if url and not re.match(r"postgres(ql(\+psycopg)?)?://", url.get_secret_value()):
+            raise ValueError("it must start with postgresql://")
+        return url
+
+    @field_validator("merchant_token")
+    @classmethod
+    def _is_long(cls, token: SecretStr) -> SecretStr:
+        if token and len(token) < SHORTEST_TOKEN:
+            raise ValueError(f"it needs {SHORTEST_TOKEN} characters or more")
+        return token
+
+    @property
+    def served_daily_tokens(self) -> int:
+        """Anyone can make a server spend, so there it has a cap even when none is set."""
+        return SERVERS_DAILY_TOKENS if self.daily_tokens is None else self.daily_tokens
 
     @property
     def call_timeout_s(self) -> float:
@@ -34,5 +95,5 @@ def load_settings(**arguments: Any) -> Settings:
     """The environment's settings, overridden by each argument that is not None."""
     try:
         return Settings(**{name: value for name, value in arguments.items() if value is not None})
-    except ValidationError as error:
+    except (ValidationError, SourceError) as error:
         raise SettingsError(f"Bad setting {first_fault(error)}. Check the SHELFTALK_* variables.") from error

@@ -3,7 +3,7 @@
 import hashlib
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from decimal import Decimal
 from os import PathLike
 from pathlib import Path
@@ -12,9 +12,8 @@ from typing import Any, Literal
 
 from platformdirs import user_data_path
 
-from shelftalk.catalog_db.catalog import CATALOG_FILE, Catalog
+from shelftalk.catalog_db.catalog import Catalog
 from shelftalk.catalog_db.orders import OrderBook
-from shelftalk.catalog_db.vectors import published
 from shelftalk.embedding import LOCAL, NONE, checked_choice
 from shelftalk.errors import EmbeddingError, SettingsError, StoreError
 from shelftalk.handoff.desk import open_desk
@@ -35,6 +34,7 @@ from shelftalk.state.orders import Order
 
 Location = str | PathLike[str]
 SAMPLE = DATA / "sample"
+KEPT_LOCAL = "local-only"  # a store with this file is never moved to the database or Chroma server in the settings
 
 
 def import_catalog(
@@ -63,7 +63,7 @@ def import_catalog(
     `force` lets it remove most of the products. As a function, it is asked with how many, and of how many.
     """
     flags = {"currency": currency, "columns": columns, "decimal": decimal, "price_scale": price_scale}
-    model = _embedding_model(Path(store), embeddings)
+    urls = _urls(Path(store), load_settings())
     job = Job(
         sources=sources_in(source),
         mapping=make_mapping(
@@ -78,8 +78,9 @@ def import_catalog(
         pairings=read_pairings(Path(compatibility)) if compatibility else None,
     )
     with ExitStack() as stack:
-        catalog = stack.enter_context(closing(Catalog.open(Path(store)) if merge else Catalog(Path(store))))
-        if dry_run and not (Path(store) / CATALOG_FILE).is_file():
+        catalog = stack.enter_context(closing((Catalog.open if merge else Catalog)(Path(store), *urls)))
+        model = _embedding_model(catalog, embeddings)
+        if dry_run and not catalog.stored_format():
             packs, catalog = catalog.packs, Catalog(Path(stack.enter_context(TemporaryDirectory())))
             stack.callback(catalog.close)
             catalog.packs = packs
@@ -104,7 +105,7 @@ def embed_catalog(
 ) -> int:
     """Embed the products that are new or changed, going on from any interruption, and return how many those were."""
     with closing(open_catalog(load_settings(store=store))) as catalog:
-        if (model := _embedding_model(catalog.folder, embeddings)) == NONE:
+        if (model := _embedding_model(catalog, embeddings)) == NONE:
             raise SettingsError("Embeddings are set to none. Pass --embeddings local, or unset SHELFTALK_EMBEDDINGS.")
         try:
             return vectorise(catalog, model, progress, afresh=afresh)
@@ -115,20 +116,20 @@ def embed_catalog(
             ) from error
 
 
-def _embedding_model(store: Path, given: str | None) -> str:
-    before = published(store)
+def _embedding_model(catalog: Catalog, given: str | None) -> str:
+    before = catalog.vectors.published()
     return checked_choice(load_settings(embeddings=given).embeddings or (before.model if before else LOCAL))
 
 
 def inspect_catalog(store: Location) -> Overview:
     """What shoppers will be able to ask about."""
-    with closing(Catalog.open(Path(store))) as catalog, catalog.reading() as shelf:
+    with closing(open_catalog(load_settings(store=store))) as catalog, catalog.reading() as shelf:
         return overview(shelf)
 
 
 def export_catalog(store: Location) -> Iterator[str]:
     """The catalog as lines of JSON, one for each product."""
-    with closing(Catalog.open(Path(store))) as catalog, catalog.reading() as shelf:
+    with closing(open_catalog(load_settings(store=store))) as catalog, catalog.reading() as shelf:
         for product in shelf.products():
             yield export_line(product, shelf.profile.currency)
 
@@ -148,19 +149,40 @@ def deliver_orders(store: Location | None = None) -> list[str]:
 
 
 def open_catalog(settings: Settings) -> Catalog:
-    return Catalog.open(settings.store or _sample_store(settings))
+    """With no store named, the database's, and with no database, the sample."""
+    folder = settings.store or (_home(settings) / "database" if settings.database_url else _sample_store(settings))
+    return Catalog.open(folder, *_urls(folder, settings))
+
+
+@contextmanager
+def temporary_store() -> Iterator[Path]:
+    with TemporaryDirectory() as folder:
+        (Path(folder) / KEPT_LOCAL).touch()
+        yield Path(folder)
+
+
+def _urls(folder: Path, settings: Settings) -> tuple[str, str]:
+    if (folder / KEPT_LOCAL).exists():
+        return "", ""
+    return settings.database_url.get_secret_value(), settings.chroma_url
+
+
+def _home(settings: Settings) -> Path:
+    return settings.home or user_data_path("shelftalk")
 
 
 def open_searcher(catalog: Catalog, settings: Settings) -> Searcher:
-    return Searcher(None if settings.embeddings == NONE else Meaning(catalog.folder))
+    return Searcher(None if settings.embeddings == NONE else Meaning(catalog.vectors))
 
 
 def _sample_store(settings: Settings) -> Path:
     """The sample store's folder, imported on first use and again when a release changes its products."""
-    folder = (settings.home or user_data_path("shelftalk")) / "sample"
+    folder = _home(settings) / "sample"
     products, policies, stamp = SAMPLE / "products.csv", SAMPLE / "policies.md", folder / "sample.sha256"
     digest = hashlib.sha256(products.read_bytes() + policies.read_bytes()).hexdigest()
     with suppress(OSError, StoreError):
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / KEPT_LOCAL).touch()
         if stamp.read_text() == digest:
             Catalog.open(folder).close()
             return folder

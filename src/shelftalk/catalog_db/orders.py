@@ -69,11 +69,20 @@ class OrderBook:
     def with_key(self, key: str) -> Order | None:
         return next(iter(self._read(ORDERS.c.idempotency_key == key)), None)
 
+    def of_summary(self, summary_id: str, thread_id: str) -> Order | None:
+        """A summary's id starts with its cart's key."""
+        own = ORDERS.c.idempotency_key == summary_id.partition(".")[0], ORDERS.c.thread_id == thread_id
+        return next(iter(self._read(*own)), None)
+
     def of_thread(self, thread_id: str) -> list[Order]:
         return self._read(ORDERS.c.thread_id == thread_id)
 
     def all(self) -> list[Order]:
         return self._read()
+
+    def after(self, number: int, most: int) -> list[Order]:
+        first = max(number, FIRST_NUMBER - 1) + 1  # numbers have no gaps
+        return self._read(ORDERS.c.number.between(first, min(first + most - 1, 2**31 - 1)))
 
     def claim_event(self, *, even_early: bool = False, after: int = 0) -> Event | None:
         """The next that is due. An order's events go out in the order that they happened."""

@@ -130,7 +130,7 @@ class Shelf:
 def all_products(connection: Connection) -> Iterator[Product]:
     """The whole catalog, in the order that it was imported."""
     query = select(PRODUCTS, *_VARIANT_COLUMNS).join(VARIANTS).order_by(VARIANTS.c.key)
-    for _, rows in groupby(connection.execute(query), key=lambda row: row.key):
+    for _, rows in groupby(connection.execute(query.execution_options(yield_per=1000)), key=lambda row: row.key):
         yield _product(list(rows))
 
 

@@ -8,6 +8,7 @@ from sqlalchemy import Connection, Select, column, func, literal_column, select,
 from shelftalk.knowledge.words import Terms
 
 Field = Literal["name", "any"]
+WEIGHTS = (2.0, 4.0, 3.0, 1.5, 1.0)  # in the order of a Document's fields
 
 
 class Document(NamedTuple):
@@ -36,7 +37,6 @@ class TextIndex(Protocol):
 class Fts5Index:
     """SQLite's FTS5, with BM25."""
 
-    _WEIGHTS = (2.0, 4.0, 3.0, 1.5, 1.0)  # in the order of a Document's fields
     _TABLE = table("product_text", column("rowid"), column("product_text"))
 
     def clear(self, connection: Connection) -> None:
@@ -55,6 +55,6 @@ class Fts5Index:
         return select(self._TABLE.c.rowid).where(self._TABLE.c.product_text.op("MATCH")(scoped))
 
     def relevance(self, connection: Connection, phrases: Iterable[Terms]) -> dict[int, float]:
-        score = func.bm25(literal_column("product_text"), *self._WEIGHTS)
+        score = func.bm25(literal_column("product_text"), *WEIGHTS)
         rows = connection.execute(self.containing(phrases, "any").add_columns(score))
         return {key: -bm25 for key, bm25 in rows}

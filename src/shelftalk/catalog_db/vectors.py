@@ -5,10 +5,11 @@ is published whole, and a reader only ever opens a published folder.
 """
 
 import shutil
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Protocol
 from uuid import uuid4
 
 import numpy as np
@@ -19,6 +20,7 @@ from pydantic import BaseModel
 from shelftalk.errors import EmbeddingError
 
 Shelved = Literal["products", "policies"]
+KINDS: tuple[Shelved, ...] = ("products", "policies")
 PAGE = 5000  # under Chroma's largest batch
 _INDEX: Any = {"hnsw": {"space": "ip", "ef_search": 200}}
 
@@ -36,7 +38,7 @@ def published(store: Path) -> Manifest | None:
 
 
 @contextmanager
-def _explained() -> Iterator[None]:
+def explained() -> Iterator[None]:
     try:
         yield
     except Exception as error:  # Chroma raises its own errors, its bindings' and Python's
@@ -44,49 +46,83 @@ def _explained() -> Iterator[None]:
 
 
 class VectorIndex:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path | Callable[[], Any], prefix: str = "") -> None:
+        """In a folder, or on the server that a function connects to."""
         import chromadb  # slow to import
         from chromadb.config import Settings
 
-        with _explained():
-            self._client: Any = chromadb.PersistentClient(folder, Settings(anonymized_telemetry=False))
+        with explained():
+            quiet = Settings(anonymized_telemetry=False)
+            self._client: Any = folder() if callable(folder) else chromadb.PersistentClient(folder, quiet)
             self._collections: dict[str, Any] = {
-                name: self._client.get_or_create_collection(name, configuration=_INDEX, embedding_function=None)
-                for name in ("products", "policies")
+                kind: self._client.get_or_create_collection(
+                    prefix + kind, configuration=_INDEX, embedding_function=None
+                )
+                for kind in KINDS
             }
 
     def nearest(self, vector: NDArray[np.float32], count: int) -> dict[str, float]:
         """The ids of the nearest products, with their cosines."""
-        with _explained():
+        with explained():
             found = self._collections["products"].query([vector], n_results=count, include=["distances"])
         return {own: 1 - distance for own, distance in zip(found["ids"][0], found["distances"][0], strict=True)}
 
     def vectors(self, kind: Shelved, ids: Sequence[str]) -> dict[str, NDArray[np.float32]]:
         """An id that has no vector yet is left out."""
-        with _explained():
+        with explained():
             found = self._collections[kind].get(list(ids), include=["embeddings"])
         return dict(zip(found["ids"], found["embeddings"], strict=True))
 
     def digests(self, kind: Shelved) -> dict[str, str]:
         """Of the text that each vector was made from."""
         known: dict[str, str] = {}
-        with _explained():
+        with explained():
             for offset in range(0, self._collections[kind].count(), PAGE):
                 page = self._collections[kind].get(limit=PAGE, offset=offset, include=["metadatas"])
                 known |= {own: data["digest"] for own, data in zip(page["ids"], page["metadatas"], strict=True)}
         return known
 
     def put(self, kind: Shelved, digests: dict[str, str], vectors: NDArray[np.float32]) -> None:
-        with _explained():
+        with explained():
             self._collections[kind].upsert(list(digests), vectors, [{"digest": own} for own in digests.values()])
 
     def remove(self, kind: Shelved, ids: Sequence[str]) -> None:
-        with _explained():
+        with explained():
             for at in range(0, len(ids), PAGE):
                 self._collections[kind].delete(list(ids[at : at + PAGE]))
 
     def close(self) -> None:
         self._client.close()
+
+
+class VectorHome(Protocol):
+    def published(self) -> Manifest | None: ...
+
+    def open(self, manifest: Manifest) -> VectorIndex: ...
+
+    def drafting(self, model: str, *, afresh: bool) -> AbstractContextManager[VectorIndex]: ...
+
+
+@dataclass(frozen=True)
+class FolderVectors:
+    store: Path
+
+    def published(self) -> Manifest | None:
+        return published(self.store)
+
+    def open(self, manifest: Manifest) -> VectorIndex:
+        return open_index(self.store, manifest)
+
+    def drafting(self, model: str, *, afresh: bool) -> AbstractContextManager[VectorIndex]:
+        return drafting(self.store, model, afresh=afresh)
+
+
+def vector_home(store: Path, chroma_url: str) -> VectorHome:
+    if not chroma_url:
+        return FolderVectors(store)
+    from shelftalk.catalog_db.vector_server import ServerVectors
+
+    return ServerVectors(chroma_url)
 
 
 def open_index(store: Path, manifest: Manifest) -> VectorIndex:

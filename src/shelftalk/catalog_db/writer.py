@@ -10,8 +10,8 @@ from typing import Any
 
 from pydantic_core import to_json
 from sqlalchemy import Connection, Table, delete, insert, select, update
-from sqlalchemy.dialects.sqlite import insert as upsert
 
+from shelftalk.catalog_db.database import is_postgres, load_rows, upsert
 from shelftalk.catalog_db.shelf import all_products
 from shelftalk.catalog_db.tables import (
     ATTRIBUTES,
@@ -156,9 +156,13 @@ class Writer:
 
     def add_edges(self, edges: Iterable[Edge]) -> None:
         """Of two edges between the same products, the first stands."""
-        statement, rest = str(upsert(EDGES).on_conflict_do_nothing().compile(self._connection)), iter(edges)
+        statement, rest = upsert(self._connection, EDGES).on_conflict_do_nothing(), iter(edges)
+        text = str(statement.compile(self._connection))
         while batch := list(islice(rest, 50 * BATCH)):
-            self._connection.exec_driver_sql(statement, batch)
+            if is_postgres(self._connection):
+                self._connection.execute(statement, [dict(zip(Edge._fields, edge, strict=True)) for edge in batch])
+            else:
+                self._connection.exec_driver_sql(text, batch)
 
     def _add_variant(self, product: Product, variant: Variant) -> None:
         self.variants += 1
@@ -202,18 +206,16 @@ class Writer:
         self._words.update(set(" ".join(document[1:]).split()))
 
     def _flush(self, *, last: bool = False) -> None:
-        # These are the bulk of the rows, so they skip SQLAlchemy's work on each.
         for table, rows in self._rows.items():
-            if rows:
-                self._connection.exec_driver_sql(str(insert(table).compile(self._connection)), rows)
-                rows.clear()
+            load_rows(self._connection, table, rows)
+            rows.clear()
         if self._documents:
             self._index.add(self._connection, self._documents)
             self._documents.clear()
         if len(self._words) > 1 and (last or len(self._words) > WORDS_HELD):
-            adding = upsert(WORDS)
+            adding = upsert(self._connection, WORDS)
             statement = adding.on_conflict_do_update(
-                ["term"], set_={"products": WORDS.c.products + adding.excluded.products}
+                index_elements=["term"], set_={"products": WORDS.c.products + adding.excluded.products}
             )
             self._connection.execute(
                 statement, [{"term": term, "products": n} for term, n in sorted(self._words.items()) if term != "."]

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from uuid import uuid4
 
 from pydantic import BaseModel
@@ -11,7 +10,7 @@ from shelftalk.app import Assistant
 from shelftalk.errors import FileError, first_fault
 from shelftalk.importers.opening import read_text
 from shelftalk.state.turn import Intent, Turn
-from shelftalk.store import SAMPLE, import_catalog
+from shelftalk.store import SAMPLE, import_catalog, temporary_store
 
 
 class Labelled(BaseModel):
@@ -44,7 +43,7 @@ def answered(path: Path, *, vectors: bool) -> list[tuple[Labelled, Turn]]:
     """Each question is a first message, in the sample store with that policy text."""
     questions, answers = read_questions(path), []
     for policy in dict.fromkeys(own.policy for own in questions):
-        with TemporaryDirectory() as store:
+        with temporary_store() as store:
             import_catalog(SAMPLE / "products.csv", store, policies=path.with_name(policy), vectors=vectors)
             with Assistant(store, model="none") as assistant:
                 answers += [

@@ -1,6 +1,7 @@
 from langchain_core.runnables import RunnableConfig
 
 from shelftalk.catalog_db.shelf import Shelf
+from shelftalk.graph_nodes.sealed import Sealed
 from shelftalk.graph_nodes.shared import Services, State, Update, thread_of
 from shelftalk.state.outcomes import Outcome
 from shelftalk.state.turn import DEFAULT_LIMIT
@@ -21,4 +22,4 @@ def act(state: State, config: RunnableConfig, *, services: Services) -> Update:
 
     visit, cart = visit_store(services.catalog, reading.commands, begin)
     work = work.adding(memory=visit.memory, edition=visit.shelf.edition, outcomes=visit.outcomes, cart=cart)
-    return {"memory": visit.memory.model_dump(mode="json", exclude_defaults=True), "work": work}
+    return {"memory": Sealed(visit.memory.model_dump(mode="json", exclude_defaults=True)), "work": work}

@@ -3,6 +3,7 @@ from time import perf_counter
 from langchain_core.messages import AIMessage, RemoveMessage
 from langchain_core.runnables import RunnableConfig
 
+from shelftalk.graph_nodes.sealed import Sealed
 from shelftalk.graph_nodes.shared import Services, State, Update, thread_of
 from shelftalk.grounding.evidence import gather
 from shelftalk.language_model.writing import reworded
@@ -19,7 +20,9 @@ def respond(state: State, config: RunnableConfig, *, services: Services) -> Upda
     if consultation and (evidence := gather(work.request.message, summary, work.outcomes, in_force, work.profile)):
         kept = work.edition.replies if consultation.models.is_named else None
         draft = reworded(draft, evidence, work.profile, consultation, kept)
-    usage = consultation.usage() if consultation else Usage()
+    if consultation and services.purse:
+        services.purse.pay(consultation.allowance)
+    usage, basket = consultation.usage() if consultation else Usage(), work.memory.basket
     turn = assemble(
         thread_id=thread_of(config),
         intents=work.reading.intents,
@@ -28,7 +31,8 @@ def respond(state: State, config: RunnableConfig, *, services: Services) -> Upda
         in_force=in_force,
         profile=work.profile,
         cart=work.cart,
+        summary_id=basket.summary_id(work.profile.currency) if basket.summary else "",
         usage=usage.model_copy(update={"milliseconds": round(1000 * (perf_counter() - work.started), 1)}),
     )
     expired = [RemoveMessage(id=message.id) for message in state["messages"][: 1 - services.window] if message.id]
-    return {"messages": [*expired, AIMessage(turn.reply)], "turn": turn.model_dump(mode="json")}
+    return {"messages": [*expired, AIMessage(turn.reply)], "turn": Sealed(turn.model_dump(mode="json"))}

@@ -1,8 +1,10 @@
 from langchain_core.messages import HumanMessage
 from langchain_core.runnables import RunnableConfig
+from langgraph.runtime import get_runtime
 
 from shelftalk.errors import RequestError
-from shelftalk.graph_nodes.shared import Services, State, Update, Work, memory_of
+from shelftalk.graph_nodes.sealed import Sealed
+from shelftalk.graph_nodes.shared import Performing, RunContext, Services, State, Update, Work, memory_of
 from shelftalk.language_model.consulting import Consultation
 from shelftalk.llm import Allowance
 from shelftalk.state.commands import Remind
@@ -19,11 +21,12 @@ def rewrite(state: State, config: RunnableConfig, *, services: Services) -> Upda
     if not isinstance(newest, HumanMessage):
         raise RequestError("The last of `messages` must be the shopper's.")
     request = read_request({"message": str(newest.text), "limit": state.get("limit"), "profile": state.get("profile")})
-    own = config.get("configurable", {}).get("services")  # an object, so no client of a server can send one
-    models = (own if isinstance(own, Services) else services).models
-    consultation = Consultation(models, Allowance(models.settings.deadline_s)) if models else None
+    if not isinstance(state.get("memory", Sealed()), Sealed):
+        raise RequestError("Send only `messages`. The preferences and the cart are the assistant's to keep.")
+    if isinstance(given := config.get("configurable", {}).get("performing"), Performing):
+        return {"work": Work(request, memory_of(state), None).adding(errands=Errands([*given.commands]), clauses=[])}
     message = without_card_numbers(request.message)
-    work = Work(request.model_copy(update={"message": message}), memory_of(state), consultation)
+    work = Work(request.model_copy(update={"message": message}), memory_of(state), _consultation(config, services))
     with services.catalog.reading() as shelf:
         context = Context(shelf, work.memory)
         if message != request.message:
@@ -33,3 +36,17 @@ def rewrite(state: State, config: RunnableConfig, *, services: Services) -> Upda
         return {
             "work": work.adding(errands=errands, clauses=read_clauses(errands.rest, context) if errands.rest else [])
         }
+
+
+def _consultation(config: RunnableConfig, services: Services) -> Consultation | None:
+    configurable, context = config.get("configurable", {}), get_runtime(RunContext).context
+    own = configurable.get("services")  # an object, so no client of a server can send one
+    models = (own if isinstance(own, Services) else services).models
+    if name := getattr(context, "model", None) or configurable.get("model"):
+        if not isinstance(name, str) or name not in services.allowed_models:
+            raise RequestError(f"That model is not allowed here. Choose from: {', '.join(services.allowed_models)}.")
+        models = services.allowed_models[name]
+    if not models:
+        return None
+    refusal = services.purse.refusal if services.purse else ""
+    return Consultation(models, Allowance(models.settings.deadline_s, refusal=refusal))

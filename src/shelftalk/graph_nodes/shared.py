@@ -4,23 +4,28 @@ from collections.abc import Mapping
 from copy import copy
 from dataclasses import dataclass, field
 from time import perf_counter
-from typing import Annotated, Any, NotRequired, TypedDict
+from typing import Annotated, Any, NotRequired
 
 from langchain_core.messages import AnyMessage
 from langchain_core.runnables import RunnableConfig
 from langgraph.channels import UntrackedValue
 from langgraph.graph import add_messages
+from pydantic import BaseModel, GetPydanticSchema
+from typing_extensions import TypedDict  # pydantic describes only this one, before Python 3.12
 
 from shelftalk.catalog_db.catalog import Catalog
 from shelftalk.catalog_db.edition import Edition
 from shelftalk.catalog_db.profile import Profile
+from shelftalk.graph_nodes.sealed import SealedChannel
 from shelftalk.handoff.desk import Desk
 from shelftalk.language_model.consulting import Consultation
+from shelftalk.language_model.purse import Purse
 from shelftalk.llm import Models
 from shelftalk.search.routes import Searcher
+from shelftalk.state.commands import Command
 from shelftalk.state.memory import Memory
 from shelftalk.state.outcomes import Outcome
-from shelftalk.state.turn import Cart, Request, ShopperProfile
+from shelftalk.state.turn import Cart, Request, ShopperProfile, Turn
 from shelftalk.understanding.clauses import Clause
 from shelftalk.understanding.errands import Errands
 from shelftalk.understanding.reading import Reading
@@ -37,9 +42,25 @@ class Input(TypedDict):
     profile: NotRequired[Annotated[ShopperProfile | None, UntrackedValue]]
 
 
+@dataclass
+class RunContext:
+    """What a client may choose for one run."""
+
+    model: str | None = None  # none, or one that SHELFTALK_ALLOWED_MODELS lists
+
+
+def _json_of(model: type[BaseModel]) -> GetPydanticSchema:
+    """For a dictionary that is this model's JSON, so that the server's schemas are typed."""
+    return GetPydanticSchema(lambda _, handler: handler(model))
+
+
+MemoryJson = Annotated[dict[str, Any], _json_of(Memory)]
+TurnJson = Annotated[dict[str, Any], _json_of(Turn)]
+
+
 class Output(TypedDict):
     messages: Annotated[list[AnyMessage], add_messages]
-    turn: Annotated[dict[str, Any], UntrackedValue]  # the Turn, as JSON
+    turn: Annotated[TurnJson, UntrackedValue]
 
 
 class Work:
@@ -73,7 +94,7 @@ class Work:
 
 
 class State(Input, Output):
-    memory: NotRequired[dict[str, Any]]
+    memory: Annotated[dict[str, Any], SealedChannel(MemoryJson)]
     work: Annotated[Work, UntrackedValue]
 
 
@@ -84,11 +105,22 @@ class Services:
     models: Models | None = None
     searcher: Searcher = field(default_factory=Searcher)
     desk: Desk | None = None
+    purse: Purse | None = None
+    allowed_models: Mapping[str, Models | None] = field(default_factory=dict)  # those that a run may choose
 
     def close(self) -> None:
         self.searcher.close()
         if self.desk:
             self.desk.close()
+        if self.purse:
+            self.purse.book.close()
+
+
+@dataclass(frozen=True)
+class Performing:
+    """Commands to run in place of reading the message. It is an object, so no client of a server can send one."""
+
+    commands: tuple[Command, ...]
 
 
 def memory_of(state: Mapping[str, Any]) -> Memory:

@@ -6,7 +6,7 @@ from string import Formatter
 from typing import Annotated, Self
 from urllib.parse import quote, urlsplit
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 from shelftalk.errors import FileError, first_fault
 from shelftalk.state.orders import Order
@@ -28,6 +28,8 @@ Address = Annotated[str, AfterValidator(_address)]
 class Shop(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
+    name: str = ""
+    color: Annotated[str, Field(pattern="^#([0-9a-fA-F]{3}){1,2}$")] | None = None
     contact: str = ""
     shopify_url: Address | None = None
     woocommerce_url: Address | None = None

@@ -51,6 +51,20 @@ class ImportReport:
     dry_run: bool = False
     vectors: str = ""  # what was embedded, or why nothing was
 
+    @property
+    def counts(self) -> dict[str, Any]:
+        """For a program."""
+        return {
+            "products": self.products,
+            "variants": self.variants,
+            "skipped": len(self.skipped),
+            "merged": self.merged,
+            "removed": self.removed,
+            "currency": self.currency,
+            "skipped_by_reason": dict(self.skipped.counts),
+            "vectors": self.vectors,
+        }
+
 
 @dataclass(frozen=True)
 class Job:

@@ -3,7 +3,7 @@
 from hashlib import blake2b
 
 from shelftalk.catalog_db.catalog import Catalog
-from shelftalk.catalog_db.vectors import Shelved, VectorIndex, drafting
+from shelftalk.catalog_db.vectors import Shelved, VectorIndex
 from shelftalk.embedding import Embedder, open_embedder
 from shelftalk.importers.sources import Progress
 from shelftalk.products import Product
@@ -29,7 +29,7 @@ def vectorise(catalog: Catalog, model: str, progress: Progress, *, afresh: bool 
     with catalog.reading() as shelf:
         products = {product.id: product_text(product) for product in shelf.products()}
         policies = {text: text for passage in shelf.passages() for text in passage.parts}
-    with drafting(catalog.folder, model, afresh=afresh) as index:
+    with catalog.vectors.drafting(model, afresh=afresh) as index:
         _update(index, "policies", policies, embed, lambda *_: None)
         return _update(index, "products", products, embed, progress)
 

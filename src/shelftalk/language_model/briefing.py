@@ -23,7 +23,7 @@ def quoted(text: str, tokens: int) -> str:
     return json.dumps(clipped(text, tokens), ensure_ascii=False)
 
 
-def briefing(message: str, earlier: Sequence[AnyMessage], context: Context) -> list[BaseMessage]:
+def briefing(message: str, earlier: Sequence[AnyMessage], context: Context, system: str = "") -> list[BaseMessage]:
     """All that changes comes after all that does not, so that a provider can cache the prefix."""
     memory, profile = context.memory, context.profile
     wanted = (clipped(describe(c, profile), 20) for c in sorted(memory.ledger.in_force, key=lambda c: not c.hard))
@@ -42,7 +42,10 @@ def briefing(message: str, earlier: Sequence[AnyMessage], context: Context) -> l
         "Message": quoted(message, MESSAGE_TOKENS),
     }
     request = "\n".join(f"{title}: {text}" for title, text in sections.items() if text)
-    return [SystemMessage(f"{prompt('understand')}\n\nAttributes:\n{_attributes(profile)}"), HumanMessage(request)]
+    return [
+        SystemMessage(f"{system or prompt('understand')}\n\nAttributes:\n{_attributes(profile)}"),
+        HumanMessage(request),
+    ]
 
 
 def _price(variant: Variant, profile: Profile) -> str:

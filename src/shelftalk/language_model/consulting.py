@@ -92,7 +92,9 @@ def _without_its_words(command: Command, message: Message, context: Context) -> 
 def _proposed(
     message: Message, earlier: Sequence[AnyMessage], context: Context, consultation: Consultation
 ) -> list[Command]:
-    system, request = briefing(message.text, earlier, context)
+    system, request = briefing(
+        message.text, earlier, context, consultation.models.settings.prompts.get("understand", "")
+    )
 
     def ask(note: str = "") -> tuple[list[Command], list[str]]:
         answer = consultation.models.ask(

@@ -33,7 +33,8 @@ def reworded(
     if kept and (text := kept.get(key)):
         return _worded(draft, text, evidence, consultation)
     try:
-        answer = consultation.models.ask(writing_prompt(evidence), consultation.allowance)
+        system = consultation.models.settings.prompts.get("write", "")
+        answer = consultation.models.ask(writing_prompt(evidence, system), consultation.allowance)
     except NoAnswer as why:
         consultation.fall_back("write", str(why))
         return draft
@@ -56,7 +57,7 @@ def _worded(draft: Draft, text: str, evidence: Evidence, consultation: Consultat
     return replace(draft, lead=[text, *[GENERAL] * evidence.general])
 
 
-def writing_prompt(evidence: Evidence) -> list[BaseMessage]:
+def writing_prompt(evidence: Evidence, system: str = "") -> list[BaseMessage]:
     cards = (
         _line(place, card, evidence)
         for place, card in list(zip(evidence.places, evidence.cards, strict=True))[:MOST_CARDS]
@@ -68,7 +69,7 @@ def writing_prompt(evidence: Evidence) -> list[BaseMessage]:
         "Must say": "; ".join(fitting((clipped(point.instruction, 40) for point in evidence.disclosures), 200)),
     }
     request = "\n".join(f"{title}: {text}" for title, text in sections.items() if text)
-    return [SystemMessage(prompt("write")), HumanMessage(request)]
+    return [SystemMessage(system or prompt("write")), HumanMessage(request)]
 
 
 def _line(place: int, card: Card, evidence: Evidence) -> str:

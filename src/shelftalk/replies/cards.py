@@ -6,7 +6,7 @@ from shelftalk.catalog_db.profile import Profile
 from shelftalk.catalog_db.shelf import Item
 from shelftalk.knowledge.words import contains, terms
 from shelftalk.money import show_money
-from shelftalk.products import BRAND, CATEGORY, FEATURE, FITS, MODEL, PRICE, Kind
+from shelftalk.products import BRAND, CATEGORY, FEATURE, FITS, MODEL, PRICE, Kind, web_address
 from shelftalk.replies.phrases import describe, fact, joined
 from shelftalk.state.constraints import LEANINGS, LOWER, SORTS, Constraint, Op
 from shelftalk.state.turn import Card
@@ -35,8 +35,8 @@ def card(item: Item, profile: Profile, reasons: list[str], unmet: list[str]) -> 
         derived=list(item.derived),
         price_from=variant.price_from,
         list_price=variant.list_price,
-        url=product.url,
-        image=variant.image or product.image,
+        url=web_address(product.url),
+        image=web_address(variant.image) or web_address(product.image),
     )
 
 

@@ -1,7 +1,13 @@
 """What shoppers will be able to ask about, for the merchant."""
 
+from collections import Counter
+from decimal import Decimal
+
+import numpy as np
+
 from shelftalk.catalog_db.facets import Facet
 from shelftalk.catalog_db.shelf import Shelf
+from shelftalk.money import from_stored, show_money
 from shelftalk.products import CATEGORY, Kind
 from shelftalk.replies.phrases import counted, fact
 from shelftalk.replies.results import stock_in_trade
@@ -41,6 +47,19 @@ def overview(shelf: Shelf) -> Overview:
         purposes=list(profile.purposes),
         policies=list(dict.fromkeys(passage.title for passage in shelf.passages())),
     )
+
+
+def openers(shelf: Shelf) -> list[str]:
+    """First messages that work in this store."""
+    profile, counts = shelf.profile, Counter[str]()
+    for value in () if profile.sole_kind else profile.facet(CATEGORY).values:
+        counts[value.leaf] += value.products
+    kinds = [name for name, _ in counts.most_common(3)]
+    kinds = kinds or [f"for {name}" for name in profile.purposes if profile.sole_kind][:3]
+    prices = shelf.arrays.price[shelf.arrays.in_stock & (shelf.arrays.price > 0)]
+    middle = Decimal(f"{from_stored(int(np.median(prices))):.2g}") if len(prices) else None
+    budget = [f"under {show_money(middle, profile.currency)}"] if middle else []
+    return [*kinds, *budget, *["What is your return policy?"] * bool(shelf.passages())]
 
 
 def _topic(facet: Facet) -> Topic:

@@ -20,6 +20,7 @@ def assemble(
     profile: Profile,
     usage: Usage,
     cart: Cart = Cart(),  # noqa: B008  # it is frozen
+    summary_id: str = "",
 ) -> Turn:
     results = next((outcome for outcome in outcomes if isinstance(outcome, Results)), Results())
     discussed = [card for outcome in outcomes if isinstance(outcome, Details | Notice) for card in outcome.cards]
@@ -43,6 +44,7 @@ def assemble(
         comparison=next(filter(None, comparisons), None),
         cart=cart,
         awaiting_confirmation=any(isinstance(outcome, Summary) for outcome in outcomes),
+        summary_id=summary_id,
         order=next((order.model_dump(mode="json") for order in placed), None),
         usage=usage,
     )

@@ -9,7 +9,7 @@ from time import monotonic
 
 import numpy as np
 
-from shelftalk.catalog_db.vectors import Manifest, VectorIndex, open_index, published
+from shelftalk.catalog_db.vectors import FolderVectors, Manifest, VectorHome, VectorIndex
 from shelftalk.embedding import Vectors, open_embedder
 from shelftalk.errors import EmbeddingError
 
@@ -28,15 +28,15 @@ def _vectors(model: str, texts: tuple[str, ...]) -> Vectors:
 
 
 class Meaning:
-    def __init__(self, store: Path) -> None:
-        self._store, self._lock = store, Lock()
+    def __init__(self, store: Path | VectorHome) -> None:
+        self._home, self._lock = FolderVectors(store) if isinstance(store, Path) else store, Lock()
         self._open: dict[Manifest, VectorIndex] = {}
         self._retry_at = 0.0
 
     @property
     def version(self) -> Manifest | None:
         """None when there are no vectors to use. It is read afresh, since another process may publish some."""
-        return published(self._store) if monotonic() >= self._retry_at else None
+        return self._home.published() if monotonic() >= self._retry_at else None
 
     def nearest(self, text: str, count: int, among: Sequence[str] = ()) -> dict[str, float]:
         """The cosine of each of the nearest products, or of each of those given, by id."""
@@ -74,7 +74,7 @@ class Meaning:
     def _index(self, manifest: Manifest) -> VectorIndex:
         with self._lock:
             if manifest not in self._open:
-                self._open[manifest] = open_index(self._store, manifest)
+                self._open[manifest] = self._home.open(manifest)
                 for old in list(self._open)[:-2]:  # another turn may still be using the one before
                     self._open.pop(old).close()
             return self._open[manifest]

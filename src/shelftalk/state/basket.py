@@ -1,6 +1,7 @@
 """The cart as a thread remembers it, and the pure functions that change it."""
 
 from decimal import Decimal
+from hashlib import blake2b
 
 from shelftalk.state.constraints import Frozen
 
@@ -24,6 +25,11 @@ class Basket(Frozen):
     currency: str = ""  # the summary's
     on_show: bool = False  # it is the last list that was shown, so "the second one" may be its line
     in_hand: bool = False  # the talk is of the cart, so "make it two" is too
+
+    def summary_id(self, currency: str) -> str:
+        """Names this cart at these prices, so that a yes to it can order nothing else. It starts with the key."""
+        agreed = [currency, *((line.ids, line.quantity, str(line.price.normalize())) for line in self.lines)]
+        return f"{self.key}.{blake2b(repr(agreed).encode(), digest_size=8).hexdigest()}" if self.lines else ""
 
     def quantity_of(self, ids: Ids) -> int:
         return sum(line.quantity for line in self.lines if line.ids == ids)

@@ -213,7 +213,25 @@ class CheckOut(Command):
 
 
 class PlaceOrder(CheckOut):
+    """A yes to the summary with this id, or with none, to the one that was just shown."""
+
     tool = "place_order"
+    summary_id: str = ""
+
+
+class Forget(Edit):
+    """Withdraw the one preference that is shown in these words."""
+
+    tool = "forget"
+    text: str
+
+
+class Browse(Command):
+    """Search with an agent's words, which may change what is wanted and can do nothing else. `also` comes on top."""
+
+    tool = "browse"
+    query: str = ""
+    also: list[Call] = []
 
 
 class LookUpOrders(Command):
@@ -245,6 +263,8 @@ RULES_ONLY: tuple[type[Command], ...] = (
     PlaceOrder,
     LookUpOrders,
     AskFirst,
+    Forget,
+    Browse,
 )  # no model is offered these
 
 

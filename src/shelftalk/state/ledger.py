@@ -71,6 +71,13 @@ class Retract:
 
 
 @dataclass(frozen=True)
+class Withdraw:
+    """Take back exactly this."""
+
+    constraint: Constraint
+
+
+@dataclass(frozen=True)
 class Settle:
     """No preference: anything goes for this attribute, and it is not to be asked about."""
 
@@ -87,7 +94,7 @@ class Clear:
     """Start over."""
 
 
-Edit = Want | Retract | Settle | Revert | Clear
+Edit = Want | Retract | Withdraw | Settle | Revert | Clear
 
 
 def apply(ledger: Ledger, edit: Edit, turn: int) -> Ledger:
@@ -100,6 +107,8 @@ def apply(ledger: Ledger, edit: Edit, turn: int) -> Ledger:
             entries = (*_with_room(rest, turn), Entry(constraint=constraint, turn=turn, began_as=status))
         case Retract():
             entries = _revised(ledger.entries, turn, lambda old: _retracted(old.constraint, edit))
+        case Withdraw(constraint):
+            entries = _revised(ledger.entries, turn, lambda old: _unless(old, old.constraint == constraint))
         case Settle(attribute):
             # Features add up, so "no preference" means no more of them.
             ends = attribute if attribute != FEATURE else ""

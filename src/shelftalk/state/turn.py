@@ -174,5 +174,11 @@ class Turn(Frozen):
     comparison: Comparison | None = None
     cart: Cart = Cart()
     awaiting_confirmation: bool = False
+    summary_id: str = ""  # of the order that awaits confirmation
     order: dict[str, Any] | None = None
     usage: Usage = Usage()
+
+    def _repr_html_(self) -> str:
+        from shelftalk.state.display import turn_html  # it imports this module
+
+        return turn_html(self)

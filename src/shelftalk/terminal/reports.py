@@ -19,20 +19,7 @@ MOST_ATTRIBUTES = 40
 
 
 def print_import_json(report: ImportReport) -> None:
-    counts = {"products": report.products, "variants": report.variants, "skipped": len(report.skipped)}
-    reasons = dict(report.skipped.counts)
-    print(
-        json.dumps(
-            counts
-            | {
-                "merged": report.merged,
-                "removed": report.removed,
-                "currency": report.currency,
-                "skipped_by_reason": reasons,
-                "vectors": report.vectors,
-            }
-        )
-    )
+    print(json.dumps(report.counts))
 
 
 def print_import(report: ImportReport, store: Path) -> None:

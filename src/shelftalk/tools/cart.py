@@ -110,6 +110,13 @@ class _Counter:
         item = (
             product if is_exact and product.in_stock else pick_variant(product, words, self.memory, self._shelf, usual)
         )
+        if (
+            is_exact
+            and not product.in_stock
+            and any(own.in_stock for own in self._shelf.variants_of(product.product.id))
+        ):
+            self._say(f"Sorry, the {name_of(product)} is sold out.")  # and no other variant may stand in for it
+            return
         if isinstance(item, Notice):
             self._wait_for_an_option(item, product, words, instead_of)
             return

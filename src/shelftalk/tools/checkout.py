@@ -65,6 +65,19 @@ def place_order(memory: Memory, agreed: Basket, shelf: Shelf, desk: Desk, thread
     return _after_an_order(memory), [news]
 
 
+def place_named_order(memory: Memory, summary_id: str, shelf: Shelf, desk: Desk, thread_id: str) -> Step | None:
+    """The same, for a yes that says which summary it is to. Repeating it tells of the order that it placed."""
+    basket, currency = memory.basket, shelf.profile.currency
+    if earlier := desk.book.of_summary(summary_id, thread_id):
+        return memory, [OrderNews(earlier, "placed_earlier", desk.shop.contact)]
+    if summary_id != basket.summary_id(currency):
+        memory, outcomes = check_out(memory, shelf, desk)
+        return memory, [Notice("That is no longer what the cart holds, so I haven't placed the order."), *outcomes]
+    return place_order(
+        memory, basket.model_copy(update={"summary": basket.lines, "currency": currency}), shelf, desk, thread_id
+    )
+
+
 def _sent(order: Order, desk: Desk) -> Order:
     """One attempt now, so that the reply can say whether the store has it. The outbox sees to the rest."""
     if desk.courier:

@@ -9,10 +9,11 @@ from shelftalk.catalog_db.shelf import Item, Shelf
 from shelftalk.knowledge.fitment import model_of
 from shelftalk.knowledge.words import is_function_word, terms
 from shelftalk.products import BRAND, CATEGORY, FEATURE, FITS, MODEL, PRICE, USE_CASE
+from shelftalk.replies.phrases import describe
 from shelftalk.search.conditions import criterion_for
 from shelftalk.state.commands import Refine, Relate
 from shelftalk.state.constraints import LEANINGS, SORTS, Constraint, Op
-from shelftalk.state.ledger import Clear, Edit, Retract, Revert, Want, apply
+from shelftalk.state.ledger import Clear, Edit, Retract, Revert, Want, Withdraw, apply
 from shelftalk.state.memory import Memory
 from shelftalk.state.outcomes import Dropped, Remark
 from shelftalk.tools.pointing import Step as Step
@@ -148,6 +149,10 @@ def refine(memory: Memory, shelf: Shelf, command: Refine) -> Step:
 def _magnitude(item: Item, attribute: str, shelf: Shelf) -> float | None:
     magnitude = float(shelf.arrays.magnitudes(shelf.profile.facet(attribute))[item.key])
     return None if isnan(magnitude) else magnitude
+
+
+def forget(memory: Memory, shelf: Shelf, text: str) -> Step:
+    return edit(memory, *(Withdraw(c) for c in memory.ledger.in_force if describe(c, shelf.profile) == text)), []
 
 
 def undo(memory: Memory) -> Step:

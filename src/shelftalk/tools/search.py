@@ -49,6 +49,11 @@ def search(
     return _remembering(memory, results, cards), [results]
 
 
+def page(memory: Memory, shelf: Shelf, searcher: Searcher, start: int, limit: int) -> Results:
+    """Any page of the list, for a caller that keeps no thread."""
+    return _results(shelf, searcher, tuple(memory.ledger.in_force), make_query(memory), frozenset(), limit, start, 0)
+
+
 def search_by_meaning(memory: Memory, shelf: Shelf, limit: int, said: tuple[Said, ...], searcher: Searcher) -> Step:
     """For words that no listing has: the vectors may still know something near."""
     if said and searcher.meaning and searcher.meaning.version:

@@ -11,17 +11,16 @@ from shelftalk.handoff.desk import Desk
 from shelftalk.search.routes import Searcher
 from shelftalk.state import commands as c
 from shelftalk.state.basket import Basket
-from shelftalk.state.constraints import Constraint, Op
-from shelftalk.state.ledger import Retract, Settle
 from shelftalk.state.memory import Memory, Said
 from shelftalk.state.outcomes import Notice, OrderNews, Outcome, Remark
 from shelftalk.state.turn import DEFAULT_LIMIT
-from shelftalk.tools import checkout, preferences
+from shelftalk.tools import checkout
 from shelftalk.tools.asking_first import ask_first
 from shelftalk.tools.cart import change_cart
 from shelftalk.tools.details import answer_about
+from shelftalk.tools.editing import edited, wanting
 from shelftalk.tools.policy import look_up_policy
-from shelftalk.tools.preferences import Step, edit
+from shelftalk.tools.preferences import Step
 from shelftalk.tools.search import search, search_by_meaning
 
 
@@ -56,9 +55,13 @@ def perform(command: c.Command, visit: Visit) -> Step:
         case c.Refine() | c.Search() if is_waiting:
             return _postponed(command, memory), []
         case c.Edit():
-            return _edited(command, memory, shelf)
+            return edited(command, memory, shelf)
         case c.Search(more=more):
             return search(memory, shelf, limit=visit.limit, more=more, said=visit.said, searcher=visit.searcher)
+        case c.Browse():
+            memory, said, outcomes = wanting(command, memory, shelf)
+            memory, results = search(memory, shelf, limit=visit.limit, said=said, searcher=visit.searcher)
+            return memory, [*outcomes, *results]
         case c.Describe():
             return answer_about(memory, shelf, command)
         case c.LookUpPolicy(question=question, if_covered=if_covered):
@@ -75,30 +78,6 @@ def perform(command: c.Command, visit: Visit) -> Step:
     return _at_the_desk(command, visit)
 
 
-def _edited(command: c.Edit, memory: Memory, shelf: Shelf) -> Step:
-    match command:
-        case c.Require() | c.Wish():
-            return preferences.want(memory, shelf, command.constraint(hard=isinstance(command, c.Require)))
-        case c.Avoid(attribute=attribute, values=values):
-            for value in values:
-                excluded = Constraint(attribute=attribute, op=Op.IS_NOT, values=(value,))
-                memory, _ = preferences.want(memory, shelf, excluded)
-            return memory, []
-        case c.TakeBack(attribute=attribute, values=values, only=only):
-            return edit(memory, Retract(shelf.profile.facet(attribute).name, tuple(values), only or "")), []
-        case c.NoPreference(attribute=attribute):
-            return edit(memory, Settle(shelf.profile.facet(attribute).name)), []
-        case c.Refine():
-            return preferences.refine(memory, shelf, command)
-        case c.Relate():
-            return preferences.relate(memory, shelf, command)
-        case c.Undo():
-            return preferences.undo(memory)
-        case c.StartOver():
-            return preferences.start_over(memory)
-    raise NotImplementedError(command.tool)
-
-
 def _at_the_desk(command: c.Command, visit: Visit) -> Step:
     memory, shelf, desk = visit.memory, visit.shelf, visit.desk
     if desk is None:
@@ -106,6 +85,10 @@ def _at_the_desk(command: c.Command, visit: Visit) -> Step:
     match command:
         case c.PlaceOrder() if any(isinstance(outcome, OrderNews) for outcome in visit.outcomes):
             return memory, []
+        case c.PlaceOrder(summary_id=summary_id) if summary_id:
+            if step := checkout.place_named_order(memory, summary_id, shelf, desk, visit.thread_id):
+                return step
+            raise OutOfDate
         case c.PlaceOrder():
             if step := checkout.place_order(memory, visit.agreed, shelf, desk, visit.thread_id):
                 return step

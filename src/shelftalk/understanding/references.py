@@ -73,7 +73,11 @@ def point_at(which: str, context: Context, among: Sequence[Ids] | None = None) -
 
 def exactly(item: Item) -> str:
     """Words that point at this variant alone, for a command that is kept for the next turn."""
-    return f"@{quote(item.product.id, safe='')}/{quote(item.variant.id, safe='')}"
+    return by_ids(item.product.id, item.variant.id)
+
+
+def by_ids(product_id: str, variant_id: str) -> str:
+    return f"@{quote(product_id, safe='')}/{quote(variant_id, safe='')}"
 
 
 class _Pointing:

@@ -6,6 +6,20 @@ from alembic import op
 revision = "1"
 down_revision = None
 
+_OWN = {
+    "sqlite": (
+        "CREATE VIRTUAL TABLE product_text USING fts5(name, title, category, attributes, description,"
+        " content='', tokenize=\"ascii tokenchars '.'\")",
+    ),
+    "postgresql": (
+        "CREATE TABLE product_text (key integer PRIMARY KEY, name text, title text, category text, attributes text,"
+        " description text, terms text[], length integer)",
+        "CREATE INDEX product_text_terms ON product_text USING gin (terms)",
+        "CREATE TABLE product_text_totals AS SELECT 0 AS products, 0::bigint AS length",
+        "ALTER TABLE variant ALTER stock TYPE bigint",  # as SQLite's integers are
+    ),
+}
+
 
 def _required(kind: type[sa.types.TypeEngine], *names: str) -> list[sa.Column]:  # type: ignore[type-arg]
     return [sa.Column(name, kind, nullable=False) for name in names]
@@ -66,10 +80,8 @@ def upgrade() -> None:
         sqlite_with_rowid=False,
     )
     op.create_table("policy_passage", _key(), *_required(sa.String, "title", "text"))
-    op.execute(
-        "CREATE VIRTUAL TABLE product_text USING fts5(name, title, category, attributes, description,"
-        " content='', tokenize=\"ascii tokenchars '.'\")"
-    )
+    for statement in _OWN[op.get_bind().dialect.name]:
+        op.execute(statement)
     op.execute(
         "INSERT INTO catalog (key, format_version, version, products, currency, packs, remembered)"
         " VALUES (1, 1, 0, 0, 'USD', '[]', '{}')"

@@ -1,0 +1,98 @@
+"""The two databases that can hold a store, and all that differs between them but text search."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+from typing import Any, Literal, Protocol
+
+from sqlalchemy import URL, Connection, Table, event, insert
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import DBAPIError
+from sqlmodel import create_engine
+
+from shelftalk.catalog_db.text_index import Fts5Index, TextIndex
+from shelftalk.errors import StoreError
+
+# Reading sees one moment. Writing and importing have the catalog to themselves. Noting is for rows that stand alone.
+Access = Literal["reading", "writing", "importing", "noting"]
+Rows = Sequence[tuple[Any, ...]]
+
+
+class Database(Protocol):
+    index: TextIndex
+    name: str  # for messages, and so without a password
+
+    def exists(self) -> bool: ...
+
+    def transaction(self, access: Access) -> AbstractContextManager[Connection]: ...
+
+    def close(self) -> None: ...
+
+
+class Sqlite:
+    _OPENING: dict[Access, tuple[str, ...]] = {  # noqa: RUF012
+        "reading": ("BEGIN",),
+        "writing": ("BEGIN IMMEDIATE",),
+        "importing": ("PRAGMA journal_mode=WAL", "PRAGMA cache_size=-32000", "BEGIN IMMEDIATE"),
+        "noting": ("PRAGMA synchronous=NORMAL", "BEGIN IMMEDIATE"),
+    }
+
+    def __init__(self, path: Path, wait_s: float) -> None:
+        self._path, self.name = path, str(path)
+        self.index: TextIndex = Fts5Index()
+        url = URL.create("sqlite", database=str(path))
+        self._engine = create_engine(url, connect_args={"timeout": wait_s}, pool_size=10, max_overflow=-1)
+        event.listen(self._engine, "connect", _leave_transactions_to_us)
+
+    def exists(self) -> bool:
+        return self._path.is_file()
+
+    @contextmanager
+    def transaction(self, access: Access) -> Iterator[Connection]:
+        try:
+            with self._engine.begin() as connection:
+                for statement in self._OPENING[access]:
+                    connection.exec_driver_sql(statement)
+                yield connection
+        except DBAPIError as error:
+            raise StoreError(
+                f"Cannot use {self._path}: {error.orig}. Check the folder's permissions and free"
+                " space, and that no other import is running. If the file is damaged, restore it from a backup; or"
+                " move it away, with the orders that it holds, and import again."
+            ) from error
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+
+def _leave_transactions_to_us(connection: sqlite3.Connection, _: object) -> None:
+    # Left alone, the driver opens no transaction for a SELECT or a CREATE, so neither would be isolated.
+    connection.isolation_level = None
+
+
+def open_database(path: Path, url: str, wait_s: float) -> Database:
+    """PostgreSQL if there is a URL, and otherwise the SQLite file."""
+    if not url:
+        return Sqlite(path, wait_s)
+    from shelftalk.catalog_db.postgres import Postgres  # its driver is slow to import
+
+    return Postgres(url, wait_s)
+
+
+def is_postgres(connection: Connection) -> bool:
+    return connection.dialect.name == "postgresql"
+
+
+def upsert(connection: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:
+    return postgresql.insert(table) if is_postgres(connection) else sqlite.insert(table)
+
+
+def load_rows(connection: Connection, table: Table, rows: Rows) -> None:
+    """Tuples in the columns' order. They are the bulk of an import, so they skip SQLAlchemy's work on each."""
+    if is_postgres(connection):
+        from shelftalk.catalog_db.postgres import copy_rows
+
+        copy_rows(connection, table.name, table.c.keys(), rows)
+    elif rows:
+        connection.exec_driver_sql(str(insert(table).compile(connection)), list(rows))

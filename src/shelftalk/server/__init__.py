@@ -1,0 +1,1 @@
+"""`shelftalk serve`: the web chat, its API, MCP and UCP, all over one `Storefront`."""

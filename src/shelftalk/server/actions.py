@@ -1,0 +1,89 @@
+"""What a button can do. Each names a product by its ids, and none has a price in it."""
+
+from typing import Annotated, Literal, assert_never
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from shelftalk.state import commands as c
+from shelftalk.state.basket import MOST_OF_ONE
+from shelftalk.understanding.references import by_ids
+
+Id = Annotated[str, Field(min_length=1, max_length=2000)]
+
+
+class _Action(BaseModel):
+    model_config = ConfigDict(strict=True, extra="forbid")
+
+
+class Variant(_Action):
+    id: Id
+    variant_id: Id
+
+    @property
+    def words(self) -> str:
+        return by_ids(self.id, self.variant_id)
+
+
+class Add(Variant):
+    type: Literal["add"] = "add"
+    quantity: int = Field(default=1, ge=1, le=MOST_OF_ONE)
+
+
+class SetQuantity(Variant):
+    """Zero removes the line."""
+
+    type: Literal["set_quantity"] = "set_quantity"
+    quantity: int = Field(ge=0, le=MOST_OF_ONE)
+
+
+class Restore(Variant):
+    """Move a saved item back to the cart."""
+
+    type: Literal["restore"] = "restore"
+
+
+class Compare(_Action):
+    type: Literal["compare"] = "compare"
+    products: list[Variant] = Field(min_length=2, max_length=5)
+
+
+class Forget(_Action):
+    """Withdraw the preference that has this `text`."""
+
+    type: Literal["forget"] = "forget"
+    text: str = Field(min_length=1, max_length=4000)
+
+
+class CheckOut(_Action):
+    type: Literal["check_out"] = "check_out"
+
+
+class Confirm(_Action):
+    """The shopper's yes to one summary."""
+
+    type: Literal["confirm"] = "confirm"
+    summary_id: str = Field(min_length=1, max_length=100)
+
+
+Action = Add | SetQuantity | Restore | Compare | Forget | CheckOut | Confirm
+
+
+def commands_for(action: Action) -> tuple[list[c.Command], str]:
+    """With the words that stand for it in the thread."""
+    match action:
+        case Add(quantity=quantity):
+            return [c.ChangeCart(action="add", which=action.words, quantity=quantity)], "Add to cart"
+        case SetQuantity(quantity=quantity):
+            return [c.ChangeCart(action="set_quantity", which=action.words, quantity=quantity)], "Change my cart"
+        case Restore():
+            return [c.ChangeCart(action="restore", which=action.words)], "Move to cart"
+        case Compare(products=products):
+            return [c.Describe(names=[product.words for product in products], aspect="compare")], "Compare these"
+        case Forget(text=text):
+            return [c.Forget(text=text), c.Search()], f"Remove “{text[:200]}”"
+        case CheckOut():
+            return [c.CheckOut()], "Check out"
+        case Confirm(summary_id=summary_id):
+            return [c.PlaceOrder(summary_id=summary_id)], "Place the order"
+        case _:
+            assert_never(action)

@@ -1,0 +1,81 @@
+"""Where the server's parts are put together."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+
+from fastapi import FastAPI
+from fastapi.exceptions import RequestValidationError
+from fastapi.middleware.cors import CORSMiddleware
+from starlette.exceptions import HTTPException
+
+from shelftalk.errors import ShelftalkError
+from shelftalk.server.chat_api import chat_routes
+from shelftalk.server.guard import Guard
+from shelftalk.server.mcp_tools import http_routes, mcp_server
+from shelftalk.server.merchant_api import merchant_routes
+from shelftalk.server.pages import add_pages
+from shelftalk.server.queues import Queues
+from shelftalk.server.refusals import refuse
+from shelftalk.server.storefront import Storefront
+from shelftalk.server.ucp.routes import ucp_routes
+from shelftalk.server.watching import Watch
+from shelftalk.settings import Settings, load_settings
+
+log = logging.getLogger("shelftalk.server")
+SWEEP_EVERY_S = 3600
+
+
+def create_app(settings: Settings | None = None, *, on_loopback: bool = False) -> FastAPI:
+    """The whole server, for any ASGI host. `on_loopback` also refuses host names other than this machine's."""
+    settings = settings or load_settings()
+    front = Storefront(settings)
+    queues = Queues(has_model=settings.model != "none")
+    mcp = mcp_server(front, queues)
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        sweeping = asyncio.create_task(_keep_sweeping(front))
+        async with mcp.session_manager.run():
+            yield
+        sweeping.cancel()
+        queues.close()
+        front.close()
+
+    app = FastAPI(title="shelftalk", version=version("shelftalk"), docs_url=None, redoc_url=None, lifespan=lifespan)
+    app.state.storefront = front
+
+    @app.get("/healthz", tags=["Operations"])
+    def health() -> dict[str, str | int]:
+        """503 while the catalog cannot be read."""
+        with front.catalog.reading() as shelf:
+            return {"status": "ok", "products": shelf.profile.products, "catalog_version": shelf.profile.version}
+
+    for routes in (chat_routes(front, queues), merchant_routes(front), ucp_routes(front, queues)):
+        app.include_router(routes)
+    app.router.routes += http_routes(mcp)
+    add_pages(app)
+    for kind in (ShelftalkError, HTTPException, RequestValidationError):
+        app.add_exception_handler(kind, refuse)
+    app.add_middleware(Guard, settings=settings, on_loopback=on_loopback)
+    app.add_middleware(  # outside the guard, so that an allowed page can read a refusal
+        CORSMiddleware,
+        allow_origins=settings.allowed_origins,
+        allow_methods=["*"],
+        allow_headers=["*"],
+        expose_headers=["retry-after"],
+    )
+    app.add_middleware(Watch)
+    return app
+
+
+async def _keep_sweeping(front: Storefront) -> None:
+    while True:
+        try:
+            if count := await asyncio.to_thread(front.sweep):
+                log.info("threads expired", extra={"fields": {"count": count}})
+        except ShelftalkError as error:
+            log.warning("Old threads wait to be erased: %s", error)
+        await asyncio.sleep(SWEEP_EVERY_S)

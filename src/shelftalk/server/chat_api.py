@@ -1,0 +1,114 @@
+"""The shopper's routes."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from functools import partial
+from typing import Annotated
+
+from fastapi import APIRouter, Body, HTTPException, Query
+from fastapi.responses import StreamingResponse
+from fastapi.sse import format_sse_event
+from pydantic_core import to_json
+
+from shelftalk.replies.overview import openers
+from shelftalk.server.actions import Action, commands_for
+from shelftalk.server.queues import Queues
+from shelftalk.server.refusals import Refusal, explained
+from shelftalk.server.storefront import Storefront
+from shelftalk.state.constraints import Frozen
+from shelftalk.state.turn import Request, Turn
+from shelftalk.state.views import ProductView, ThreadView
+
+
+class Welcome(Frozen):
+    name: str
+    color: str | None
+    currency: str
+    welcome: str
+    suggestions: list[str]
+    is_sample: bool
+
+
+class NewThread(Frozen):
+    thread_id: str
+
+
+def chat_routes(front: Storefront, queues: Queues) -> APIRouter:
+    routes = APIRouter(prefix="/api", tags=["Shoppers"], responses={"4XX": {"model": Refusal}})
+
+    @routes.post("/chat")
+    async def chat(request: Request) -> Turn:
+        """Answer one message. Without a `thread_id`, the Turn has a new one."""
+        return await queues.run(request.thread_id, partial(front.answer, request))
+
+    @routes.post(
+        "/chat/stream", response_class=StreamingResponse, responses={200: {"content": {"text/event-stream": {}}}}
+    )
+    async def chat_as_events(request: Request) -> StreamingResponse:
+        """The same as server-sent events: a `step` as each node ends, then the `turn`, or an `error`."""
+        loop, steps = asyncio.get_running_loop(), asyncio.Queue[str | None]()
+        work = partial(front.answer, request, lambda step: loop.call_soon_threadsafe(steps.put_nowait, step))
+        turn = asyncio.create_task(queues.run(request.thread_id, work))  # it ends even if the client leaves
+        turn.add_done_callback(lambda _: steps.put_nowait(None))
+        if (first := await steps.get()) is None:
+            await turn  # refused, while there is still a status to say so with
+        return StreamingResponse(
+            _events(first, steps, turn), media_type="text/event-stream", headers={"x-accel-buffering": "no"}
+        )
+
+    @routes.get("/store")
+    def store() -> Welcome:
+        """What a chat opens with."""
+        with front.catalog.reading() as shelf:
+            currency, suggestions = shelf.profile.currency, openers(shelf)
+        return Welcome(
+            name=front.shop.name or "Shopping assistant",
+            color=front.shop.color,
+            currency=currency,
+            welcome=front.assistant.welcome(),
+            suggestions=suggestions,
+            is_sample=front.assistant.is_sample,
+        )
+
+    @routes.get("/product")
+    def product(product_id: Annotated[str, Query(alias="id")]) -> ProductView:
+        """A product's variants, for a picker."""
+        if view := front.product(product_id):
+            return view
+        raise HTTPException(404, "The store has no such product.")
+
+    @routes.post("/threads", status_code=201)
+    async def new_thread() -> NewThread:
+        return NewThread(thread_id=await queues.run(None, front.issue))
+
+    @routes.get("/threads/{thread_id}")
+    async def read_thread(thread_id: str) -> ThreadView:
+        return await queues.run(thread_id, partial(front.view, thread_id))
+
+    @routes.post("/threads/{thread_id}/actions")
+    async def act(thread_id: str, action: Annotated[Action, Body(discriminator="type")]) -> Turn:
+        """Take a turn by a button."""
+        return await queues.run(thread_id, partial(front.perform, thread_id, *commands_for(action)))
+
+    @routes.delete("/threads/{thread_id}", status_code=204)
+    async def delete_thread(thread_id: str) -> None:
+        """Erase its messages, preferences and cart. Its orders stay with the merchant."""
+        await queues.run(thread_id, partial(front.delete, thread_id))
+
+    return routes
+
+
+async def _events(step: str | None, steps: asyncio.Queue[str | None], turn: asyncio.Task[Turn]) -> AsyncIterator[bytes]:
+    while step is not None:
+        yield _event("step", {"node": step})
+        step = await steps.get()
+    error = turn.exception()
+    yield (
+        _event("error", {"error": explained(error)[1]})
+        if isinstance(error, Exception)
+        else _event("turn", turn.result())
+    )
+
+
+def _event(name: str, data: object) -> bytes:
+    return format_sse_event(event=name, data_str=to_json(data).decode())

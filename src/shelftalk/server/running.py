@@ -1,0 +1,71 @@
+"""Starting the server, in one process or several, and MCP on standard input."""
+
+import gc
+import os
+import socket
+import sys
+from contextlib import closing
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import uvicorn
+from fastapi import FastAPI
+from uvicorn.supervisors import Multiprocess
+
+from shelftalk.errors import SettingsError
+from shelftalk.server.app import create_app
+from shelftalk.server.guard import is_loopback
+from shelftalk.server.mcp_tools import mcp_server
+from shelftalk.server.queues import Queues
+from shelftalk.server.storefront import Storefront
+from shelftalk.server.watching import log_as_json
+from shelftalk.settings import Settings
+
+_UVICORN: dict[str, Any] = {"log_config": None, "access_log": False, "server_header": False, "timeout_keep_alive": 75}
+
+
+class _Worker:
+    """Makes the app in each process that it is sent to."""
+
+    def __init__(self, settings: Settings, host: str) -> None:
+        self._settings, self._on_loopback = settings, is_loopback(host)
+
+    def __call__(self) -> FastAPI:
+        log_as_json(self._settings.log_level if "log_level" in self._settings.model_fields_set else "info")
+        app = create_app(self._settings, on_loopback=self._on_loopback)
+        gc.freeze()  # what is loaded by now stays, and no turn should pay to look through it
+        return app
+
+
+def serve(settings: Settings, host: str, port: int, workers: int) -> None:
+    worker = _Worker(settings, host)
+    app = worker()  # a fault in the store or the settings is told once, before the port opens
+    with closing(_listening(host, port)) as listener:
+        address = f"{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
+        print(f"shelftalk is at http://{address}/ (Ctrl+C stops it)", flush=True)
+        if workers == 1:
+            uvicorn.Server(uvicorn.Config(app, **_UVICORN)).run([listener])
+            return
+        app.state.storefront.close()
+        with TemporaryDirectory() as counts:
+            os.environ["PROMETHEUS_MULTIPROC_DIR"] = counts
+            Multiprocess(uvicorn.Config(worker, factory=True, workers=workers, **_UVICORN), sockets=[listener]).run()
+
+
+def _listening(host: str, port: int) -> socket.socket:
+    try:
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        why = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such address"
+        raise SettingsError(f"Cannot listen on {host}:{port}: {why}. Choose another --host or --port.") from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or a reply's last packet waits 40 ms
+    return listener
+
+
+def serve_mcp(settings: Settings) -> None:
+    log_as_json(settings.log_level)
+    with closing(Storefront(settings)) as front, closing(Queues(has_model=False)) as queues:
+        front.sweep()
+        if sys.stdin.isatty():
+            print("This speaks MCP on standard input. Give the command to an MCP client.", file=sys.stderr)
+        mcp_server(front, queues).run("stdio")

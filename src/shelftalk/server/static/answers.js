@@ -1,0 +1,100 @@
+// A Turn, drawn. `shop` has the store's details, and what each button does.
+import { amountOf, button, el, isWebAddress, link, money, optionsOf } from "./dom.js";
+import { drawing } from "./sample.js";
+
+export function picture(item, shop) {
+  const source = isWebAddress(item.image) ? item.image : shop.is_sample && drawing(item);
+  const gone = (event) => event.target.parentElement.remove();
+  return source && el("div.picture", {}, el("img", { src: source, alt: "", loading: "lazy", onerror: gone }));
+}
+
+export function price(item, currency) {
+  if (item.price === null) return el("p.price", {}, "Price on request");
+  const was = item.list_price > item.price && el("s", {}, el("span.unseen", {}, "was "), money(item.list_price, currency));
+  return el("p.price", {}, item.price_from && "from ", money(item.price, currency), " ", was);
+}
+
+function addButton(card, shop) {
+  const label = Object.keys(card.options).length ? "Choose options" : "Add to cart";
+  const attributes = { "aria-label": `${label}: ${card.title}`, onclick: () => shop.add(card) };
+  return card.price !== null && button(".primary", attributes, label);
+}
+
+function cardOf(card, place, shop, canCompare) {
+  const reasons = card.reasons.filter((reason) => reason !== "you asked about it");
+  const tick = el("input", { type: "checkbox", "aria-label": `Compare ${card.title}`, onchange: (event) => shop.tick(card, event.target) });
+  return el("li.card", {},
+    picture(card, shop),
+    el("div.about", {},
+      el("p.brand", {}, place && el("span.place", {}, place), card.brand),
+      el("h2", { title: card.title }, link("", card.url, card.title)),
+      price(card, card.currency),
+      el("p.specs", {}, [optionsOf(card), ...card.highlights].filter(Boolean).join(" · ")),
+      el("ul.why", {},
+        card.unmet.map((text) => el("li.unmet", {}, el("span.unseen", {}, "Does not match: "), text)),
+        reasons.map((text) => el("li", {}, text))),
+      el("div.buy", {}, addButton(card, shop), canCompare && el("label", {}, tick, "Compare"))));
+}
+
+function table(turn, shop) {
+  const heads = turn.products.map((card) => el("th", { scope: "col" }, picture(card, shop), el("span", {}, card.title)));
+  const cell = (row) => (text, at) => row.best.includes(at)
+    ? el("td.best", {}, text, el("span.unseen", {}, " (best)"))
+    : el(text === null ? "td.specs" : "td", {}, text ?? "not listed");
+  const rows = turn.comparison.rows.map((row) => el("tr", {}, el("th", { scope: "row" }, row.label), row.values.map(cell(row))));
+  const adding = el("tr", {}, el("td"), turn.products.map((card) => el("td", {}, addButton(card, shop))));
+  return el("div.comparison", { tabindex: 0, role: "group", "aria-label": "Comparison" },
+    el("table", {}, el("thead", {}, el("tr", {}, el("td"), heads)), el("tbody", {}, rows, adding)));
+}
+
+function bill(title, lines, total, currency, ...rest) {
+  const row = (line) => el("li", {},
+    el("span", {}, `${line.quantity} × ${line.title}`, el("small", {}, optionsOf(line))),
+    el("span", {}, money(amountOf(line), currency)));
+  const sum = el("li.total", {}, el("span", {}, "Total", el("small", {}, "before any shipping or tax")), money(total, currency));
+  return el("div.bill", {}, el("h2", {}, title), el("ul", {}, lines.map(row), sum), rest);
+}
+
+function confirmation(turn, shop) {
+  const yes = button(".primary", { onclick: () => shop.confirm(turn.summary_id) }, "Place the order");
+  return bill("Your order", turn.cart.lines, turn.cart.subtotal, shop.currency,
+    el("p.specs", {}, turn.closing.split("\n\n").at(-1)),
+    el("div.choices.while-current", {}, yes, button("", { onclick: () => shop.say("not yet") }, "Not yet")));
+}
+
+export function receipt(order) {
+  const label = (at) => (order.links.length > 1 ? `Pay for item ${at + 1}` : "Pay at the store");
+  const paying = order.status === "placed" && order.links.map((url, at) => link(".button.primary", url, label(at)));
+  const title = `Order ${order.id}${order.status === "placed" ? "" : " (cancelled)"}`;
+  return bill(title, order.lines, order.total, order.currency, paying?.length > 0 && el("div.choices", {}, paying));
+}
+
+// Only what is said of an order has links: elsewhere an address could be the shopper's own words, quoted back.
+function words(text, isOfAnOrder) {
+  const parts = isOfAnOrder ? text.split(/(https?:\/\/\S+)/) : [text];
+  return text.trim() && el("p.words", {}, parts.map((part, at) => (at % 2 ? link("", part, part) : part)));
+}
+
+// A quoted passage is set apart where the reply has it.
+function cited(text, sources, isOfAnOrder) {
+  const [source, ...others] = sources;
+  const quote = source && ` “${source.title}”: ${source.text}`;
+  const at = source ? text.indexOf(quote) : -1;
+  if (at < 0) return words(text, isOfAnOrder);
+  const passage = el("blockquote", {}, el("cite", {}, source.title), el("p.words", {}, source.text));
+  return [words(`${text.slice(0, at)}:`), passage, cited(text.slice(at + quote.length).trim(), others, isOfAnOrder)];
+}
+
+export function answer(turn, shop) {
+  const cards = turn.products.length ? turn.products : turn.nearest;
+  const isList = cards.length > 0 && !turn.comparison && (turn.intents.includes("search") || !turn.intents.includes("product_question"));
+  const isDrawn = isList || turn.comparison || (turn.awaiting_confirmation && !cards.length);
+  const isOfAnOrder = turn.intents.some((intent) => intent === "order" || intent === "checkout");
+  const drawn = cards.map((card, at) => cardOf(card, isList && at + 1, shop, cards.length > 1));
+  return el("div.answer", { tabindex: -1 },
+    el("span.unseen", {}, "Assistant: "),
+    cited(isDrawn ? turn.lead : turn.reply, turn.sources, isOfAnOrder),
+    turn.comparison ? table(turn, shop) : cards.length > 0 && el("ol.cards", {}, drawn),
+    turn.awaiting_confirmation ? confirmation(turn, shop) : isDrawn && words(turn.closing),
+    turn.order && receipt(turn.order));
+}

@@ -1,0 +1,101 @@
+"""An assistant that strangers may use: it issues their threads, refuses any other, and lets old ones go."""
+
+import secrets
+from collections.abc import Callable, Sequence
+from time import time
+from typing import Any
+
+from shelftalk.app import Assistant
+from shelftalk.catalog_db.guestbook import Guestbook
+from shelftalk.errors import UnknownThread
+from shelftalk.server.watching import note_turn
+from shelftalk.settings import Settings
+from shelftalk.state.commands import Command
+from shelftalk.state.turn import Request, Turn
+from shelftalk.state.views import ProductView, ThreadView
+from shelftalk.tools.looking import product_view
+
+DAY_S = 24 * 3600
+SWEEP = 200
+
+
+class Storefront:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.assistant = Assistant(
+            settings.store,
+            model=settings.model,
+            fallback_model=settings.fallback_model,
+            daily_tokens=settings.served_daily_tokens,
+        )
+        self.catalog, self.shop = self.assistant.services.catalog, self.assistant.desk.shop
+        self.book = Guestbook(self.catalog.folder, self.catalog.database_url)
+        self._lifetime_s = settings.thread_days * DAY_S
+
+    def issue(self, note: dict[str, Any] | None = None) -> str:
+        """The id is the only key to its thread, so it is as long as a password."""
+        self.book.issue(thread_id := secrets.token_urlsafe(24), note or {})
+        return thread_id
+
+    def admit(self, thread_id: str) -> dict[str, Any]:
+        """What was noted on a thread. The refusal is the same for one that never was, and one that has gone."""
+        issued = self.book.find(thread_id)
+        if not issued or issued.used_at < time() - self._lifetime_s:
+            raise UnknownThread(
+                "This server did not issue that thread_id, or it has expired. Leave it out to start anew."
+            )
+        if issued.used_at < time() - self._lifetime_s / 1000:  # which spares most turns a write
+            self.book.touch(thread_id)
+        return issued.note
+
+    def answer(self, request: Request, on_step: Callable[[str], object] | None = None) -> Turn:
+        options: dict[str, Any] = {"limit": request.limit, "profile": request.profile, "on_step": on_step}
+        return self._on(
+            request.thread_id, request.message, lambda thread: self.assistant.send(request.message, thread, **options)
+        )
+
+    def perform(self, thread_id: str | None, commands: Sequence[Command], said: str, limit: int | None = None) -> Turn:
+        return self._on(
+            thread_id, said, lambda thread: self.assistant.perform(commands, thread, said=said, limit=limit)
+        )
+
+    def _on(self, thread_id: str | None, message: str, take_turn: Callable[[str], Turn]) -> Turn:
+        if thread_id is not None:
+            self.admit(thread_id)
+        turn = take_turn(thread_id or self.issue())
+        if thread_id and not self.book.find(thread_id):  # deleted while this turn waited, which wrote it again
+            self.assistant.delete_thread(thread_id)
+        note_turn(turn, message if self.settings.log_messages else None)
+        return turn
+
+    def view(self, thread_id: str) -> ThreadView:
+        self.admit(thread_id)
+        return self.assistant.view(thread_id)
+
+    def product(self, product_id: str) -> ProductView | None:
+        with self.catalog.reading() as shelf:
+            return product_view(product_id, shelf)
+
+    def delete(self, thread_id: str) -> None:
+        self.admit(thread_id)
+        self._erase(thread_id)
+
+    def sweep(self) -> int:
+        """Erase the threads that have expired, and return how many those were."""
+        self.book.drop_old_replies()
+        count = 0
+        while expired := self.book.unused_since(time() - self._lifetime_s, SWEEP):
+            for thread_id in expired:
+                self._erase(thread_id)
+            count += len(expired)
+        return count
+
+    def _erase(self, thread_id: str) -> None:
+        # Before, so that a crash leaves it listed for the sweep; and after, for a turn that ran in between.
+        self.assistant.delete_thread(thread_id)
+        self.book.forget(thread_id)
+        self.assistant.delete_thread(thread_id)
+
+    def close(self) -> None:
+        self.book.close()
+        self.assistant.close()

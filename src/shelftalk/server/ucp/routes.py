@@ -1,0 +1,110 @@
+"""The REST binding. An outcome such as "not found" is a 200 with messages, as the protocol has it.
+
+The agent's profile, whose address comes in `UCP-Agent`, is never fetched: every agent gets every capability.
+"""
+
+from collections.abc import Callable
+from hashlib import sha256
+
+from fastapi import APIRouter, HTTPException, Request
+from fastapi.responses import JSONResponse
+
+from shelftalk.catalog_db.guestbook import Reply
+from shelftalk.server.guard import client_of
+from shelftalk.server.queues import Queues
+from shelftalk.server.storefront import Storefront
+from shelftalk.server.ucp import catalog, shapes
+from shelftalk.server.ucp.sessions import Kind, Sessions
+from shelftalk.server.ucp.shapes import Json
+
+SHORTEST_KEY = 16  # a shorter one could be guessed, so it counts only from the same address
+
+
+def ucp_routes(front: Storefront, queues: Queues) -> APIRouter:
+    routes = APIRouter(tags=["Universal Commerce Protocol"])
+
+    def home(request: Request) -> str:
+        return front.settings.public_url or str(request.base_url).rstrip("/")
+
+    async def on_session(
+        request: Request, kind: Kind, thread_id: str | None, work: Callable[[Sessions], Json]
+    ) -> JSONResponse:
+        """A request with an Idempotency-Key is carried out once, and for a day its repeats get the same reply."""
+        key = _key_of(request) if request.method != "GET" else ""
+        digest, sessions = sha256(await request.body()).hexdigest(), Sessions(front, kind, home(request))
+        is_creation = request.method == "POST" and "thread_id" not in request.path_params
+
+        def once() -> Reply:
+            with front.assistant.holding(thread_id or key or digest):
+                if not (reply := front.book.reply(key) if key else None):
+                    body = work(sessions)
+                    reply = Reply(digest, 201 if is_creation and "id" in body else 200, body)
+                    if key:
+                        front.book.keep_reply(key, reply)
+            if reply.request != digest:
+                raise HTTPException(409, "That Idempotency-Key was used for another request. Send a new one.")
+            return reply
+
+        reply = await queues.run(thread_id, once)
+        return JSONResponse(reply.body, reply.status)
+
+    @routes.get("/.well-known/ucp")
+    async def profile(request: Request) -> JSONResponse:
+        return JSONResponse(shapes.profile(f"{home(request)}/ucp"), headers={"cache-control": "public, max-age=300"})
+
+    @routes.post("/ucp/catalog/search")
+    async def search_catalog(body: shapes.SearchRequest) -> Json:
+        def read() -> Json:
+            with front.catalog.reading() as shelf:
+                return catalog.search(body, shelf, front.assistant.services.searcher)
+
+        return await queues.run(None, read)
+
+    @routes.post("/ucp/catalog/lookup")
+    def lookup_catalog(body: shapes.LookupRequest) -> Json:
+        with front.catalog.reading() as shelf:
+            return catalog.look_up(body, shelf)
+
+    @routes.post("/ucp/catalog/product")
+    def get_product(body: shapes.ProductRequest) -> Json:
+        with front.catalog.reading() as shelf:
+            return catalog.get_product(body, shelf)
+
+    @routes.post("/ucp/carts", status_code=201)
+    async def create_cart(request: Request, body: shapes.CartRequest) -> JSONResponse:
+        return await on_session(request, "cart", None, lambda own: own.create(body.line_items))
+
+    @routes.post("/ucp/checkout-sessions", status_code=201)
+    async def create_checkout(request: Request, body: shapes.CheckoutRequest) -> JSONResponse:
+        if cart_id := body.cart_id:
+            return await on_session(request, "checkout", cart_id, lambda own: own.create_from(cart_id))
+        return await on_session(request, "checkout", None, lambda own: own.create(body.line_items))
+
+    @routes.post("/ucp/checkout-sessions/{thread_id}/complete")
+    async def complete_checkout(request: Request, thread_id: str) -> JSONResponse:
+        return await on_session(request, "checkout", thread_id, lambda own: own.complete(thread_id))
+
+    def add_common(kind: Kind, path: str) -> None:
+        @routes.get(path, name=f"get_{kind}")
+        async def get(request: Request, thread_id: str) -> JSONResponse:
+            return await on_session(request, kind, thread_id, lambda own: own.get(thread_id))
+
+        @routes.put(path, name=f"update_{kind}")
+        async def update(request: Request, thread_id: str, body: shapes.CartRequest) -> JSONResponse:
+            return await on_session(request, kind, thread_id, lambda own: own.update(thread_id, body.line_items))
+
+        @routes.post(f"{path}/cancel", name=f"cancel_{kind}")
+        async def cancel(request: Request, thread_id: str) -> JSONResponse:
+            return await on_session(request, kind, thread_id, lambda own: own.cancel(thread_id))
+
+    add_common("cart", "/ucp/carts/{thread_id}")
+    add_common("checkout", "/ucp/checkout-sessions/{thread_id}")
+    return routes
+
+
+def _key_of(request: Request) -> str:
+    if not (key := request.headers.get("idempotency-key", "")):
+        return ""
+    sender = client_of(request.scope) if len(key) < SHORTEST_KEY else ""
+    scope = key, sender, request.headers.get("ucp-agent"), request.method, request.scope["path"]
+    return sha256(repr(scope).encode(errors="replace")).hexdigest()

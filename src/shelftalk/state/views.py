@@ -1,0 +1,54 @@
+"""What can be read without taking a turn."""
+
+from typing import Literal
+
+from shelftalk.money import Exact
+from shelftalk.state.constraints import Frozen
+from shelftalk.state.orders import Order
+from shelftalk.state.turn import Cart, Preference
+
+
+class Message(Frozen):
+    role: Literal["shopper", "assistant"]
+    text: str
+
+
+class ThreadView(Frozen):
+    """A conversation as it stands, with its cart at today's prices."""
+
+    thread_id: str
+    messages: list[Message]
+    preferences: list[Preference]
+    cart: Cart
+    currency: str
+    changes: list[str]  # to the cart's prices and stock, since the last turn
+    awaiting_confirmation: bool
+    summary_id: str  # of this cart; empty when it has no lines
+    orders: list[Order]
+
+
+class VariantView(Frozen):
+    id: str
+    sku: str
+    options: dict[str, str]
+    price: Exact | None  # None for "price on request"
+    list_price: Exact | None
+    price_from: bool
+    in_stock: bool
+    image: str
+
+
+class ProductView(Frozen):
+    """A product with all its variants. It says whether each is in stock, and never how many are."""
+
+    id: str
+    title: str
+    brand: str
+    category: str
+    description: str
+    url: str
+    image: str
+    currency: str
+    attributes: dict[str, str]
+    options: dict[str, list[str]]  # each one's values, with S before M
+    variants: list[VariantView]
