@@ -2,11 +2,13 @@ import csv
 import os
 import subprocess
 import sys
+from functools import cache
 from itertools import product
 from uuid import uuid4
 
 import pytest
 from hypothesis import HealthCheck, settings
+from servers import Postgres, postgres_programs
 
 os.environ["LANGGRAPH_STRICT_MSGPACK"] = "true"
 for name in [name for name in os.environ if name.startswith(("SHELFTALK_", "OPENAI_", "GOOGLE_", "GEMINI_"))]:
@@ -14,6 +16,7 @@ for name in [name for name in os.environ if name.startswith(("SHELFTALK_", "OPEN
 os.environ["SHELFTALK_EMBEDDINGS"] = "none"  # the tests of vectors choose their own
 
 from shelftalk import Assistant, import_catalog  # noqa: E402
+from shelftalk.catalog_db.catalog import Catalog  # noqa: E402
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck)
 settings.load_profile("seeded")
@@ -94,6 +97,51 @@ def shelftalk(*arguments, stdin=b""):
     return subprocess.run(command, input=stdin, capture_output=True, timeout=120, check=False)
 
 
+def pytest_addoption(parser):
+    parser.addoption("--postgres", action="store_true", help="keep every store in PostgreSQL")
+    parser.addoption("--ucp-schemas", metavar="DIR", help="check every UCP response against the schemas there")
+    parser.addoption("--everything", action="store_true", help="fail, and do not skip, where a program is missing")
+
+
+def pytest_runtest_setup(item):
+    if item.config.getoption("--postgres") and item.get_closest_marker("sqlite"):
+        pytest.skip("it works on SQLite's files")
+
+
+def needs(found, what, request):
+    if not found:
+        (pytest.fail if request.config.getoption("--everything") else pytest.skip)(f"it needs {what}")
+    return found
+
+
+@pytest.fixture(scope="session")
+def postgres(request):
+    needs(postgres_programs(), "PostgreSQL", request)
+    with Postgres() as cluster:
+        yield cluster
+
+
+@pytest.fixture(scope="session", autouse=True)
+def databases(request):
+    """With --postgres, each store's folder has a database, and a subprocess gets that of the last one opened."""
+    with pytest.MonkeyPatch.context() as patch:
+        if request.config.getoption("--postgres"):
+            cluster, opening = request.getfixturevalue("postgres"), Catalog.__init__
+            url_of = cache(lambda folder: cluster.new_database())
+
+            def in_postgres(self, folder, _="", chroma_url=""):
+                patch.setenv("SHELFTALK_DATABASE_URL", url := url_of(folder.resolve()))
+                opening(self, folder, url, chroma_url)
+
+            patch.setattr(Catalog, "__init__", in_postgres)
+        yield
+
+
+@pytest.fixture(autouse=True)
+def no_database_is_left_over():
+    os.environ.pop("SHELFTALK_DATABASE_URL", None)
+
+
 @pytest.fixture(scope="session", autouse=True)
 def home(tmp_path_factory):
     os.environ["SHELFTALK_HOME"] = str(tmp_path_factory.mktemp("home"))
@@ -114,6 +162,7 @@ def laptop_assistant(laptop_store):
 
 @pytest.fixture(scope="session")
 def sample_assistant(home):
+    os.environ.pop("SHELFTALK_DATABASE_URL", None)
     with Assistant() as assistant:
         yield assistant
 

@@ -117,6 +117,7 @@ def test_a_change_in_the_moment_before_the_order_is_caught_too(gear, store, monk
     assert (turn.order, turn.awaiting_confirmation, turn.cart.subtotal) == (None, True, 100)
 
 
+@pytest.mark.sqlite
 def test_a_locked_store_orders_nothing_and_keeps_the_summary(gear, store, monkeypatch):
     monkeypatch.setattr(catalog, "LOCK_WAIT_S", 0.05)
     with Assistant(store) as assistant, closing(sqlite3.connect(store / "catalog.db")) as other:
@@ -238,6 +239,7 @@ def test_the_webhook_is_signed_and_sent_until_it_is_taken(store, monkeypatch):
     assert (events[0]["data"]["total"], list_orders(store)[0].webhook) == (13, "delivered")
 
 
+@pytest.mark.sqlite
 def test_a_store_of_format_1_opens_whole_and_takes_orders(gear, store):
     gear.say("gloves under $50")
     before = list(export_catalog(store))

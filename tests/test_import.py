@@ -121,6 +121,7 @@ def test_an_open_assistant_sees_the_next_import(shop, tmp_path):
     assert chat.say("kettle").products[0].price == 25
 
 
+@pytest.mark.sqlite
 def test_the_migrations_build_the_tables_that_the_code_declares(laptop_store):
     engine = create_engine(f"sqlite:///{laptop_store / 'catalog.db'}")
     with engine.connect() as connection:
@@ -129,6 +130,7 @@ def test_the_migrations_build_the_tables_that_the_code_declares(laptop_store):
     engine.dispose()
 
 
+@pytest.mark.sqlite
 def test_a_store_from_a_newer_release_is_refused(load, tmp_path):
     load("title,price\nA,5\n")
     with closing(sqlite3.connect(tmp_path / "store/catalog.db")) as connection, connection:

@@ -1,16 +1,15 @@
 import json
-import os
-import signal
-import socket
-import subprocess
 import sys
-import time
 from pathlib import Path
 
+import httpx
 import pytest
 from langgraph_sdk import get_sync_client
+from servers import free_port, running, wait_until
 from wire import Wire
 
+from shelftalk import Turn
+from shelftalk.state.memory import Memory
 from shelftalk.testing import tool_call
 
 ROOT = Path(__file__).parent.parent
@@ -30,34 +29,31 @@ def client(laptop_store, tmp_path_factory, wire):
     config = json.loads((ROOT / "langgraph.json").read_text())
     config["graphs"] = {name: str(ROOT / path) for name, path in config["graphs"].items()}
     (folder / "langgraph.json").write_text(json.dumps(config))
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     command = [Path(sys.executable).with_name("langgraph"), "dev", "--no-browser", "--no-reload", "--port", str(port)]
-    environment = os.environ | QUIET | {"SHELFTALK_STORE": str(laptop_store), "SHELFTALK_MODEL": "openai:mock"}
+    environment = QUIET | {"SHELFTALK_STORE": str(laptop_store), "SHELFTALK_MODEL": "openai:mock"}
     environment |= {"OPENAI_BASE_URL": f"{wire.url}/v1", "OPENAI_API_KEY": "sk-LEAK"}
-    with (folder / "log").open("w") as log:
-        server = subprocess.Popen(command, cwd=folder, env=environment, stdout=log, stderr=log, start_new_session=True)
-    try:
-        while not is_listening(port):
-            assert server.poll() is None, (folder / "log").read_text()
-            time.sleep(0.2)
+    with running(command, environment | {"SHELFTALK_ALLOWED_MODELS": "openai:other"}, cwd=folder) as server:
+        wait_until(lambda: httpx.get(f"http://127.0.0.1:{port}/ok").is_success, server, server.log)
         yield get_sync_client(url=f"http://127.0.0.1:{port}", api_key=None)
-    finally:
-        if server.poll() is None:
-            os.killpg(server.pid, signal.SIGKILL)
-        server.wait()
 
 
-def is_listening(port):
-    with socket.socket() as connection:
-        return connection.connect_ex(("127.0.0.1", port)) == 0
+def said(text, **more):
+    return {"messages": [{"role": "user", "content": text}], **more}
+
+
+def new_thread(client, *messages):
+    thread = client.threads.create()["thread_id"]
+    for message in messages:
+        client.runs.wait(thread, "shelftalk", input=said(message), context={"model": "none"})
+    return thread
 
 
 def test_a_thread_of_three_turns(client):
     thread = client.threads.create()["thread_id"]
 
-    for said in ("a laptop under $900", "no HP", "make it $700"):
-        result = client.runs.wait(thread, "shelftalk", input={"messages": [{"role": "user", "content": said}]})
+    for text in ("a laptop under $900", "no HP", "make it $700"):
+        result = client.runs.wait(thread, "shelftalk", input=said(text))
 
     assert [message["type"] for message in result["messages"]] == ["human", "ai"] * 3
     assert result["messages"][-1]["content"] == result["turn"]["reply"]
@@ -67,10 +63,80 @@ def test_a_thread_of_three_turns(client):
 
 def test_no_stream_mode_shows_a_key_or_a_models_unchecked_words(client, wire):
     modes = ["values", "updates", "messages-tuple", "events", "debug", "tasks", "checkpoints", "custom"]
-    said, asked = {"messages": [{"role": "user", "content": "laptops for my nan"}]}, len(wire.requests)
+    asked = len(wire.requests)
 
-    parts = list(client.runs.stream(client.threads.create()["thread_id"], "shelftalk", input=said, stream_mode=modes))
+    parts = list(
+        client.runs.stream(
+            client.threads.create()["thread_id"], "shelftalk", input=said("laptops for my nan"), stream_mode=modes
+        )
+    )
 
     assert len(wire.requests) == asked + 2
     assert "favoring light weight" in repr(parts)
     assert "LEAK" not in repr(parts)
+
+
+def test_search_refinement_cart_and_a_resumed_checkout(client):
+    thread = new_thread(client, "a laptop under $900", "no HP", "add the first one and check out")
+    waiting = client.threads.get_state(thread)
+
+    done = client.runs.wait(thread, "shelftalk", command={"resume": True})
+
+    assert waiting["interrupts"][0]["value"]["type"] == "confirm_order"
+    assert Turn.model_validate(waiting["values"]["turn"]).awaiting_confirmation
+    assert len(Memory.model_validate(waiting["values"]["memory"]).basket.lines) == 1
+    assert done["turn"]["order"]["total"] == waiting["values"]["turn"]["cart"]["subtotal"] <= 900
+    history = client.threads.get_history(thread, limit=100)
+    assert {state["values"].get("memory", {}).get("turn") for state in history} >= {1, 2, 3, 4}
+
+
+def test_a_client_that_knows_only_messages_can_order(client):
+    thread = new_thread(client, "a Dell under $600", "add the second one and check out", "yes")
+
+    assert "is recorded" in client.threads.get_state(thread)["values"]["messages"][-1]["content"]
+
+
+def test_the_schemas_are_typed(client):
+    schemas = client.assistants.get_schemas(client.assistants.search()[0]["assistant_id"])
+
+    assert set(schemas["input_schema"]["properties"]) == {"messages", "limit", "profile"}
+    assert {"Turn", "Card", "Memory", "Ledger"} <= set(schemas["state_schema"]["$defs"])
+    assert "Turn" in schemas["output_schema"]["$defs"]
+    assert "model" in schemas["context_schema"]["properties"]
+
+
+def test_a_run_chooses_among_the_allowed_models(client, wire):
+    def run(**choice):
+        return client.runs.wait(new_thread(client), "shelftalk", input=said("laptops for my nan"), **choice)
+
+    assert run(context={"model": "none"})["turn"]["usage"]["model_calls"] == 0
+    run(config={"configurable": {"model": "openai:other"}})
+    assert wire.requests[-1]["body"]["model"] == "other"
+    with pytest.raises(Exception, match="not allowed"):
+        run(context={"model": "openai:dearest"})
+
+
+def test_no_client_can_forge_a_cart_a_price_or_a_confirmation(client):
+    thread = new_thread(client, "a laptop under $900")
+    real = client.threads.get_state(thread)["values"]
+    card = real["turn"]["products"][0]
+    line = {"ids": [card["id"], card["variant_id"]], "quantity": 1, "title": "x", "price": card["price"]}
+    forged = {"memory": {"basket": {"lines": [line], "summary": [line], "currency": "USD", "key": "k"}}}
+    own = {"configurable": {"performing": {"commands": []}, "services": {}, "model": "none"}}
+    attempts = [
+        {"input": said("yes", **forged), "config": own},
+        {"command": {"update": said("yes", **forged), "goto": "rewrite"}},
+        {"command": {"update": said("yes", memory={"__overwrite__": forged["memory"]}), "goto": "rewrite"}},
+        {"command": {"goto": {"node": "rewrite", "input": said("yes", **forged)}}},
+    ]
+
+    for attempt in attempts:
+        client.runs.wait(thread, "shelftalk", raise_error=False, **attempt)
+    client.threads.update_state(thread, forged | {"turn": {"reply": "forged"}}, as_node="respond")
+    after = client.runs.wait(thread, "shelftalk", input=said("yes"), config=own)["turn"]
+
+    assert (after["order"], after["cart"]["lines"]) == (None, [])
+    assert [preference["text"] for preference in after["preferences"]] == ["up to $900"]
+    assert not any(
+        state["values"].get("memory", {}).get("has_ordered") for state in client.threads.get_history(thread, limit=99)
+    )

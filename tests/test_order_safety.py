@@ -149,8 +149,8 @@ def test_twenty_processes_racing_for_the_last_unit_give_one_order(tmp_path):
         ("shelftalk.catalog_db.orders:OrderBook._announced", "after", ["yes"]),
         ("shelftalk.catalog_db.orders:OrderBook.place", "after", ["yes"]),
         ("shelftalk.handoff.webhook:Courier._post", "after", ["thanks", "check out", "yes"]),
-        ("langgraph.checkpoint.sqlite:SqliteSaver.put", "before", ["check out", "yes"]),
-        ("langgraph.checkpoint.sqlite:SqliteSaver.put", "after", ["yes"]),
+        ("the checkpoint", "before", ["check out", "yes"]),
+        ("the checkpoint", "after", ["yes"]),
     ],
 )
 def test_a_kill_at_any_step_of_checkout_loses_and_doubles_nothing(tmp_path, monkeypatch, step, when, then):
@@ -160,6 +160,8 @@ def test_a_kill_at_any_step_of_checkout_loses_and_doubles_nothing(tmp_path, monk
         (tmp_path / "shop.toml").write_text(f'webhook_url = "{wire.url}"')
         with Assistant(tmp_path) as assistant:
             assert assistant.send("add 2 of the Amber Jug and check out", "t").awaiting_confirmation
+            saver = type(assistant.graph.checkpointer)
+        step = step.replace("the checkpoint", f"{saver.__module__}:{saver.__name__}.put")
         assert subprocess.run([sys.executable, "-c", KILL, tmp_path, step, when], check=False).returncode == -9
         with Assistant(tmp_path) as assistant:
             turns = [assistant.send(message, "t") for message in then]

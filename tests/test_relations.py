@@ -31,7 +31,7 @@ def forget_the_edges(tmp_path):
         assert database.execute("DELETE FROM edge").rowcount
 
 
-@pytest.mark.parametrize("edges", [True, False])
+@pytest.mark.parametrize("edges", [True, pytest.param(False, marks=pytest.mark.sqlite)])
 @pytest.mark.parametrize(
     "messages",
     [
@@ -104,7 +104,7 @@ def test_like_that_one_but_lighter(chat):
     assert any(want.startswith("less than") for want in wants(turn))
 
 
-@pytest.mark.parametrize("edges", [True, False])
+@pytest.mark.parametrize("edges", [True, pytest.param(False, marks=pytest.mark.sqlite)])
 def test_a_cheaper_alternative_is_the_most_alike(shop, tmp_path, edges):
     chat = shop(OFFICE)
     edges or forget_the_edges(tmp_path)

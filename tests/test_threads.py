@@ -26,6 +26,7 @@ def test_a_thread_goes_on_after_a_restart_with_its_types(laptop_store):
     assert wants(asked) == {"up to $900.50", "no HP"}
 
 
+@pytest.mark.sqlite
 def test_checkpoints_grow_linearly(chat, laptop_store):
     def stored_after_more_turns():
         for n in range(25):

@@ -1,5 +1,8 @@
 """With a provider's real client, against a loopback server whose vectors know a few meanings."""
 
+from servers import chroma, free_port
+from shelftalk.catalog_db import vector_server
+from shelftalk.search import meaning
 import json
 import logging
 import shutil
@@ -133,3 +136,19 @@ def test_the_default_model_knows_what_a_thing_is_for(tmp_path, monkeypatch):
     import_catalog(ROWS, tmp_path)
     with Assistant(tmp_path) as assistant:
         assert ids(assistant.send("something for boiling water"))[0] == "k"
+
+
+def test_a_chroma_server_holds_the_vectors_and_may_go_away(wire, tmp_path, monkeypatch):
+    monkeypatch.setattr(vector_server, "FRESH_S", 0)
+    monkeypatch.setattr(meaning, "RETRY_S", 0)
+    port, store = free_port(), tmp_path / "store"
+    monkeypatch.setenv("SHELFTALK_CHROMA_URL", f"http://127.0.0.1:{port}/shop-1")
+    assert "not updated" in import_catalog(ROWS, store).vectors
+    with Assistant(store) as assistant:
+        with chroma(tmp_path / "chroma", port):
+            assert [embed_catalog(store), embed_catalog(store), embed_catalog(store, afresh=True)] == [5, 0, 5]
+            assert ids(assistant.send("something for tea", "up"))[0] == "k"
+        assert ids(assistant.send("a steel thing", "down"))[0] == "k"
+        with chroma(tmp_path / "chroma", port):
+            assert ids(assistant.send("something with a glow", "back"))[0] == "l"
+    assert not (store / "vectors").exists()

@@ -141,6 +141,7 @@ class Row(Frozen):
 class Comparison(Frozen):
     rows: list[Row]
     verdict: str
+    places: list[int] = []  # of each product in the last list, which the verdict goes by; 0 if it is not in it
 
 
 class Usage(Frozen):

@@ -9,7 +9,7 @@ from shelftalk.catalog_db.shelf import Item, Shelf
 from shelftalk.knowledge.packs import Direction
 from shelftalk.knowledge.units import show_quantity
 from shelftalk.money import show_money
-from shelftalk.products import BRAND, PRICE, USE_CASE, Kind
+from shelftalk.products import BRAND, CATEGORY, PRICE, USE_CASE, Kind
 from shelftalk.replies.comparisons import tag_of
 from shelftalk.replies.phrases import joined, sentence
 from shelftalk.search.plan import Weight, make_plan
@@ -106,9 +106,11 @@ def compare(subjects: Subjects, asked: list[str], purposes: list[str]) -> Compar
         facet = shelf.profile.facet(name)
         values = [subjects.shown(n, facet) for n in range(len(items))]
         is_option = facet.attribute.option and name not in cared  # the listed variant's, of several
-        if (len(set(values)) > 1 and not is_option) or name in (*asked, PRICE):
+        is_idle = is_option or (name == CATEGORY and bool(shelf.profile.sole_kind))
+        if (len(set(values)) > 1 and not is_idle) or name in (*asked, PRICE):
+            label = name if any(row.label == facet.label for row in rows) else facet.label
             rows.append(
-                Row(attribute=name, label=facet.label, values=values, best=subjects.best(facet, subjects.merit(facet)))
+                Row(attribute=name, label=label, values=values, best=subjects.best(facet, subjects.merit(facet)))
             )
     rows = rows[:MOST_ROWS]
     leaned = [c.attribute for c in subjects.wanted if c.op in (*LEANINGS, *SORTS)]
@@ -127,7 +129,8 @@ def compare(subjects: Subjects, asked: list[str], purposes: list[str]) -> Compar
                 + (row.attribute in cared[len(asked) :] and row.attribute != PRICE)
             )
     uses = joined(value for c in wanted if c.attribute == USE_CASE and not c.is_exclusion for value in c.values)
-    return Comparison(rows=rows, verdict=_verdict(subjects, rows, points, uses, is_informed=bool(wishes or asked)))
+    verdict = _verdict(subjects, rows, points, uses, is_informed=bool(wishes or asked))
+    return Comparison(rows=rows, verdict=verdict, places=subjects.places)
 
 
 def _verdict(subjects: Subjects, rows: list[Row], points: list[float], uses: str, *, is_informed: bool) -> str:

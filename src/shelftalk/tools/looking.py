@@ -1,11 +1,13 @@
 """Reading the store and a thread, which changes neither."""
 
+from shelftalk.state.ledger import Want
+from shelftalk.tools.preferences import edit
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from shelftalk.catalog_db.shelf import Item, Shelf
 from shelftalk.handoff.desk import Desk
-from shelftalk.products import web_address
+from shelftalk.products import FEATURE, PRICE, web_address
 from shelftalk.replies.phrases import describe, preferences
 from shelftalk.search.conditions import criterion_for
 from shelftalk.search.query import moved_on
@@ -90,8 +92,10 @@ class Matches:
 def matches(command: Browse, shelf: Shelf, searcher: Searcher, start: int, limit: int) -> Matches:
     """A page of the products that meet every demand. Nothing is relaxed, since no reply is there to say so."""
     memory, said, outcomes = wanting(command, Memory(turn=1), shelf)
-    results, wanted = page(moved_on(memory, said), shelf, searcher, start, limit), memory.ledger.in_force
-    is_lost = bool(command.query.strip()) and not (wanted or results.by_meaning or said)
+    memory = _with_a_word(moved_on(memory, said))
+    results, wanted = page(memory, shelf, searcher, start, limit), memory.ledger.in_force
+    is_read = memory.ledger != wanting(command.model_copy(update={"query": ""}), Memory(turn=1), shelf)[0].ledger
+    is_lost = bool(command.query.strip()) and not (is_read or results.by_meaning)
     is_empty = is_lost or results.exhausted or any(constraint.hard for constraint in results.not_carried)
     products = []
     for card in [] if is_empty else results.products:
@@ -102,3 +106,12 @@ def matches(command: Browse, shelf: Shelf, searcher: Searcher, start: int, limit
     unchecked = [describe(constraint, shelf.profile) for constraint in results.unverified]
     unchecked += ["a budget in another currency"] * (Remark("other_currency") in outcomes)
     return Matches(products, total, bool(products) and start + limit < total and results.remaining > 0, unchecked)
+
+
+def _with_a_word(memory: Memory) -> Memory:
+    """In a conversation a loose word only ranks. Here, if nothing else says what is wanted, a product must have one."""
+    wanted = [c for c in memory.ledger.in_force if not c.is_exclusion]
+    words = tuple(value for c in wanted if c.attribute == FEATURE for value in c.values)
+    if not words or any(c.hard and c.attribute != PRICE for c in wanted):
+        return memory
+    return edit(memory, Want(Constraint(attribute=FEATURE, values=words)))

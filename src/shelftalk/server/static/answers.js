@@ -37,7 +37,8 @@ function cardOf(card, place, shop, canCompare) {
 }
 
 function table(turn, shop) {
-  const heads = turn.products.map((card) => el("th", { scope: "col" }, picture(card, shop), el("span", {}, card.title)));
+  const title = (card, place) => el("span.title", {}, place > 0 && el("span.place", {}, `#${place}`), card.title);
+  const heads = turn.products.map((card, at) => el("th", { scope: "col" }, picture(card, shop), title(card, turn.comparison.places[at])));
   const cell = (row) => (text, at) => row.best.includes(at)
     ? el("td.best", {}, text, el("span.unseen", {}, " (best)"))
     : el(text === null ? "td.specs" : "td", {}, text ?? "not listed");
@@ -94,7 +95,7 @@ export function answer(turn, shop) {
   return el("div.answer", { tabindex: -1 },
     el("span.unseen", {}, "Assistant: "),
     cited(isDrawn ? turn.lead : turn.reply, turn.sources, isOfAnOrder),
-    turn.comparison ? table(turn, shop) : cards.length > 0 && el("ol.cards", {}, drawn),
-    turn.awaiting_confirmation ? confirmation(turn, shop) : isDrawn && words(turn.closing),
+    turn.comparison ? [words(turn.comparison.verdict), table(turn, shop)] : cards.length > 0 && el("ol.cards", {}, drawn),
+    turn.awaiting_confirmation ? confirmation(turn, shop) : isDrawn && words(turn.closing.replace(turn.comparison?.verdict ?? "", "")),
     turn.order && receipt(turn.order));
 }

@@ -72,6 +72,7 @@ async function onThread(request) {
 
 function takeTurn(said, request) {
   return enqueue(async () => {
+    byId("toast").hidden = true;
     const bubble = saying(said);
     const waiting = el("p.waiting", {}, "Reading…");
     log.append(bubble, waiting);
@@ -122,6 +123,9 @@ function stand(state, suggestions = []) {
   byId("chips").replaceChildren(...state.preferences.map(removable));
   byId("wanted").hidden = !state.preferences.length;
   byId("suggestions").replaceChildren(...suggestions.map((text) => el("li", {}, button(".suggestion", { onclick: () => shop.say(text) }, text))));
+  // The question ends the answer, and a long list would leave it out of sight of its own options.
+  const asked = suggestions.length && (state.products?.length || state.nearest?.length) && state.question?.text;
+  Object.assign(byId("asked"), { textContent: asked || "", hidden: !asked });
   byId("count").textContent = state.cart.lines.reduce((sum, line) => sum + line.quantity, 0);
 }
 
@@ -148,7 +152,7 @@ async function open() {
   log.querySelectorAll(".while-current").forEach((own) => {
     if (!(isCurrent && view.awaiting_confirmation && log.lastChild.contains(own))) own.remove();
   });
-  stand(view, isCurrent && last && !last.awaiting_confirmation ? last.suggestions : view.cart.lines.length && !isCurrent ? ["check out"] : []);
+  stand({ ...(isCurrent && last), ...view }, isCurrent && last && !last.awaiting_confirmation ? last.suggestions : view.cart.lines.length && !isCurrent ? ["check out"] : []);
   if (!last) log.append(...view.orders.map(receipt));
   if (!last && transcript.isShared && view.cart.lines.length) showCart(view.cart, view.changes.join(" "), shop);
   return log.lastChild.scrollIntoView({ block: "start" });

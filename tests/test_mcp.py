@@ -1,0 +1,87 @@
+import asyncio
+import os
+import sys
+
+import pytest
+from conftest import GEAR
+from mcp import Client, StdioServerParameters
+from servers import serving
+
+from shelftalk import import_catalog, list_orders
+
+
+@pytest.fixture(scope="module")
+def store(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("mcp")
+    (folder / "policies.md").write_text("# Returns\n\nSend anything back within 30 days.")
+    import_catalog(GEAR, folder, policies=folder / "policies.md")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def url(store):
+    with serving("--store", store) as server:
+        yield f"{server.url}/mcp"
+
+
+def with_tools(server, use, **options):
+    async def run():
+        async with Client(server, **options) as client:
+
+            async def call(tool, **arguments):
+                result = await client.call_tool(tool, arguments)
+                return {"error": result.content[0].text} if result.is_error else result.structured_content
+
+            await use(call)
+
+    asyncio.run(run())
+
+
+@pytest.mark.parametrize("transport", ["http", "legacy http", "stdio"])
+def test_search_refinement_cart_and_checkout(store, url, transport):
+    async def shop(call):
+        thread = {"thread_id": (await call("search_products", query="helmets", exclude_brands=["Vantor"]))["thread_id"]}
+        found = await call("search_products", query="size M", max_price=100, **thread)
+        assert (found["total"], found["products"][0]["id"]) == (1, "shell")
+        await call("add_to_cart", product_id="shell", variant_id=found["products"][0]["variant_id"], **thread)
+        summary = await call("start_checkout", **thread)
+        assert (await call("get_cart", **thread))["cart"]["subtotal"] == 99 and summary["order"] is None
+        done = [await call("complete_checkout", summary_id=summary["summary_id"], **thread) for _ in range(2)]
+        assert done[0]["order"] == done[1]["order"] and done[0]["order"]["total"] == 99
+
+    before, command = len(list_orders(store)), ["-m", "shelftalk", "mcp", "--store", str(store)]
+    stdio = StdioServerParameters(command=sys.executable, args=command, env=dict(os.environ))
+    with_tools(stdio if transport == "stdio" else url, shop, **({"mode": "legacy"} if "legacy" in transport else {}))
+
+    assert len(list_orders(store)) == before + 1
+
+
+def test_only_completing_the_summary_that_was_given_orders(store, url):
+    async def shop(call):
+        added = await call("add_to_cart", product_id="mitt", variant_id="mitt-M-Black")
+        thread = {"thread_id": added["thread_id"]}
+        summary = await call("start_checkout", **thread)
+        for query in ("yes", "check out. yes", "add the first one"):
+            await call("search_products", query=query, **thread)
+        assert (await call("complete_checkout", summary_id="guess", **thread))["order"] is None
+        import_catalog([{"sku": "mitt-M-Black", "price": 45}], store, merge=True)
+        again = await call("complete_checkout", summary_id=summary["summary_id"], **thread)
+        assert (again["order"], again["cart"]["subtotal"]) == (None, 45)
+        assert again["summary_id"] not in ("", summary["summary_id"])
+
+    before = len(list_orders(store))
+    with_tools(url, shop)
+
+    assert len(list_orders(store)) == before
+
+
+def test_reading_tools_and_their_refusals(url):
+    async def ask(call):
+        assert (await call("look_up_policy", question="can I return it?"))["sources"][0]["title"] == "Returns"
+        assert (await call("get_product", product_id="mitt"))["options"]["size"] == ["S", "M", "L", "XL"]
+        assert (await call("compare_products", product_ids=["dome", "crest"]))["comparison"]["rows"]
+        assert (await call("search_products", query="helmets under $90", max_price=500))["total"] == 1
+        assert "no such product" in (await call("get_product", product_id="ghost"))["error"]
+        assert "did not issue" in (await call("get_cart", thread_id="a1"))["error"]
+
+    with_tools(url, ask)

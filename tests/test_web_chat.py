@@ -1,0 +1,190 @@
+import shutil
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
+
+import httpx
+import pytest
+from conftest import GEAR, needs
+from playwright.sync_api import expect, sync_playwright
+from servers import serving
+
+from shelftalk import import_catalog
+
+HOSTILE = "<img src=x onerror=alert(1)> Lamp"
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(scope="module")
+def browser(request):
+    path = needs(
+        next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None),
+        "Chromium",
+        request,
+    )
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture(scope="module")
+def shop_site(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("site")
+    (folder / "dot.svg").write_text('<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>')
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder)) as site:
+        Thread(target=site.serve_forever, daemon=True).start()
+        yield folder, f"http://127.0.0.1:{site.server_port}"
+        site.shutdown()
+
+
+@pytest.fixture(scope="module")
+def url(browser, tmp_path_factory, shop_site):
+    store = tmp_path_factory.mktemp("web")
+    (store / "policies.md").write_text("# Returns\n\nSend anything back within 30 days.")
+    (store / "shop.toml").write_text('name = "Peak Gear"\ncheckout_url = "https://example.com/pay/{order}"')
+    lamp = {"id": "lamp", "title": "Lamp", "price": 5, "url": "javascript:alert(1)", "image": "javascript:alert(1)"}
+    rows = [row | {"image": f"{shop_site[1]}/dot.svg"} for row in GEAR]
+    import_catalog([*rows, lamp | {"title": HOSTILE, "category": "Lamps"}], store, policies=store / "policies.md")
+    with serving("--store", store, SHELFTALK_ALLOWED_ORIGINS=shop_site[1]) as server:
+        yield server.url
+
+
+@pytest.fixture
+def page(browser, url):
+    """It fails a test on any script error, alert, breach of the page's policy, or request off this machine."""
+    context, faults = browser.new_context(viewport={"width": 360, "height": 700}), []
+    page = context.new_page()
+    page.on("pageerror", faults.append)
+    page.on("dialog", faults.append)
+    page.on("console", lambda message: "Security Policy" in message.text and faults.append(message.text))
+    page.on("request", lambda request: "//127.0.0.1:" in request.url or faults.append(request.url))
+    page.goto(url)
+    expect(page.get_by_role("heading", name="Peak Gear")).to_be_visible()
+    yield page
+    context.close()
+    assert faults == []
+
+
+def say(page, message):
+    count = page.locator(".answer").count()
+    page.get_by_label("Your message").fill(message)
+    page.get_by_label("Your message").press("Enter")
+    expect(answer := page.locator(".answer").nth(count)).to_be_visible()
+    return answer
+
+
+def press(within, name):
+    within.get_by_role("button", name=name).last.click()
+
+
+def test_search_refinement_cart_and_checkout_across_a_reload(page):
+    expect(say(page, "helmets").locator(".card")).to_have_count(3)
+    listed = say(page, "under $100")
+    expect(listed.locator(".card img")).to_have_count(2)
+    press(listed, "Choose options: Dome Helmet")
+    picker = page.get_by_role("dialog", name="Dome Helmet")
+    expect(picker.get_by_role("button", name="Choose size")).to_be_disabled()
+    picker.get_by_label("M (sold out)").check()
+    expect(picker.get_by_role("button", name="Sold out")).to_be_disabled()
+    picker.get_by_role("radio", name="S", exact=True).check()
+    press(picker, "Add to cart")
+    press(page, "Cart 1")
+    press(page, "One more")
+    expect(page.get_by_role("dialog").locator(".total")).to_contain_text("$179.98")
+    press(page.get_by_role("dialog"), "Check out")
+    expect(page.get_by_role("button", name="Place the order")).to_be_visible()
+
+    page.reload()
+    expect(page.locator(".card")).to_have_count(5)
+    press(page, "Place the order")
+
+    expect(page.get_by_role("link", name="Pay at the store")).to_have_attribute("href", "https://example.com/pay/1001")
+    expect(page.get_by_role("button", name="Place the order")).to_have_count(0)
+    assert page.evaluate("scroller.scrollWidth <= innerWidth && document.body.scrollWidth <= innerWidth")
+
+
+def test_chips_suggestions_misses_comparison_and_citation(page):
+    page.get_by_role("button", name="Helmets", exact=True).click()
+    expect(page.locator(".card")).to_have_count(3)
+    expect(say(page, "under $20").locator(".unmet").first).to_contain_text("over your budget")
+    press(page, "Remove up to $20")
+    expect(page.get_by_role("list", name="Looking for").get_by_role("button")).to_have_count(1)
+    for name in ("Shell", "Crest"):
+        page.get_by_label(f"Compare {name} Helmet").last.check()
+    press(page, "Compare 2 products")
+
+    expect(page.get_by_role("row", name="price").locator(".best")).to_contain_text("$99")
+    expect(say(page, "can I return it?").locator("blockquote cite")).to_have_text("Returns")
+
+
+def test_by_keyboard_alone(page):
+    def tab_to(name, key="Tab"):
+        for _ in range(40):
+            page.keyboard.press(key)
+            if page.evaluate("document.activeElement.ariaLabel ?? document.activeElement.innerText").startswith(name):
+                return page.keyboard.press("Enter")
+        raise AssertionError(f"{name} cannot be reached")
+
+    page.keyboard.type("wax\n")
+    expect(page.get_by_role("status")).to_contain_text("shown")
+    tab_to("Add to cart: Glide Wax", "Shift+Tab")
+    expect(page.get_by_role("status")).to_contain_text("Added")
+    tab_to("check out")
+    expect(page.get_by_role("button", name="Not yet")).to_be_visible()
+    tab_to("Not yet")
+
+    expect(page.get_by_role("status")).to_contain_text("nothing is ordered")
+
+
+def test_a_catalogs_and_a_shoppers_text_stay_text(page):
+    card = say(page, "lamps <script>alert(1)</script>").locator(".card").first
+
+    expect(card.get_by_role("heading")).to_have_text(HOSTILE)
+    assert card.locator("a, img").count() == 0
+
+
+def test_a_lost_connection_can_be_retried_and_a_new_chat_deletes_the_old(page, url):
+    say(page, "gloves")
+    thread = page.evaluate("JSON.parse(Object.values(localStorage)[0]).thread")
+    page.context.set_offline(True)
+    page.get_by_label("Your message").fill("in red")
+    press(page, "Send")
+    expect(page.get_by_role("alert")).to_contain_text("couldn't reach")
+    page.context.set_offline(False)
+    press(page, "Try again")
+    expect(page.get_by_role("list", name="Looking for").get_by_role("button")).to_have_count(2)
+
+    press(page, "New chat")
+    press(page, "Delete and start over")
+
+    expect(page.locator(".card")).to_have_count(0)
+    assert httpx.get(f"{url}/api/threads/{thread}").status_code == 404
+
+
+def test_an_agents_link_opens_its_cart_and_not_this_browsers_thread(page, url):
+    wanted = {"line_items": [{"item": {"id": "mitt/mitt-M-Black"}, "quantity": 2}]}
+    page.goto(httpx.post(f"{url}/ucp/carts", json=wanted).json()["continue_url"])
+    expect(page.get_by_role("dialog")).to_contain_text("$79.90")
+
+    page.goto(url)
+    expect(page.get_by_text("Hello!")).to_be_visible()
+    expect(page.get_by_role("button", name="Cart 0")).to_be_visible()
+
+
+def test_one_script_tag_embeds_it(page, url, shop_site):
+    tag = f'<script src="{url}/embed.js" data-name="Acme" data-color="#ffd400" defer></script>'
+    (shop_site[0] / "index.html").write_text(f"<style>button {{ display: none }}</style><p>A shop{tag}")
+    page.goto(shop_site[1])
+    press(page, "Ask Acme")
+    frame = page.frame_locator("iframe")
+
+    expect(frame.get_by_role("heading", name="Acme")).to_be_visible()
+    expect(say(frame, "gloves").locator(".card")).to_have_count(2)
+    expect(frame.get_by_role("button", name="Send")).to_have_css("color", "rgb(0, 0, 0)")
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("button", name="Ask Acme")).to_be_focused()
+
+
+def test_it_follows_the_dark_setting(page):
+    page.emulate_media(color_scheme="dark")
+
+    expect(page.locator("body")).to_have_css("background-color", "rgb(20, 23, 26)")
