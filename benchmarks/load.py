@@ -8,6 +8,7 @@ import argparse
 import asyncio
 import json
 import sys
+from contextlib import closing
 from pathlib import Path
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
@@ -23,21 +24,23 @@ BRANDS = ("HP", "Dell", "Lenovo", "Acer", "ASUS")
 USES = ("school", "travel", "work", "gaming")
 
 
-class Connection:
+class Client:
     """The least of HTTP, since a full client would take a third of a core from the server."""
 
-    def __init__(self, streams) -> None:
-        self.reader, self.writer = streams
+    def __init__(self, url: str) -> None:
+        self._address = urlsplit(url)
 
     async def ask(self, line: str, body: dict | None = None) -> dict:
+        """On a connection of its own, so that any worker may get any turn."""
+        reader, writer = await asyncio.open_connection(self._address.hostname, self._address.port)
         sent = json.dumps(body).encode() if body else b""
-        head = f"{line} HTTP/1.1\r\nhost: localhost\r\ncontent-type: application/json\r\ncontent-length: {len(sent)}"
-        self.writer.write(f"{head}\r\n\r\n".encode() + sent)
-        headers = (await self.reader.readuntil(b"\r\n\r\n")).lower()
-        return json.loads(await self.reader.readexactly(int(headers.split(b"content-length:")[1].split()[0])))
+        head = f"{line} HTTP/1.1\r\nhost: localhost\r\nconnection: close\r\ncontent-type: application/json"
+        with closing(writer):
+            writer.write(f"{head}\r\ncontent-length: {len(sent)}\r\n\r\n".encode() + sent)
+            return json.loads((await reader.read()).partition(b"\r\n\r\n")[2])
 
 
-async def shop(connection: Connection, number: int, waits: list[float], faults: list[str]) -> None:
+async def shop(client: Client, number: int, waits: list[float], faults: list[str]) -> None:
     """Each shopper has a budget, an exclusion and a quantity of their own, so another's state would show."""
     budget, brand, quantity, thread = 700 + 7 * number, BRANDS[number % 5], 1 + number % 9, None
     messages = (
@@ -52,7 +55,7 @@ async def shop(connection: Connection, number: int, waits: list[float], faults: 
     )
     for step, message in enumerate(messages):
         started = perf_counter()
-        turn = await connection.ask("POST /api/chat", {"message": message, "thread_id": thread})
+        turn = await client.ask("POST /api/chat", {"message": message, "thread_id": thread})
         waits.append(perf_counter() - started)
         if "error" in turn:
             faults.append("error")
@@ -69,18 +72,16 @@ async def shop(connection: Connection, number: int, waits: list[float], faults: 
             faults.append("crossed")
 
 
-async def check_health(connection: Connection, number: int, waits: list[float], faults: list[str]) -> None:
+async def check_health(client: Client, number: int, waits: list[float], faults: list[str]) -> None:
     for _ in range(8):
         started = perf_counter()
-        faults += ["error"] * ("error" in await connection.ask("GET /healthz"))
+        faults += ["error"] * ("error" in await client.ask("GET /healthz"))
         waits.append(perf_counter() - started)
 
 
 async def measure(url: str, visit, numbers: range) -> str:
-    address, waits, faults = urlsplit(url), [], []
-    lines = [Connection(await asyncio.open_connection(address.hostname, address.port)) for _ in numbers]
-    started = perf_counter()
-    await asyncio.gather(*(visit(line, number, waits, faults) for line, number in zip(lines, numbers, strict=True)))
+    waits, faults, started = [], [], perf_counter()
+    await asyncio.gather(*(visit(Client(url), number, waits, faults) for number in numbers))
     return (
         f"{len(waits) / (perf_counter() - started):6.0f} a second   median wait {median(waits):.2f} s"
         f"   p95 {quantiles(waits, n=20)[-1]:.2f} s   n={len(waits)}"
@@ -97,7 +98,7 @@ def main() -> None:
     with TemporaryDirectory() as store:
         print(f"{import_catalog(given.catalog, store, vectors=False).products:,} products, {given.workers} workers")
         with serving("--store", store, "--workers", given.workers) as server:
-            asyncio.run(measure(server.url, shop, range(1000, 1030)))  # until every worker has started
+            asyncio.run(measure(server.url, shop, range(1000, 1060)))  # until every worker has started
             print("turns         ", asyncio.run(measure(server.url, shop, range(given.shoppers))))
             print("health checks ", asyncio.run(measure(server.url, check_health, range(given.shoppers))))
 

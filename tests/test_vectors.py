@@ -1,20 +1,20 @@
 """With a provider's real client, against a loopback server whose vectors know a few meanings."""
 
-from servers import chroma, free_port
-from shelftalk.catalog_db import vector_server
-from shelftalk.search import meaning
 import json
 import logging
 import shutil
 
 import pytest
 from conftest import shelftalk, write_csv
+from servers import chroma, free_port
 from wire import Failure, Wire
 
 from shelftalk import Assistant, ShelftalkError, embed_catalog, import_catalog
+from shelftalk.catalog_db import vector_server
 from shelftalk.embedding import LOCAL, checked_choice, open_embedder
 from shelftalk.errors import EmbeddingError
 from shelftalk.importers import vectorising
+from shelftalk.search import meaning
 
 MEANINGS = (("umbrella", "drizzle"), ("kettle", "tea"), ("lamp", "glow"))
 ROWS = [

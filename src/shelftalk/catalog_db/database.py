@@ -14,8 +14,9 @@ from sqlmodel import create_engine
 from shelftalk.catalog_db.text_index import Fts5Index, TextIndex
 from shelftalk.errors import StoreError
 
-# Reading sees one moment. Writing and importing have the catalog to themselves. Noting is for rows that stand alone.
-Access = Literal["reading", "writing", "importing", "noting"]
+# Reading sees one moment, and writing and importing have the catalog to themselves.
+# Glancing and noting are for one statement on rows that stand alone.
+Access = Literal["glancing", "reading", "writing", "importing", "noting"]
 Rows = Sequence[tuple[Any, ...]]
 
 
@@ -32,6 +33,7 @@ class Database(Protocol):
 
 class Sqlite:
     _OPENING: dict[Access, tuple[str, ...]] = {  # noqa: RUF012
+        "glancing": (),
         "reading": ("BEGIN",),
         "writing": ("BEGIN IMMEDIATE",),
         "importing": ("PRAGMA journal_mode=WAL", "PRAGMA cache_size=-32000", "BEGIN IMMEDIATE"),
@@ -53,11 +55,11 @@ class Sqlite:
         try:
             with self._engine.begin() as connection:
                 for statement in self._OPENING[access]:
-                    connection.exec_driver_sql(statement)
+                    connection.connection.cursor().execute(statement)
                 yield connection
-        except DBAPIError as error:
+        except (DBAPIError, sqlite3.Error) as error:
             raise StoreError(
-                f"Cannot use {self._path}: {error.orig}. Check the folder's permissions and free"
+                f"Cannot use {self._path}: {getattr(error, 'orig', error)}. Check the folder's permissions and free"
                 " space, and that no other import is running. If the file is damaged, restore it from a backup; or"
                 " move it away, with the orders that it holds, and import again."
             ) from error

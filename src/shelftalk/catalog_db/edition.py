@@ -1,6 +1,6 @@
 """What is kept in memory of one version of the catalog. An import starts a new edition, and so empty caches."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from threading import Lock
 from typing import Any, TypeVar, cast
 
@@ -8,10 +8,12 @@ from cachetools import TTLCache
 
 from shelftalk.catalog_db.profile import Profile
 
+K = TypeVar("K")
 T = TypeVar("T")
 LIFETIME_S = 900  # only frees memory: what a cache holds cannot go out of date under its key
 INDEX_BYTES = 96 * 2**20
 SEARCHES, SUMMARIES, REPLIES = 256, 4096, 512
+LOOKUPS = 60_000
 _BYTES_AN_ENTRY = 70  # of a set or a dictionary of integers
 
 
@@ -35,8 +37,27 @@ class Cache:
         return cast(T, kept)
 
 
+class Lookups:
+    """Small things by their keys, fetched many at a time. It is emptied when full, which costs less than an order."""
+
+    def __init__(self) -> None:
+        self._kept: dict[Any, Any] = {}
+
+    def fetch(self, keys: Iterable[K], read: Callable[[list[K]], dict[K, T]]) -> dict[K, T]:
+        """A key that `read` does not know is left out."""
+        kept = self._kept = {} if len(self._kept) > LOOKUPS else self._kept
+        wanted = list(keys)
+        if missing := [key for key in wanted if key not in kept]:
+            kept.update(read(missing))
+        return {key: kept[key] for key in wanted if key in kept}
+
+
 def _bytes_in(kept: Any) -> int:
     return int(getattr(kept, "nbytes", None) or _BYTES_AN_ENTRY * len(kept)) + 2000
+
+
+def _items_in(kept: Any) -> int:
+    return len(kept) + 1 if isinstance(kept, list) else 1
 
 
 class Edition:
@@ -45,4 +66,5 @@ class Edition:
     def __init__(self, profile: Profile) -> None:
         self.profile = profile
         self.index = Cache(INDEX_BYTES, _bytes_in)
-        self.searches, self.summaries, self.replies = Cache(SEARCHES), Cache(SUMMARIES), Cache(REPLIES)
+        self.searches, self.summaries, self.replies = Cache(SEARCHES), Cache(SUMMARIES, _items_in), Cache(REPLIES)
+        self.lookups = {name: Lookups() for name in ("key", "id", "title")}

@@ -3,6 +3,7 @@
 In SQLite these share the conversations' file, so that no import's lock holds them up.
 """
 
+from sqlalchemy import bindparam
 from datetime import UTC, datetime
 from pathlib import Path
 from time import time
@@ -36,6 +37,7 @@ _REPLIES = Table(
 _SPENDING = Table(
     "model_spending", _METADATA, Column("day", String, primary_key=True), Column("tokens", BigInteger, nullable=False)
 )
+_FINDING = select(_ISSUED.c.used_at, _ISSUED.c.note).where(_ISSUED.c.id == bindparam("id"))  # every turn asks
 
 
 class Issued(NamedTuple):
@@ -62,7 +64,7 @@ class Guestbook:
         self._write(insert(_ISSUED).values(id=thread_id, used_at=time(), note=note))
 
     def find(self, thread_id: str) -> Issued | None:
-        found = self._read(select(_ISSUED.c.used_at, _ISSUED.c.note).where(_ISSUED.c.id == thread_id))
+        found = self._read(_FINDING, id=thread_id)
         return Issued._make(found[0]) if found else None
 
     def touch(self, thread_id: str, note: dict[str, Any] | None = None) -> None:
@@ -98,9 +100,9 @@ class Guestbook:
     def close(self) -> None:
         self._database.close()
 
-    def _read(self, query: Any) -> list[Any]:
-        with self._database.transaction("reading") as connection:
-            return list(connection.execute(query))
+    def _read(self, query: Any, **values: object) -> list[Any]:
+        with self._database.transaction("glancing") as connection:
+            return list(connection.execute(query, values))
 
     def _write(self, statement: Any) -> None:
         with self._database.transaction("noting") as connection:

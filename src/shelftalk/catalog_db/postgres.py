@@ -70,7 +70,7 @@ class Postgres:
             with self._engine.begin() as connection:
                 if access == "reading":
                     connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
-                elif access != "noting":
+                elif access in ("writing", "importing"):
                     connection.exec_driver_sql(_LOCK)
                 yield connection
         except (DBAPIError, psycopg.Error) as error:

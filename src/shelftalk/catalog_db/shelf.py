@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, Connection, Row, func, not_, select
 
 from shelftalk.catalog_db.arrays import Arrays
 from shelftalk.catalog_db.criteria import IN_STOCK, AllOf, Criterion, as_sql, written_out
-from shelftalk.catalog_db.edition import Edition
+from shelftalk.catalog_db.edition import Edition, Lookups
 from shelftalk.catalog_db.facets import Facet
 from shelftalk.catalog_db.profile import Profile
 from shelftalk.catalog_db.tables import ATTRIBUTES, EDGES, PASSAGES, PRODUCTS, VALUES, VARIANTS, WORDS
@@ -93,16 +93,23 @@ class Shelf:
 
     def variants_of(self, product_id: str) -> list[Item]:
         """In the file's order, sold out or not. None, for a product that the catalog no longer has."""
-        return sorted(self._items(PRODUCTS.c.id == product_id), key=lambda item: item.key)
+        return list(self._variants([product_id])[product_id])
 
     def keys_of(self, product_ids: Iterable[str]) -> dict[str, int]:
-        query = select(PRODUCTS.c.id, PRODUCTS.c.key).where(PRODUCTS.c.id.in_(list(product_ids)))
-        return dict(self._connection.execute(query).all())
+        def read(ids: list[str]) -> dict[str, int]:
+            query = select(PRODUCTS.c.id, PRODUCTS.c.key).where(PRODUCTS.c.id.in_(ids))
+            return dict(self._connection.execute(query).all())
+
+        return self.edition.lookups["key"].fetch(sorted(product_ids), read)
 
     def texts(self, column: str, product_keys: Iterable[int]) -> dict[int, str]:
-        """The `id` or the `title` of each of these products."""
-        query = select(PRODUCTS.c.key, PRODUCTS.c[column]).where(PRODUCTS.c.key.in_(written_out(product_keys)))
-        return dict(self._connection.execute(query).all())
+        """The `id` or the `title` of each of these products, in the catalog's order."""
+
+        def read(keys: list[int]) -> dict[int, str]:
+            query = select(PRODUCTS.c.key, PRODUCTS.c[column]).where(PRODUCTS.c.key.in_(written_out(keys)))
+            return dict(self._connection.execute(query).all())
+
+        return self.edition.lookups.setdefault(column, Lookups()).fetch(sorted(product_keys), read)
 
     def related(self, product_key: int, relation: Relation) -> dict[int, str]:
         """The products one hop away, each with the evidence for its edge."""
@@ -111,7 +118,7 @@ class Shelf:
 
     def items_by_id(self, ids: Sequence[tuple[str, str]]) -> list[Item | None]:
         """Variants by product id and variant id; None for one that the catalog no longer has."""
-        items = self._items(PRODUCTS.c.id.in_([product_id for product_id, _ in ids]))
+        items = (item for own in self._variants([product_id for product_id, _ in ids]).values() for item in own)
         found = {(item.product.id, item.variant.id): item for item in items}
         return [found.get(pair) for pair in ids]
 
@@ -120,6 +127,17 @@ class Shelf:
 
     def passages(self) -> list[Passage]:
         return [Passage(row.title, row.text) for row in self._connection.execute(select(PASSAGES).order_by("key"))]
+
+    def _variants(self, product_ids: list[str]) -> dict[str, list[Item]]:
+        kept = self.edition.summaries
+        found = {own: kept.get((self.stock_version, own)) for own in product_ids}
+        if missing := [own for own, items in found.items() if items is None]:
+            found |= {own: [] for own in missing}
+            for item in sorted(self._items(PRODUCTS.c.id.in_(missing)), key=lambda item: item.key):
+                found.setdefault(item.product.id, []).append(item)
+            for own in missing:
+                kept.put((self.stock_version, own), found[own])
+        return found
 
     def _items(self, condition: ColumnElement[bool]) -> list[Item]:
         query = select(PRODUCTS, *_VARIANT_COLUMNS, IN_STOCK.label("in_stock")).join(VARIANTS).where(condition)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Container, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from math import log2
 from statistics import fmean
 
@@ -26,22 +26,32 @@ def _asked_otherwise(profile: Profile) -> frozenset[str]:
     return frozenset(words[0] for name in names if len(words := terms(name)) == 1)
 
 
+@lru_cache(maxsize=8192)
+def _words_in(title: str) -> tuple[dict[str, str], tuple[tuple[str, str], ...]]:
+    """Its plain words, each with its term, and those of them that stand side by side."""
+    split = fold(title).replace(",", " , ").split()
+    plain = {word: own for word in split if (own := _plain_term(word))}
+    return plain, tuple(dict.fromkeys(pair for pair in pairwise(split) if pair[0] in plain and pair[1] in plain))
+
+
+@lru_cache(maxsize=50_000)
+def _plain_term(word: str) -> str:
+    return term(word) if word.isalpha() and len(word) > 2 and not (is_function_word(word) or unit_named(word)) else ""
+
+
 def telling_features(titles: Sequence[str], profile: Profile, said: Container[str]) -> tuple[list[str], float]:
     """The commonest, and how many bits a typical word of these titles gives."""
-    skipped = _asked_otherwise(profile)
-
-    def tells(word: str) -> bool:
-        plain = word.isalpha() and len(word) > 2 and not is_function_word(word) and not unit_named(word)
-        return plain and term(word) not in skipped and term(word) not in said
-
-    split = [fold(title).replace(",", " , ").split() for title in titles]
-    own = [list(dict.fromkeys(filter(tells, words))) for words in split]
-    counts = Counter(word for words in own for word in words)
-    pairs = Counter(pair for words in split for pair in dict.fromkeys(pairwise(words)) if all(map(counts.get, pair)))
-    bits = fmean(fmean(log2(len(titles) / counts[word]) for word in words) if words else 0 for words in own)
+    skipped, read = _asked_otherwise(profile), list(map(_words_in, titles))
+    own = [[word for word, stem in plain.items() if stem not in skipped and stem not in said] for plain, _ in read]
+    counts = Counter(chain.from_iterable(own))
+    pairs = Counter([pair for _, near in read for pair in near if pair[0] in counts and pair[1] in counts]).most_common(
+        40
+    )
+    rarity = {word: log2(len(titles) / count) for word, count in counts.items()}
+    bits = fmean([sum(map(rarity.__getitem__, words)) / len(words) if words else 0 for words in own])
     features: list[str] = []
     for word, count in counts.most_common(20):
-        usual = next((pair for pair, n in pairs.most_common(40) if word in pair and n >= TOGETHER * count), (word,))
+        usual = next((pair for pair, n in pairs if word in pair and n >= TOGETHER * count), (word,))
         is_new = not any(part in feature.split() for feature in features for part in usual)
         if 1 < count <= COMMONEST * len(titles) and is_new:
             features.append(" ".join(usual))

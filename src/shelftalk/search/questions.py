@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Collection, Container, Iterator
 from dataclasses import dataclass
 from decimal import ROUND_CEILING, Decimal
+from functools import cache
 from math import log2
-from statistics import fmean
 
 import numpy as np
 
@@ -99,11 +99,12 @@ def _open_topics(variants: Ints, closed: Container[str], shelf: Shelf, said: Con
     products = shelf.arrays.product[variants[:: 1 + len(variants) // TITLES]]
     features, bits = telling_features(list(shelf.texts("title", set(products.tolist())).values()), profile, said)
 
+    @cache
     def has_data(attribute: str) -> bool:
-        return bool(np.mean(shelf.arrays.values(profile.facet(attribute))[variants] > 0) >= 0.8)
+        return bool(np.count_nonzero(shelf.arrays.values(profile.facet(attribute))[variants]) >= 0.8 * len(variants))
 
     offered = {name: own.wants for name, own in profile.purposes.items() if own.offered and own.wants}
-    purposes = [name for name, wants in offered.items() if fmean(has_data(w.attribute) for w in wants) >= 0.5]
+    purposes = [name for name, wants in offered.items() if 2 * sum(has_data(w.attribute) for w in wants) >= len(wants)]
     use, feature = profile.facet(USE_CASE), profile.facet(FEATURE)
     if purposes and USE_CASE not in closed:
         yield Topic(use, purposes, use.concept.ask * log2(len(purposes)))

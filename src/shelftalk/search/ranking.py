@@ -1,6 +1,5 @@
 """Ranking in tiers: a weaker signal only orders the products that every stronger one left level."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -52,7 +51,7 @@ class Ranking:
         self.tiers = {tier.name: figures for tier, figures in telling}
         self._firm = [figures for tier, figures in telling if tier.firm]
         self._products = shelf.arrays.product[variants]
-        self.size = len(np.unique(self._products))
+        self.size = int(np.count_nonzero(np.diff(self._products, prepend=0)))  # each one's variants are together
         self._varies = Part.VARIETY not in searcher.without
         self._is_buying = query.is_loose and len(query.words) > 1
         self._is_browsing = self._varies and not (
@@ -134,10 +133,10 @@ def _gist(title: str, colours: tuple[str, ...]) -> int:
 
 def _repeats(names: Sequence[object]) -> Ints:
     """How many of the same came before each."""
-    counts, before = Counter[object](), []
+    counts, before = dict[object, int](), []
     for name in names:
-        before.append(counts[name])
-        counts[name] += 1
+        before.append(count := counts.get(name, 0))
+        counts[name] = count + 1
     return np.array(before, np.int64)
 
 

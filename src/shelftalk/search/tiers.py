@@ -143,13 +143,17 @@ class Tiers:
             self._variants
         ]
 
-    def _reputation(self) -> Floats | None:
-        ratings = self._shelf.arrays.magnitudes(self._shelf.profile.facet("rating"))
+    def _reputation(self) -> Floats:
+        return self._shelf.edition.index.fetch("reputation", self._reputation_of_all)[self._variants]
+
+    def _reputation_of_all(self) -> Floats:
+        shelf = self._shelf
+        ratings = shelf.arrays.magnitudes(shelf.profile.facet("rating"))
         if np.isnan(ratings).all():
-            return None
+            return np.zeros(len(ratings))
         average = float(np.nanmean(ratings))
-        votes = np.maximum(np.nan_to_num(self._magnitudes("reviews"), nan=1), 0)
-        stars = np.nan_to_num(ratings[self._variants], nan=average)
+        votes = np.maximum(np.nan_to_num(shelf.arrays.magnitudes(shelf.profile.facet("reviews")), nan=1), 0)
+        stars = np.nan_to_num(ratings, nan=average)
         trusted: Floats = (stars * votes + average * PRIOR_REVIEWS) / (votes + PRIOR_REVIEWS)
         return -trusted.round(9)
 

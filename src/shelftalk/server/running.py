@@ -34,6 +34,7 @@ class _Worker:
         log_as_json(self._settings.log_level if "log_level" in self._settings.model_fields_set else "info")
         app = create_app(self._settings, on_loopback=self._on_loopback)
         gc.freeze()  # what is loaded by now stays, and no turn should pay to look through it
+        gc.set_threshold(20_000, 20, 100)
         return app
 
 

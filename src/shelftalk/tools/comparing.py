@@ -101,7 +101,7 @@ def compare(subjects: Subjects, asked: list[str], purposes: list[str]) -> Compar
     wishes = make_plan(wanted, shelf).wishes
     subjects = Subjects(items, subjects.places, [*wanted, *(wish.constraint for wish in wishes)], shelf)
     cared = [*asked, *(constraint.attribute for constraint in subjects.wanted)]
-    rows = []
+    rows: list[Row] = []
     for name in dict.fromkeys((*cared, PRICE, *by_interest(items, shelf.profile), BRAND)):
         facet = shelf.profile.facet(name)
         values = [subjects.shown(n, facet) for n in range(len(items))]

@@ -1,7 +1,5 @@
 """Reading the store and a thread, which changes neither."""
 
-from shelftalk.state.ledger import Want
-from shelftalk.tools.preferences import edit
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -14,12 +12,14 @@ from shelftalk.search.query import moved_on
 from shelftalk.search.routes import Searcher
 from shelftalk.state.commands import Browse
 from shelftalk.state.constraints import Constraint
+from shelftalk.state.ledger import Want
 from shelftalk.state.memory import Memory
 from shelftalk.state.outcomes import Notice, Remark
 from shelftalk.state.views import Message, ProductView, ThreadView, VariantView
 from shelftalk.tools.checkout import already_ordered
 from shelftalk.tools.contents import brought_up_to_date, cart_of
 from shelftalk.tools.editing import wanting
+from shelftalk.tools.preferences import edit
 from shelftalk.tools.search import page
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, cast
 
 from langchain_core.runnables import RunnableConfig
+from langchain_core.runnables.config import var_child_runnable_config
 from langchain_core.tools import BaseTool, StructuredTool
 
 from shelftalk.catalog_db.shelf import Shelf
@@ -109,12 +110,15 @@ def _postponed(command: c.Command, memory: Memory) -> Memory:
     return memory.model_copy(update={"choosing": choosing and choosing.model_copy(update={"then": then})})
 
 
+def _carried_out(command: c.Command, visit: Visit) -> list[Outcome]:
+    visit.memory, outcomes = perform(command, visit)
+    visit.outcomes += outcomes
+    return outcomes
+
+
 def _tool(schema: type[c.Command]) -> BaseTool:
     def run(config: RunnableConfig, **arguments: Any) -> list[Outcome]:
-        visit = cast(Visit, config["configurable"]["visit"])
-        visit.memory, outcomes = perform(schema(**arguments), visit)
-        visit.outcomes += outcomes
-        return outcomes
+        return _carried_out(schema(**arguments), cast(Visit, config["configurable"]["visit"]))
 
     return StructuredTool(name=schema.tool, description=schema.__doc__ or "", args_schema=schema, func=run)
 
@@ -124,4 +128,8 @@ _ALL_TOOLS = TOOLS | {schema.tool: _tool(schema) for schema in c.RULES_ONLY}
 
 
 def call(command: c.Command, visit: Visit) -> None:
-    _ALL_TOOLS[command.tool].invoke(dict(command), {"configurable": {"visit": visit}})
+    """Through its LangChain tool when a stream or a tracer is listening. That costs more than most tools do."""
+    if getattr((var_child_runnable_config.get() or {}).get("callbacks"), "handlers", True):
+        _ALL_TOOLS[command.tool].invoke(dict(command), {"configurable": {"visit": visit}})
+    else:
+        _carried_out(command, visit)

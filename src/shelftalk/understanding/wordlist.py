@@ -31,8 +31,16 @@ def text_of(run: Run) -> str:
 
 def starting(run: Run, *names: str) -> int:
     """The length of the longest of these lists' phrases that the run starts with, or 0."""
-    words = words_of(run[:8])
-    return max((len(own) for name in names for own in phrases(name) if words[: len(own)] == own), default=0)
+    candidates = _by_first_word(names).get(run[0].term, ()) if run else ()
+    return next((len(own) for own in candidates if words_of(run[: len(own)]) == own), 0)
+
+
+@cache
+def _by_first_word(names: tuple[str, ...]) -> dict[str, list[Terms]]:
+    starts: dict[str, list[Terms]] = {}
+    for phrase in sorted(filter(None, (own for name in names for own in phrases(name))), key=len, reverse=True):
+        starts.setdefault(phrase[0], []).append(phrase)
+    return starts
 
 
 def found_in(run: Run, *names: str) -> Iterator[tuple[int, int]]:
