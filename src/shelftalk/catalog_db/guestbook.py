@@ -3,13 +3,26 @@
 In SQLite these share the conversations' file, so that no import's lock holds them up.
 """
 
-from sqlalchemy import bindparam
 from datetime import UTC, datetime
 from pathlib import Path
 from time import time
 from typing import Any, NamedTuple
 
-from sqlalchemy import JSON, BigInteger, Column, Float, Integer, MetaData, String, Table, delete, insert, select, update
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Column,
+    Float,
+    Integer,
+    MetaData,
+    String,
+    Table,
+    bindparam,
+    delete,
+    insert,
+    select,
+    update,
+)
 
 from shelftalk.catalog_db.catalog import LOCK_WAIT_S
 from shelftalk.catalog_db.database import open_database, upsert

@@ -169,6 +169,7 @@ class Turn(Frozen):
     relaxed: list[Preference] = []
     preferences: list[Preference] = []
     unverified: list[str] = []
+    cautions: list[str] = []  # what was asked for at odds with itself, or rests on a misconception
     question: Question | None = None
     suggestions: list[str] = []
     sources: list[Source] = []
