@@ -117,7 +117,7 @@ def needs(found, what, request):
 @pytest.fixture(scope="session")
 def postgres(request):
     needs(postgres_programs(), "PostgreSQL", request)
-    with Postgres() as cluster:
+    with Postgres(flushing=False) as cluster:
         yield cluster
 
 

@@ -83,7 +83,9 @@ def postgres_programs():
 class Postgres:
     """A cluster of its own, in a temporary folder."""
 
-    def __init__(self):
+    def __init__(self, *, flushing=True):
+        """Without `flushing` it is quicker, and still survives the kill of any process."""
+        self._flushing = flushing
         self.port, self._folder = free_port(), tempfile.mkdtemp(prefix="shelftalk-postgres-")
         self._user = "nobody" if os.geteuid() == 0 else None  # it refuses to run as root
         if self._user:
@@ -100,7 +102,7 @@ class Postgres:
         shutil.rmtree(self._folder)
 
     def start(self):
-        options = f"-h 127.0.0.1 -p {self.port} -k {self._folder} -c max_connections=300"
+        options = f"-h 127.0.0.1 -p {self.port} -k {self._folder} -c max_connections=300 -c fsync={self._flushing}"
         self._run("pg_ctl", "start", "--wait", "--log", f"{self._folder}/log", "--options", options)
 
     def stop(self):

@@ -99,7 +99,7 @@ def test_a_client_that_knows_only_messages_can_order(client):
 def test_the_schemas_are_typed(client):
     schemas = client.assistants.get_schemas(client.assistants.search()[0]["assistant_id"])
 
-    assert set(schemas["input_schema"]["properties"]) == {"messages", "limit", "profile"}
+    assert set(schemas["input_schema"]["properties"]) == {"messages", "limit", "profile", "summary_id"}
     assert {"Turn", "Card", "Memory", "Ledger"} <= set(schemas["state_schema"]["$defs"])
     assert "Turn" in schemas["output_schema"]["$defs"]
     assert "model" in schemas["context_schema"]["properties"]

@@ -81,6 +81,14 @@ def test_reading_tools_and_their_refusals(url):
         assert (await call("get_product", product_id="mitt"))["options"]["size"] == ["S", "M", "L", "XL"]
         assert (await call("compare_products", product_ids=["dome", "crest"]))["comparison"]["rows"]
         assert (await call("search_products", query="helmets under $90", max_price=500))["total"] == 1
+        for near in ("Vantor Helmets Inc", "vantr"):
+            assert (await call("search_products", query="helmets", exclude_brands=[near]))["total"] == 2
+        first = await call("search_products", query="gloves in size M, not red", limit=1)
+        thread = {"thread_id": first["thread_id"]}
+        second = await call("search_products", query="gloves in size M, not red", limit=1, more=True, **thread)
+        pair = [own["products"][0] for own in (first, second)]
+        compared = await call("compare_products", product_ids=[card["id"] for card in pair], **thread)
+        assert {card["variant_id"] for card in compared["products"]} == {"mitt-M-Black", "liner-M-Grey"}
         assert "no such product" in (await call("get_product", product_id="ghost"))["error"]
         assert "did not issue" in (await call("get_cart", thread_id="a1"))["error"]
 

@@ -22,7 +22,7 @@ def test_the_tour_draws_cards_tables_and_the_graph(tmp_path):
     shown = shown_by("tour.ipynb", tmp_path)
     graph = ElementTree.fromstring(next(own["image/svg+xml"] for own in shown if "image/svg+xml" in own))
 
-    assert "under budget" in shown[0]["text/html"] and "superseded" in shown[3]["text/html"]
+    assert "within budget" in shown[0]["text/html"] and any("superseded" in own.get("text/html", "") for own in shown)
     assert {"rewrite", "tools", "confirm"} <= set(graph.itertext())
 
 

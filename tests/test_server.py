@@ -145,6 +145,8 @@ def test_a_yes_in_one_tab_cannot_order_what_another_tab_changed(client, tmp_path
     act(client, thread, "add", **MITT)
     act(client, thread, "check_out")
 
+    typed = client.post("/api/chat", json={"message": "yes", "thread_id": thread, "summary_id": seen}).json()
+    assert typed["order"] is None
     refused = act(client, thread, "confirm", summary_id=seen)
     turns = [act(client, thread, "confirm", summary_id=refused["summary_id"]) for _ in range(2)]
 

@@ -31,7 +31,7 @@ def checker(folder):
     registry = Registry().with_resources((uri, Resource.from_contents(own)) for uri, own in schemas.items())
 
     def check(response):
-        body, path = json.loads(response.read()), response.url.path
+        body, path = json.loads(response.read() or "{}"), response.url.path
         if name := next((own for start, own in SCHEMAS.items() if path.startswith(start)), None):
             name = "schemas/shopping/types/error_response.json" if body["ucp"].get("status") == "error" else name
             Draft202012Validator({"$ref": f"{folder.as_uri()}/{name}"}, registry=registry).validate(body)
@@ -139,13 +139,29 @@ def test_a_cart_becomes_a_checkout_and_one_order(client, tmp_path):
 
 
 def test_a_changed_price_needs_a_new_yes_which_a_retry_is_not(client, tmp_path):
-    at = f"/ucp/checkout-sessions/{client.post('/ucp/checkout-sessions', json=lines((WAX, 1))).json()['id']}/complete"
+    at = f"/ucp/checkout-sessions/{client.post('/ucp/checkout-sessions', json=lines((WAX, 1))).json()['id']}"
     import_catalog([{"id": "wax", "price": 15}], tmp_path, merge=True)
 
-    tries = [client.post(at, headers={"idempotency-key": key}).json() for key in ("one", "one", "two")]
+    tries = [client.post(f"{at}/complete").json() for _ in range(2)]
 
-    assert [own["status"] for own in tries] == ["ready_for_complete", "ready_for_complete", "completed"]
-    assert (codes(tries[0]), total(tries[0])) == (["checkout_changed"], 1500)
+    assert [(own["status"], codes(own), total(own)) for own in tries] == [
+        ("incomplete", ["checkout_changed"], 1500)
+    ] * 2
+    assert client.get(at).json()["status"] == "ready_for_complete"
+    assert client.post(f"{at}/complete").json()["status"] == "completed"
+
+
+def test_a_cart_and_its_checkout_are_ordered_once_between_them(client, tmp_path):
+    cart = client.post("/ucp/carts", json=lines((MITT, 1))).json()["id"]
+    dropped = client.post("/ucp/checkout-sessions", json={"cart_id": cart}).json()["id"]
+    client.post(f"/ucp/checkout-sessions/{dropped}/cancel")
+    checkout = client.post("/ucp/checkout-sessions", json={"cart_id": cart}).json()["id"]
+    assert "status" not in client.post(f"/ucp/checkout-sessions/{dropped}/complete").json()
+    for message in ("check out", "yes"):
+        client.post("/api/chat", json={"message": message, "thread_id": cart})
+
+    assert client.post(f"/ucp/checkout-sessions/{checkout}/complete").json()["order"]["id"] == "1001"
+    assert (len(list_orders(tmp_path)), codes(client.get(f"/ucp/carts/{cart}").json())) == (1, ["not_found"])
 
 
 def test_a_key_repeats_its_reply_and_fits_no_other_request(client):
@@ -154,6 +170,8 @@ def test_a_key_repeats_its_reply_and_fits_no_other_request(client):
 
     assert create(1).json() == create(1).json()
     assert create(2).status_code == 409
+    client.delete(f"/api/threads/{(erased := create(1).json()['id'])}")
+    assert create(1).json()["id"] != erased
 
 
 def test_what_cannot_be_had_keeps_a_checkout_from_completing(client, tmp_path):

@@ -42,7 +42,7 @@ def url(browser, tmp_path_factory, shop_site):
     (store / "policies.md").write_text("# Returns\n\nSend anything back within 30 days.")
     (store / "shop.toml").write_text('name = "Peak Gear"\ncheckout_url = "https://example.com/pay/{order}"')
     lamp = {"id": "lamp", "title": "Lamp", "price": 5, "url": "javascript:alert(1)", "image": "javascript:alert(1)"}
-    rows = [row | {"image": f"{shop_site[1]}/dot.svg"} for row in GEAR]
+    rows = [row | {"image": f"{shop_site[1]}/dot.svg", "stock": 10 * int(row["stock"])} for row in GEAR]
     import_catalog([*rows, lamp | {"title": HOSTILE, "category": "Lamps"}], store, policies=store / "policies.md")
     with serving("--store", store, SHELFTALK_ALLOWED_ORIGINS=shop_site[1]) as server:
         yield server.url
@@ -158,6 +158,27 @@ def test_a_lost_connection_can_be_retried_and_a_new_chat_deletes_the_old(page, u
 
     expect(page.locator(".card")).to_have_count(0)
     assert httpx.get(f"{url}/api/threads/{thread}").status_code == 404
+
+
+def test_a_turn_whose_answer_was_lost_is_not_taken_twice(page):
+    say(page, "gloves")
+    page.route("**/api/chat/stream", lambda route: (route.fetch(), route.abort()), times=1)
+    page.get_by_label("Your message").fill("add the Ember Liner in M, red")
+    press(page, "Send")
+    press(page, "Try again")
+
+    expect(page.get_by_text("Added 1 ×").first).to_be_visible()
+    expect(page.get_by_role("button", name="Cart 1")).to_be_visible()
+
+
+def test_two_tabs_share_one_conversation(page, url):
+    other = page.context.new_page()
+    other.goto(url)
+    expect(other.get_by_text("Hello!")).to_be_visible()
+    say(page, "helmets")
+    expect(other.locator(".card")).to_have_count(3)
+
+    expect(say(other, "under $100").locator(".card")).to_have_count(2)
 
 
 def test_an_agents_link_opens_its_cart_and_not_this_browsers_thread(page, url):

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from shelftalk.app import Assistant
     from shelftalk.errors import ShelftalkError
+    from shelftalk.evals.conversations import evaluate
     from shelftalk.frames import to_frame
     from shelftalk.harness import Agent
     from shelftalk.state.turn import Card, Turn
@@ -18,6 +19,7 @@ __all__ = [
     "ShelftalkError",
     "Turn",
     "embed_catalog",
+    "evaluate",
     "export_catalog",
     "import_catalog",
     "inspect_catalog",
@@ -32,6 +34,7 @@ _HOMES = {
     "ShelftalkError": "errors",
     "Turn": "state.turn",
     "embed_catalog": "store",
+    "evaluate": "evals.conversations",
     "export_catalog": "store",
     "import_catalog": "store",
     "inspect_catalog": "store",

@@ -15,7 +15,7 @@ from shelftalk.catalog_db.catalog import Catalog
 from shelftalk.catalog_db.guestbook import Guestbook
 from shelftalk.graph import Graph, build_graph
 from shelftalk.graph_nodes.shared import Input, Performing, Services, memory_of
-from shelftalk.handoff.desk import Desk, open_desk
+from shelftalk.handoff.desk import Desk, open_desk, rehearsal_desk
 from shelftalk.language_model.purse import Purse
 from shelftalk.llm import ModelChoice, Models, open_models
 from shelftalk.replies.results import stock_in_trade
@@ -47,7 +47,9 @@ class Assistant:
         deadline_s: float | None = None,
         prompts: Mapping[str, str] | None = None,
         daily_tokens: int | None = None,
+        rehearsing: bool = False,
     ) -> None:
+        """While `rehearsing`, an order is kept only in memory: it moves no stock, and reaches no merchant."""
         self._settings = settings = load_settings(
             store=store, interpreter=interpreter, deadline_s=deadline_s, prompts=prompts, daily_tokens=daily_tokens
         )
@@ -58,7 +60,8 @@ class Assistant:
         self._catalog = open_catalog(settings)
         self._threads = Threads(self._catalog.folder, self._catalog.database_url)
         self._own_thread = uuid4().hex
-        self.services = _open_services(self._catalog, WINDOW, models, settings, settings.daily_tokens)
+        desk = rehearsal_desk(self._catalog) if rehearsing else open_desk(self._catalog, settings)
+        self.services = _open_services(self._catalog, WINDOW, models, settings, desk, settings.daily_tokens)
         self.graph = build_graph(self.services, self._threads.saver)
 
     def send(
@@ -69,6 +72,7 @@ class Assistant:
         limit: int | None = None,
         model: ModelChoice | None = None,
         profile: ShopperProfile | Mapping[str, Sequence[str]] | None = None,
+        summary_id: str | None = None,
         on_step: Callable[[str], object] | None = None,
     ) -> Turn:
         """Answer one message, with another `model` if one is given for this turn.
@@ -76,7 +80,9 @@ class Assistant:
         Without a `thread_id`, it continues this assistant's own conversation. A `profile` stays on the thread.
         `on_step` is called with each node's name as it finishes.
         """
-        request = read_request({"message": message, "thread_id": thread_id, "limit": limit, "profile": profile})
+        request = read_request(
+            {"message": message, "thread_id": thread_id, "limit": limit, "profile": profile, "summary_id": summary_id}
+        )
         if model is None:
             return self._take_turn(request, {}, on_step)
         models = self._named_models(model) if isinstance(model, str) else self._open_models(model)
@@ -95,7 +101,12 @@ class Assistant:
 
     def _take_turn(self, request: Request, own: dict[str, object], on_step: Callable[[str], object] | None) -> Turn:
         thread = request.thread_id or self._own_thread
-        given: Input = {"messages": [HumanMessage(request.message)], "limit": request.limit, "profile": request.profile}
+        given: Input = {
+            "messages": [HumanMessage(request.message)],
+            "limit": request.limit,
+            "profile": request.profile,
+            "summary_id": request.summary_id,
+        }
         config: RunnableConfig = {"configurable": {"thread_id": thread, **own}}
         updates: dict[str, Any] = {}
         with self._threads.taking_turn(thread):
@@ -170,7 +181,7 @@ class Assistant:
 
 
 def _open_services(
-    catalog: Catalog, window: int, models: Models | None, settings: Settings, daily_tokens: int | None
+    catalog: Catalog, window: int, models: Models | None, settings: Settings, desk: Desk, daily_tokens: int | None
 ) -> Services:
     allowed = {name: open_models(name, None, settings) for name in settings.allowed_models}
     return Services(
@@ -178,7 +189,7 @@ def _open_services(
         window,
         models,
         open_searcher(catalog, settings),
-        open_desk(catalog, settings),
+        desk,
         purse=None if daily_tokens is None else Purse(Guestbook(catalog.folder, catalog.database_url), daily_tokens),
         allowed_models={settings.model: models} | allowed | {"none": None},
     )
@@ -188,7 +199,8 @@ def _open_services(
 def _served_graph() -> Graph:
     settings = load_settings()
     catalog, models = open_catalog(settings), open_models(None, None, settings)
-    return build_graph(_open_services(catalog, SERVER_WINDOW, models, settings, settings.served_daily_tokens))
+    desk = open_desk(catalog, settings)
+    return build_graph(_open_services(catalog, SERVER_WINDOW, models, settings, desk, settings.served_daily_tokens))
 
 
 async def make_graph() -> Graph:

@@ -206,6 +206,67 @@ def mcp(store: AnyStore = None) -> None:
     running.serve_mcp(load_settings(store=store, model="none"))
 
 
+@evaluate.command("suite")
+def evaluate_suite(
+    suites: Annotated[
+        list[Path] | None, typer.Argument(metavar="[FILE]...", help="Suites, or folders of them.")
+    ] = None,
+    store: AnyStore = None,
+    model: Model = None,
+    tries: Annotated[int, typer.Option(min=1, max=100, help="Play each scenario this many times.")] = 1,
+    ablate: Ablate = False,
+    peer: Annotated[str | None, typer.Option(metavar="PROVIDER:NAME", help="Also score it, by prompt alone.")] = None,
+    judge: Annotated[str | None, typer.Option(metavar="PROVIDER:NAME", help="Have it score the writing.")] = None,
+    html: Annotated[Path | None, typer.Option(metavar="FILE", help="Write charts and the failing transcripts.")] = None,
+    at_least: Annotated[float, typer.Option(min=0, max=1, help="Fail if a lower share passes.")] = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Play labelled conversations, and grade each turn against the catalog. With no file, the sample store's."""
+    from pydantic_core import to_json
+
+    from shelftalk.evals import conversations
+    from shelftalk.evals.html_report import html_report, sections
+    from shelftalk.terminal.tables import print_shares
+
+    if html and (html.is_dir() or not os.access(html.parent, os.W_OK)):
+        raise SettingsError(f"Cannot write {html}. Name a file in a folder that exists.")
+    report = conversations.evaluate(
+        suites or (), store, model=model, tries=tries, ablate=ablate, peer=peer, judge=judge
+    )
+    own = next(iter(report.values()))
+    if html:
+        html.write_text(html_report(report), encoding="utf-8")
+    if as_json:
+        print(to_json(report).decode())
+    else:
+        others = {name: scores.passed | scores.tries for name, scores in report.items() if scores is not own}
+        shares = (sections(own) | others).items()
+        print_shares(
+            "shelftalk",
+            {title: {n: (s.rate, s.passed, s.of, s.low, s.high) for n, s in rows.items()} for title, rows in shares},
+        )
+        print(f"Turns that broke a promise: {own.broken_promises}")
+        print("".join(f"Writing, of 5 ({name}): {s.writing:.2f}\n" for name, s in report.items() if s.writing), end="")
+    if short := [
+        f"{share.rate:.1%} of {name} scenarios" for name, share in own.passed.items() if share.rate < at_least
+    ]:
+        raise ShelftalkError(
+            f"Only {' and '.join(short)} passed, below {at_least:.1%}. --html FILE shows which failed."
+        )
+
+
+@evaluate.command("generate")
+def generate_suite(
+    store: AnyStore = None,
+    count: Annotated[int, typer.Option(min=1, max=100_000, help="How many scenarios.")] = 100,
+    seed: Annotated[int, typer.Option(help="Chooses the products and the wording.")] = 1,
+) -> None:
+    """Print a suite made from the store's own products."""
+    from shelftalk.evals import generating
+
+    sys.stdout.buffer.write(generating.generate_suite(store, count=count, seed=seed).encode())
+
+
 @evaluate.command("model")
 def evaluate_model(
     model: Annotated[str, typer.Option(metavar="none|PROVIDER:NAME", help="The language model to measure.")],

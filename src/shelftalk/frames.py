@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from pydantic import BaseModel
 
 from shelftalk.errors import SettingsError
+from shelftalk.evals.scoring import Scores
 from shelftalk.state.ledger import Ledger
 from shelftalk.state.turn import Card, Turn
 
@@ -25,9 +26,15 @@ def to_frame(result: Turn | Ledger | Mapping[str, Any] | Iterable[BaseModel]) ->
         rows = (_row(own.constraint) | {"status": own.status.value, "turn": own.turn} for own in result.entries)
         return pandas.DataFrame(list(rows))
     if isinstance(result, Mapping):
-        figures = {name: row if isinstance(row, Mapping) else {"value": row} for name, row in result.items()}
-        return pandas.DataFrame.from_dict(figures, orient="index")
+        return pandas.DataFrame.from_dict({name: _figures(row) for name, row in result.items()}, orient="index")
     return pandas.DataFrame(list(map(_row, result)))
+
+
+def _figures(row: object) -> Mapping[str, Any]:
+    if isinstance(row, Scores):
+        rates = {name: own.rate for name, own in (row.passed | row.tries | row.graders).items()}
+        return rates | {"broken promises": row.broken_promises, "writing": row.writing}
+    return row if isinstance(row, Mapping) else {"value": row}
 
 
 def _row(model: BaseModel) -> dict[str, Any]:

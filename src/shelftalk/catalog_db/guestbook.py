@@ -42,6 +42,7 @@ _REPLIES = Table(
     "kept_reply",
     _METADATA,
     Column("key", String, primary_key=True),
+    Column("thread_id", String, nullable=False, index=True),
     Column("request", String, nullable=False),
     Column("status", Integer, nullable=False),
     Column("body", JSON, nullable=False),
@@ -88,14 +89,15 @@ class Guestbook:
         return [own for (own,) in self._read(select(_ISSUED.c.id).where(_ISSUED.c.used_at < moment).limit(most))]
 
     def forget(self, thread_id: str) -> None:
+        self._write(delete(_REPLIES).where(_REPLIES.c.thread_id == thread_id))
         self._write(delete(_ISSUED).where(_ISSUED.c.id == thread_id))
 
     def reply(self, key: str) -> Reply | None:
         found = self._read(select(_REPLIES.c.request, _REPLIES.c.status, _REPLIES.c.body).where(_REPLIES.c.key == key))
         return Reply._make(found[0]) if found else None
 
-    def keep_reply(self, key: str, reply: Reply) -> None:
-        self._write(insert(_REPLIES).values(key=key, kept_at=time(), **reply._asdict()))
+    def keep_reply(self, key: str, thread_id: str, reply: Reply) -> None:
+        self._write(insert(_REPLIES).values(key=key, thread_id=thread_id, kept_at=time(), **reply._asdict()))
 
     def drop_old_replies(self) -> None:
         self._write(delete(_REPLIES).where(_REPLIES.c.kept_at < time() - REPLY_LIFETIME_S))

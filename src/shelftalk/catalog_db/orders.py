@@ -43,11 +43,7 @@ class OrderBook:
             if head.currency != currency or not all(_can_be_had(connection, line) for line in lines):
                 return None
             number = (connection.scalar(select(func.max(ORDERS.c.number))) or FIRST_NUMBER - 1) + 1
-            now = datetime.now(UTC).isoformat(timespec="seconds")
-            order = Order(
-                id=str(number), thread_id=thread_id, status="placed", placed_at=now, currency=currency, lines=lines
-            )
-            order = order.model_copy(update={"links": links(order)})
+            order = _new_order(number, thread_id, lines, currency, links)
             fields = order.model_dump(mode="json", exclude={"id", "total", "webhook"})
             own = {"number": number, "idempotency_key": key, "catalog_version": head.version}
             connection.execute(insert(ORDERS).values(fields | own))
@@ -147,3 +143,36 @@ def _orders(connection: Connection, *conditions: ColumnElement[bool]) -> list[Or
 def _order(row: Row[Any]) -> Order:
     webhook = "waiting" if row.waiting else "delivered" if row.events else "none"
     return Order.model_validate({**row._mapping, "id": str(row.number), "webhook": webhook})
+
+
+class Rehearsal(OrderBook):
+    """Orders that are kept in memory. They move no stock and reach no merchant, so that an evaluation harms nothing."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        super().__init__(catalog)
+        self._orders: dict[str, Order] = {}
+
+    def place(
+        self, key: str, thread_id: str, lines: list[CartLine], currency: str, links: Callable[[Order], list[str]]
+    ) -> tuple[Order, bool]:
+        is_new, number = key not in self._orders, FIRST_NUMBER + len(self._orders)
+        return self._orders.setdefault(key, _new_order(number, thread_id, lines, currency, links)), is_new
+
+    def cancel(self, order: Order) -> Order:
+        key = next(key for key, own in self._orders.items() if own.id == order.id)
+        self._orders[key] = order.model_copy(update={"status": "cancelled"})
+        return self._orders[key]
+
+    def with_key(self, key: str) -> Order | None:
+        return self._orders.get(key)
+
+    def of_thread(self, thread_id: str) -> list[Order]:
+        return [order for order in self._orders.values() if order.thread_id == thread_id]
+
+
+def _new_order(
+    number: int, thread_id: str, lines: list[CartLine], currency: str, links: Callable[[Order], list[str]]
+) -> Order:
+    now = datetime.now(UTC).isoformat(timespec="seconds")
+    order = Order(id=str(number), thread_id=thread_id, status="placed", placed_at=now, currency=currency, lines=lines)
+    return order.model_copy(update={"links": links(order)})

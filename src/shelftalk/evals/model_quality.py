@@ -38,7 +38,7 @@ def read_conversations(path: Path) -> list[list[Step]]:
 def measure_model(model: ModelChoice, store: Path | None = None, path: Path | None = None) -> dict[str, str]:
     conversations = read_conversations(path or BUNDLED)
     turns, understood = [], []
-    with Assistant(store, model=model, interpreter="model") as assistant:
+    with Assistant(store, model=model, interpreter="model", rehearsing=True) as assistant:
         for conversation in conversations:
             thread = f"eval-{uuid4().hex}"
             for step in conversation:

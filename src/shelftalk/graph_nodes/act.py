@@ -3,6 +3,7 @@ from langchain_core.runnables import RunnableConfig
 from shelftalk.catalog_db.shelf import Shelf
 from shelftalk.graph_nodes.sealed import Sealed
 from shelftalk.graph_nodes.shared import Services, State, Update, thread_of
+from shelftalk.state.commands import PlaceOrder
 from shelftalk.state.outcomes import Outcome
 from shelftalk.state.turn import DEFAULT_LIMIT
 from shelftalk.tools.toolbox import Visit
@@ -20,6 +21,10 @@ def act(state: State, config: RunnableConfig, *, services: Services) -> Update:
         limit, outcomes = work.request.limit or DEFAULT_LIMIT, list[Outcome](filter(None, [reading.proposal]))
         return Visit(memory, shelf, limit, outcomes, reading.said, services.searcher, services.desk, thread_of(config))
 
-    visit, cart = visit_store(services.catalog, reading.commands, begin)
+    # A typed yes is to the summary that the shopper can see, if their client says which that is.
+    yes = PlaceOrder(summary_id=work.request.summary_id or "")
+    visit, cart = visit_store(
+        services.catalog, [yes if own == PlaceOrder() else own for own in reading.commands], begin
+    )
     work = work.adding(memory=visit.memory, edition=visit.shelf.edition, outcomes=visit.outcomes, cart=cart)
     return {"memory": Sealed(visit.memory.model_dump(mode="json", exclude_defaults=True)), "work": work}

@@ -20,7 +20,8 @@ def rewrite(state: State, config: RunnableConfig, *, services: Services) -> Upda
     newest = state["messages"][-1] if state["messages"] else None
     if not isinstance(newest, HumanMessage):
         raise RequestError("The last of `messages` must be the shopper's.")
-    request = read_request({"message": str(newest.text), "limit": state.get("limit"), "profile": state.get("profile")})
+    options = {name: state.get(name) for name in ("limit", "profile", "summary_id")}
+    request = read_request({"message": str(newest.text), **options})
     if not isinstance(state.get("memory", Sealed()), Sealed):
         raise RequestError("Send only `messages`. The preferences and the cart are the assistant's to keep.")
     if isinstance(given := config.get("configurable", {}).get("performing"), Performing):

@@ -40,6 +40,7 @@ class Input(TypedDict):
     messages: Annotated[list[AnyMessage], add_messages]
     limit: NotRequired[Annotated[int | None, UntrackedValue]]
     profile: NotRequired[Annotated[ShopperProfile | None, UntrackedValue]]
+    summary_id: NotRequired[Annotated[str | None, UntrackedValue]]
 
 
 @dataclass

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from shelftalk.catalog_db.catalog import Catalog
-from shelftalk.catalog_db.orders import OrderBook
+from shelftalk.catalog_db.orders import OrderBook, Rehearsal
 from shelftalk.handoff.shop import Shop, read_shop
 from shelftalk.handoff.webhook import Courier
 from shelftalk.settings import Settings
@@ -29,3 +29,7 @@ def open_desk(catalog: Catalog, settings: Settings, *, delivering: bool = True) 
     if courier and delivering:
         courier.start()
     return Desk(book, shop, courier)
+
+
+def rehearsal_desk(catalog: Catalog) -> Desk:
+    return Desk(Rehearsal(catalog), read_shop(catalog.folder))

@@ -43,7 +43,7 @@ def merchant_routes(front: Storefront) -> APIRouter:
     @routes.post(UPLOAD_PATH, dependencies=[Depends(merchant)], openapi_extra=_FILE)
     async def update_catalog(
         request: Request,
-        filename: Annotated[str, Query(pattern=r"^\w[\w.\- ]{0,99}$")] = "products.json",
+        filename: Annotated[str, Query(pattern=r"^\w[\w.\- ]{0,59}$")] = "products.json",
         merge: bool = True,
         dry_run: bool = False,
         force: bool = False,

@@ -49,10 +49,9 @@ class Storefront:
         return issued.note
 
     def answer(self, request: Request, on_step: Callable[[str], object] | None = None) -> Turn:
-        options: dict[str, Any] = {"limit": request.limit, "profile": request.profile, "on_step": on_step}
-        return self._on(
-            request.thread_id, request.message, lambda thread: self.assistant.send(request.message, thread, **options)
-        )
+        options: dict[str, Any] = {**dict(request), "on_step": on_step}
+        del options["thread_id"]
+        return self._on(request.thread_id, request.message, lambda own: self.assistant.send(thread_id=own, **options))
 
     def perform(self, thread_id: str | None, commands: Sequence[Command], said: str, limit: int | None = None) -> Turn:
         return self._on(

@@ -232,6 +232,7 @@ class Browse(Command):
     tool = "browse"
     query: str = ""
     also: list[Call] = []
+    more: bool = False  # the next page, if the query changes nothing
 
 
 class LookUpOrders(Command):

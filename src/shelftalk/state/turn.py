@@ -39,6 +39,7 @@ class Request(Frozen):
     thread_id: Annotated[str, Field(max_length=200), AfterValidator(_has_text)] | None = None
     limit: Annotated[int, Field(ge=1, le=LARGEST_LIMIT)] | None = None
     profile: Annotated[ShopperProfile, Field(strict=False)] | None = None
+    summary_id: Annotated[str, Field(max_length=100)] | None = None  # the one on the shopper's screen, or "none"
 
 
 def read_request(fields: object) -> Request:

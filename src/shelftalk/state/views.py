@@ -17,7 +17,8 @@ class ThreadView(Frozen):
     """A conversation as it stands, with its cart at today's prices."""
 
     thread_id: str
-    messages: list[Message]
+    turns: int
+    messages: list[Message]  # the last few
     preferences: list[Preference]
     cart: Cart
     currency: str

@@ -15,9 +15,7 @@ def answer_lines(assistant: Assistant, thread_id: str | None, source: BinaryIO, 
     for line in _lines(source):
         try:
             request = read_request(_parsed(line))
-            turn = assistant.send(
-                request.message, request.thread_id or thread_id, limit=request.limit, profile=request.profile
-            )
+            turn = assistant.send(**dict(request.model_copy(update={"thread_id": request.thread_id or thread_id})))
             answer = turn.model_dump(mode="json")
         except ShelftalkError as error:
             answer = {"error": str(error)}

@@ -32,3 +32,12 @@ def print_standings(standings: list[Standing]) -> None:
         for label, line in lines.items():
             if line:
                 screen.print(text(f"   {label}: {line}"))
+
+
+def print_shares(title: str, sections: Mapping[str, Mapping[str, tuple[float, int, int, float, float]]]) -> None:
+    table = Table("", "Passed", "Count", "95% interval", title=text(title), title_justify="left", box=box.SIMPLE_HEAD)
+    for heading, rows in sections.items():
+        table.add_row(text(heading, "bold"))
+        for name, (rate, passed, count, low, high) in rows.items():
+            table.add_row(text(f"  {name}"), f"{rate:.1%}", f"{passed} of {count}", f"{low:.0%} to {high:.0%}")
+    console().print(table)

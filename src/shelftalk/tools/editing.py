@@ -1,7 +1,10 @@
 """Which function each edit to the preferences calls, and the edits in an agent's query."""
 
+from rapidfuzz.fuzz import ratio
+
 from shelftalk.catalog_db.shelf import Shelf
-from shelftalk.products import PRICE
+from shelftalk.knowledge.words import contains, fold, terms
+from shelftalk.products import BRAND, PRICE
 from shelftalk.state import commands as c
 from shelftalk.state.constraints import Constraint, Op
 from shelftalk.state.ledger import Retract, Settle
@@ -47,7 +50,7 @@ def wanting(command: c.Browse, memory: Memory, shelf: Shelf) -> tuple[Memory, tu
     asks = [Ask(Intent.SEARCH, tuple(read_clauses(command.query, context)))] if command.query.strip() else []
     reading = interpret(asks, context)
     outcomes += [Remark("other_currency")] * (c.Converse(topic="other_currency") in reading.commands)
-    for own in (*reading.commands, *map(c.from_call, command.also)):
+    for own in (*reading.commands, *(_with_known_brands(c.from_call(call), shelf) for call in command.also)):
         if isinstance(own, c.Edit) and not _loosens_the_query(own, memory):
             memory, more = edited(own, memory, shelf)
             outcomes += more
@@ -60,3 +63,20 @@ def _loosens_the_query(command: c.Edit, memory: Memory) -> bool:
         return False
     said = (e.constraint for e in memory.ledger.entries if e.turn == memory.turn and e.ended is None)
     return any(own.hard and own.ceiling is not None and own.ceiling <= (command.amount or 0) for own in said)
+
+
+def _with_known_brands(command: c.Command, shelf: Shelf) -> c.Command:
+    """An agent's "Burton Snowboards", or "Burtn", must not let Burton through."""
+    if not (isinstance(command, c.Avoid) and command.attribute == BRAND):
+        return command
+    facet = shelf.profile.facet(BRAND)
+
+    def meant(name: str) -> list[str]:
+        near = (
+            own.text
+            for own in facet.values
+            if contains(terms(name), terms(own.text)) or ratio(fold(name), fold(own.text)) > 80
+        )
+        return [name] if facet.matching(name) else list(near) or [name]
+
+    return command.model_copy(update={"values": [own for name in command.values for own in meant(name)]})

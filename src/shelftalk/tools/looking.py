@@ -28,6 +28,7 @@ def thread_view(thread_id: str, memory: Memory, messages: list[Message], shelf: 
     basket, currency = memory.basket, shelf.profile.currency
     return ThreadView(
         thread_id=thread_id,
+        turns=memory.turn,
         messages=messages,
         preferences=preferences(memory.ledger.in_force, shelf.profile),
         cart=cart_of(basket, shelf),

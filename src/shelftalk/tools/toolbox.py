@@ -61,7 +61,9 @@ def perform(command: c.Command, visit: Visit) -> Step:
             return search(memory, shelf, limit=visit.limit, more=more, said=visit.said, searcher=visit.searcher)
         case c.Browse():
             memory, said, outcomes = wanting(command, memory, shelf)
-            memory, results = search(memory, shelf, limit=visit.limit, said=said, searcher=visit.searcher)
+            memory, results = search(
+                memory, shelf, limit=visit.limit, more=command.more, said=said, searcher=visit.searcher
+            )
             return memory, [*outcomes, *results]
         case c.Describe():
             return answer_about(memory, shelf, command)

@@ -25,8 +25,8 @@ export const readThread = (thread) => json("GET", at(thread));
 export const deleteThread = (thread) => fetched("DELETE", at(thread));
 export const act = (thread, action) => json("POST", `${at(thread)}/actions`, action);
 
-export async function say(thread, message, onStep) {
-  const response = await fetched("POST", "chat/stream", { thread_id: thread, message, limit: 6 });
+export async function say(thread, message, summary_id, onStep) {
+  const response = await fetched("POST", "chat/stream", { thread_id: thread, message, summary_id, limit: 6 });
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   for (let unread = "", part = await reader.read(); !part.done; part = await reader.read()) {
     const events = (unread + part.value).split("\n\n");

@@ -16,6 +16,7 @@ const [log, input] = [byId("log"), byId("message")];
 const ticked = new Map();
 let standing = { preferences: [], cart: { lines: [], saved: [], subtotal: 0 } };
 let queue = Promise.resolve();
+let turnsTaken = 0;
 let toastTimer;
 
 const idsOf = (card) => ({ id: card.id, variant_id: card.variant_id });
@@ -23,7 +24,10 @@ const enqueue = (work) => (queue = queue.then(work).catch(report));
 
 const shop = {
   currency: "USD",
-  say: (message) => takeTurn(message, (thread, onStep) => api.say(thread, message, onStep)),
+  say(message) {
+    const seen = standing.summary_id || "none"; // so that a yes cannot order what another tab put in the cart
+    takeTurn(message, (thread, onStep) => api.say(thread, message, seen, onStep));
+  },
   perform: (said, action) => takeTurn(said, (thread) => api.act(thread, action)),
   checkOut: () => shop.perform("Check out", { type: "check_out" }),
   confirm(summary_id) {
@@ -55,15 +59,17 @@ const shop = {
 };
 
 async function onThread(request) {
-  if (!transcript.thread) {
-    transcript.thread = await api.newThread();
+  const isNew = !transcript.thread;
+  if (isNew) {
+    [transcript.thread, turnsTaken] = [await api.newThread(), 0];
     transcript.save();
-    return request(transcript.thread);
   }
   try {
-    return await request(transcript.thread);
+    const turn = await request(transcript.thread);
+    turnsTaken += 1;
+    return turn;
   } catch (error) {
-    if (error.status !== 404) throw error;
+    if (isNew || error.status !== 404) throw error;
     transcript.clear();
     toast("Your last conversation had expired, so this is a new one.");
     return onThread(request);
@@ -71,9 +77,10 @@ async function onThread(request) {
 }
 
 function takeTurn(said, request) {
+  const bubble = log.appendChild(saying(said));
+  bubble.scrollIntoView({ block: "end" });
   return enqueue(async () => {
     byId("toast").hidden = true;
-    const bubble = saying(said);
     const waiting = el("p.waiting", {}, "Reading…");
     log.append(bubble, waiting);
     waiting.scrollIntoView({ block: "end" });
@@ -83,13 +90,24 @@ function takeTurn(said, request) {
       waiting.remove();
       arrive(turn, bubble);
     } catch (error) {
-      const again = () => { bubble.remove(); failure.remove(); takeTurn(said, request); };
-      const failure = el("p.failure", { role: "alert" }, explained(error), " ", button("", { onclick: again }, "Try again"));
+      const again = () => enqueue(async () => {
+        const view = transcript.thread && await api.readThread(transcript.thread);
+        failure.remove();
+        if (view?.turns > turnsTaken) return catchUp(view); // only the answer was lost, so it is not sent twice
+        bubble.remove();
+        takeTurn(said, request);
+      });
+      const failure = el("p.failure", { role: "alert" }, explained(error), " ", button(".while-current", { onclick: again }, "Try again"));
       waiting.replaceWith(failure);
       failure.scrollIntoView({ block: "end" });
-      api.readThread(transcript.thread).then(stand, () => {}); // the answer may be lost, and the turn taken
     }
   });
+}
+
+function catchUp(view) {
+  turnsTaken = view.turns;
+  log.appendChild(telling(view.messages.at(-1).text)).scrollIntoView({ block: "start" });
+  stand(view);
 }
 
 const saying = (text) => el("p.said", {}, el("span.unseen", {}, "You: "), text);
@@ -144,6 +162,8 @@ async function open() {
     if (error.status !== 404) throw error;
     transcript.clear();
   });
+  ticked.clear();
+  byId("compare").hidden = true;
   const opening = transcript.isShared && view ? "Another assistant sent you here, and it can read this conversation." : `Hello! ${shop.welcome}`;
   log.replaceChildren(telling(opening), ...transcript.entries.map(({ said, turn }) => (turn ? answer(turn, shop) : saying(said))));
   if (!view) return stand({ preferences: [], cart: { lines: [], saved: [], subtotal: 0 } }, shop.suggestions);
@@ -152,8 +172,9 @@ async function open() {
   log.querySelectorAll(".while-current").forEach((own) => {
     if (!(isCurrent && view.awaiting_confirmation && log.lastChild.contains(own))) own.remove();
   });
-  stand({ ...(isCurrent && last), ...view }, isCurrent && last && !last.awaiting_confirmation ? last.suggestions : view.cart.lines.length && !isCurrent ? ["check out"] : []);
-  if (!last) log.append(...view.orders.map(receipt));
+  stand({ ...(isCurrent && last), ...view, summary_id: isCurrent && last?.summary_id }, isCurrent && last && !last.awaiting_confirmation ? last.suggestions : view.cart.lines.length && !isCurrent ? ["check out"] : []);
+  turnsTaken = view.turns;
+  log.append(...view.orders.filter(({ id }) => !transcript.entries.some(({ turn }) => turn?.order?.id === id)).map(receipt));
   if (!last && transcript.isShared && view.cart.lines.length) showCart(view.cart, view.changes.join(" "), shop);
   return log.lastChild.scrollIntoView({ block: "start" });
 }
@@ -193,6 +214,10 @@ for (const dialog of document.querySelectorAll("dialog")) {
     if (target === dialog && (x < box.left || x > box.right || y < box.top || y > box.bottom)) dialog.close();
   });
 }
+addEventListener("storage", ({ key }) => key === transcript.key && enqueue(() => { // another tab took a turn
+  transcript.load();
+  return open();
+}));
 addEventListener("hashchange", () => location.reload());
 if (isFramed) {
   const leave = () => parent.postMessage("shelftalk:close", "*");

@@ -7,8 +7,13 @@ export class Transcript {
   constructor(handed) {
     this.key = `shelftalk:${location.pathname}:${handed ?? ""}`;
     this.isShared = Boolean(handed);
+    this.handed = handed;
+    this.load();
+  }
+
+  load() {
     const kept = this.#stored((storage) => JSON.parse(storage.getItem(this.key)));
-    this.thread = kept?.thread ?? handed;
+    this.thread = kept?.thread ?? this.handed;
     this.entries = kept?.entries ?? [];
   }
 

@@ -14,10 +14,8 @@ from shelftalk.server.guard import client_of
 from shelftalk.server.queues import Queues
 from shelftalk.server.storefront import Storefront
 from shelftalk.server.ucp import catalog, shapes
-from shelftalk.server.ucp.sessions import Kind, Sessions
+from shelftalk.server.ucp.sessions import Kind, Sessions, thread_in
 from shelftalk.server.ucp.shapes import Json
-
-SHORTEST_KEY = 16  # a shorter one could be guessed, so it counts only from the same address
 
 
 def ucp_routes(front: Storefront, queues: Queues) -> APIRouter:
@@ -27,25 +25,26 @@ def ucp_routes(front: Storefront, queues: Queues) -> APIRouter:
         return front.settings.public_url or str(request.base_url).rstrip("/")
 
     async def on_session(
-        request: Request, kind: Kind, thread_id: str | None, work: Callable[[Sessions], Json]
+        request: Request, kind: Kind, session_id: str | None, work: Callable[[Sessions], Json]
     ) -> JSONResponse:
         """A request with an Idempotency-Key is carried out once, and for a day its repeats get the same reply."""
-        key = _key_of(request) if request.method != "GET" else ""
+        is_creation = request.method == "POST" and "session_id" not in request.path_params
+        key = _key_of(request, is_creation=is_creation) if request.method != "GET" else ""
         digest, sessions = sha256(await request.body()).hexdigest(), Sessions(front, kind, home(request))
-        is_creation = request.method == "POST" and "thread_id" not in request.path_params
+        thread = session_id and thread_in(session_id)
 
         def once() -> Reply:
-            with front.assistant.holding(thread_id or key or digest):
+            with front.assistant.holding(thread or key or digest):
                 if not (reply := front.book.reply(key) if key else None):
                     body = work(sessions)
                     reply = Reply(digest, 201 if is_creation and "id" in body else 200, body)
-                    if key:
-                        front.book.keep_reply(key, reply)
+                    if key and "id" in body:
+                        front.book.keep_reply(key, thread_in(body["id"]), reply)
             if reply.request != digest:
                 raise HTTPException(409, "That Idempotency-Key was used for another request. Send a new one.")
             return reply
 
-        reply = await queues.run(thread_id, once)
+        reply = await queues.run(thread, once)
         return JSONResponse(reply.body, reply.status)
 
     @routes.get("/.well-known/ucp")
@@ -80,31 +79,31 @@ def ucp_routes(front: Storefront, queues: Queues) -> APIRouter:
             return await on_session(request, "checkout", cart_id, lambda own: own.create_from(cart_id))
         return await on_session(request, "checkout", None, lambda own: own.create(body.line_items))
 
-    @routes.post("/ucp/checkout-sessions/{thread_id}/complete")
-    async def complete_checkout(request: Request, thread_id: str) -> JSONResponse:
-        return await on_session(request, "checkout", thread_id, lambda own: own.complete(thread_id))
+    @routes.post("/ucp/checkout-sessions/{session_id}/complete")
+    async def complete_checkout(request: Request, session_id: str) -> JSONResponse:
+        return await on_session(request, "checkout", session_id, lambda own: own.complete(session_id))
 
     def add_common(kind: Kind, path: str) -> None:
         @routes.get(path, name=f"get_{kind}")
-        async def get(request: Request, thread_id: str) -> JSONResponse:
-            return await on_session(request, kind, thread_id, lambda own: own.get(thread_id))
+        async def get(request: Request, session_id: str) -> JSONResponse:
+            return await on_session(request, kind, session_id, lambda own: own.get(session_id))
 
         @routes.put(path, name=f"update_{kind}")
-        async def update(request: Request, thread_id: str, body: shapes.CartRequest) -> JSONResponse:
-            return await on_session(request, kind, thread_id, lambda own: own.update(thread_id, body.line_items))
+        async def update(request: Request, session_id: str, body: shapes.CartRequest) -> JSONResponse:
+            return await on_session(request, kind, session_id, lambda own: own.update(session_id, body.line_items))
 
         @routes.post(f"{path}/cancel", name=f"cancel_{kind}")
-        async def cancel(request: Request, thread_id: str) -> JSONResponse:
-            return await on_session(request, kind, thread_id, lambda own: own.cancel(thread_id))
+        async def cancel(request: Request, session_id: str) -> JSONResponse:
+            return await on_session(request, kind, session_id, lambda own: own.cancel(session_id))
 
-    add_common("cart", "/ucp/carts/{thread_id}")
-    add_common("checkout", "/ucp/checkout-sessions/{thread_id}")
+    add_common("cart", "/ucp/carts/{session_id}")
+    add_common("checkout", "/ucp/checkout-sessions/{session_id}")
     return routes
 
 
-def _key_of(request: Request) -> str:
+def _key_of(request: Request, *, is_creation: bool) -> str:
     if not (key := request.headers.get("idempotency-key", "")):
         return ""
-    sender = client_of(request.scope) if len(key) < SHORTEST_KEY else ""
+    sender = client_of(request.scope) if is_creation else ""  # its reply holds an id that only its sender may learn
     scope = key, sender, request.headers.get("ucp-agent"), request.method, request.scope["path"]
     return sha256(repr(scope).encode(errors="replace")).hexdigest()

@@ -1,6 +1,7 @@
-"""Carts and checkouts. What the protocol needs besides the thread is noted on it."""
+"""Carts and checkouts. A cart and its checkouts are one thread, so that between them they can be ordered only once."""
 
 from collections import Counter
+from collections.abc import Callable
 from typing import Literal
 
 from pydantic import BaseModel
@@ -26,11 +27,17 @@ _EXTRAS = {
 
 
 class Note(BaseModel):
-    kind: Kind | None = None  # none, for a thread that began elsewhere
-    is_canceled: bool = False
+    """What the protocol needs besides the thread."""
+
+    is_cart: bool = False
+    checkouts: int = 0  # a checkout's id is its thread's, a dot and its number
+    is_canceled: bool = False  # the last checkout; those before it are gone
     errors: list[Json] = []  # with the lines that were last sent
     summary_id: str = ""  # of the checkout as it was last given to the agent
-    checkout_id: str = ""  # the one that a cart became
+
+
+def thread_in(session_id: str) -> str:
+    return session_id.partition(".")[0]
 
 
 class Sessions:
@@ -41,62 +48,68 @@ class Sessions:
         wanted, errors = self._resolved(lines)
         if not wanted and (errors or self._kind == "checkout"):
             return failure(*errors or [error("invalid_request", "A checkout needs line_items or a cart_id.")])
-        return self._filled(
-            self._front.issue(Note(kind=self._kind).model_dump()), Note(kind=self._kind), wanted, errors
-        )
+        note = Note(is_cart=True) if self._kind == "cart" else Note(checkouts=1)
+        return self._filled(self._front.issue(note.model_dump()), note, wanted, errors)
 
     def create_from(self, cart_id: str) -> Json:
         """A cart has one open checkout at a time."""
         if not (note := self._note(cart_id, "cart")):
             return not_found("cart")
-        lines = [
-            shapes.LineItem(item=shapes.Item(id=item_id(_ids(line))), quantity=line.quantity)
-            for line in self._front.view(cart_id).cart.lines
-        ]
-        if (earlier := self._note(note.checkout_id)) and self._is_open(note.checkout_id, earlier):
-            return self.update(note.checkout_id, lines)
-        checkout = self.create(lines)
-        self._front.book.touch(cart_id, note.model_dump() | {"checkout_id": checkout.get("id", "")})
-        return checkout
+        number = note.checkouts + (note.is_canceled or not note.checkouts)
+        return self._given(cart_id, Note(is_cart=True, checkouts=number))
 
-    def get(self, thread_id: str) -> Json:
-        return self._given(thread_id, note) if (note := self._note(thread_id)) else not_found(self._kind)
+    def get(self, session_id: str) -> Json:
+        return self._given(thread_in(session_id), note) if (note := self._note(session_id)) else not_found(self._kind)
 
-    def update(self, thread_id: str, lines: list[shapes.LineItem]) -> Json:
-        if not (note := self._note(thread_id)):
-            return not_found(self._kind)
-        if not self._is_open(thread_id, note):
-            return self._closed(thread_id, note)
-        return self._filled(thread_id, note, *self._resolved(lines))
+    def update(self, session_id: str, lines: list[shapes.LineItem]) -> Json:
+        return self._if_open(session_id, lambda thread, note: self._filled(thread, note, *self._resolved(lines)))
 
-    def cancel(self, thread_id: str) -> Json:
-        if not (note := self._note(thread_id)):
-            return not_found(self._kind)
-        if not self._is_open(thread_id, note):
-            return self._closed(thread_id, note)
-        return self._given(thread_id, note.model_copy(update={"is_canceled": True}))
+    def cancel(self, session_id: str) -> Json:
+        def cancel(thread: str, note: Note) -> Json:
+            note = note.model_copy(update={"is_canceled": True, "is_cart": note.is_cart and self._kind != "cart"})
+            last = self._given(thread, note)
+            if not note.is_cart:
+                self._front.perform(thread, [ChangeCart(action="empty")], "Cancel")
+            return last
 
-    def complete(self, thread_id: str) -> Json:
-        """The agent's yes is to the checkout as it was last given. If that has changed, it gets the new one."""
-        if not (note := self._note(thread_id)):
-            return not_found(self._kind)
-        if not self._is_open(thread_id, note) or note.errors or not note.summary_id:
-            return self._closed(thread_id, note) if note.is_canceled else self._given(thread_id, note)
-        turn = self._front.perform(thread_id, [PlaceOrder(summary_id=note.summary_id)], "Place the order")
-        return self._given(thread_id, note, *[error("checkout_changed", turn.lead)] * (turn.order is None))
+        return self._if_open(session_id, cancel)
 
-    def _note(self, thread_id: str, kind: Kind | None = None) -> Note | None:
+    def complete(self, session_id: str) -> Json:
+        """The agent's yes is to the checkout as it was last given.
+
+        If that has changed, the agent must get or update it first, so that a mere retry is no yes to the new one.
+        """
+
+        def complete(thread: str, note: Note) -> Json:
+            if note.errors or not note.summary_id:
+                return self._shown(thread, note, self._front.view(thread))
+            turn = self._front.perform(thread, [PlaceOrder(summary_id=note.summary_id)], "Place the order")
+            changed = error("checkout_changed", f"{turn.lead} Get the checkout again, and show it to the buyer.")
+            return self._shown(thread, note, self._front.view(thread), *[changed] * (turn.order is None))
+
+        return self._if_open(session_id, complete, may_repeat=True)
+
+    def _note(self, session_id: str, kind: Kind | None = None) -> Note | None:
+        thread, _, number = session_id.partition(".")
         try:
-            note = Note.model_validate(self._front.admit(thread_id))
+            note = Note.model_validate(self._front.admit(thread))
         except UnknownThread:
             return None
-        return note if note.kind == (kind or self._kind) and not (note.kind == "cart" and note.is_canceled) else None
+        if (kind or self._kind) == "cart":
+            return note if note.is_cart and not number and not self._has_ordered(thread) else None
+        return note if note.checkouts and number == str(note.checkouts) else None
 
-    def _is_open(self, thread_id: str, note: Note) -> bool:
-        return note.kind == "cart" or not (note.is_canceled or self._front.assistant.desk.book.of_thread(thread_id))
+    def _has_ordered(self, thread: str) -> bool:
+        return bool(self._front.assistant.desk.book.of_thread(thread))
 
-    def _closed(self, thread_id: str, note: Note) -> Json:
-        return self._given(thread_id, note, error("checkout_closed", "This checkout has ended.", "unrecoverable"))
+    def _if_open(self, session_id: str, change: Callable[[str, Note], Json], *, may_repeat: bool = False) -> Json:
+        if not (note := self._note(session_id)):
+            return not_found(self._kind)
+        thread = thread_in(session_id)
+        if self._kind == "cart" or not (note.is_canceled or self._has_ordered(thread)):
+            return change(thread, note)
+        closed = [error("checkout_closed", "This checkout has ended.", "unrecoverable")]
+        return self._shown(thread, note, self._front.view(thread), *closed * (note.is_canceled or not may_repeat))
 
     def _resolved(self, lines: list[shapes.LineItem]) -> tuple[Counter[Ids], list[Json]]:
         wanted, errors = Counter[Ids](), list[Json]()
@@ -119,22 +132,29 @@ class Sessions:
         errors += [error("out_of_stock", f"There are not {wanted[ids]} of {item_id(ids)!r} in stock.") for ids in short]
         return self._given(thread_id, note.model_copy(update={"errors": errors}))
 
-    def _given(self, thread_id: str, note: Note, *news: Json) -> Json:
+    def _given(self, thread_id: str, note: Note) -> Json:
         view = self._front.view(thread_id)
-        self._front.book.touch(thread_id, note.model_dump() | {"summary_id": view.summary_id})
+        seen = {"summary_id": view.summary_id} if self._kind == "checkout" else {}
+        self._front.book.touch(thread_id, note.model_dump() | seen)
+        return self._shown(thread_id, note, view)
+
+    def _shown(self, thread_id: str, note: Note, view: ThreadView, *news: Json) -> Json:
         messages = [*news, *note.errors, *(warning("cart_changed", text) for text in view.changes), _EXTRAS]
         handoff = f"{self._home}/#thread={thread_id}"
-        body = {"id": thread_id, **_priced(view.cart.lines, view.currency), "messages": messages}
+        body = {**_priced(view.cart.lines, view.currency), "messages": messages}
         if self._kind == "cart":
-            return {"ucp": head(shapes.CART), **body} | ({} if note.is_canceled else {"continue_url": handoff})
-        body = {"ucp": head(shapes.CHECKOUT) | {"payment_handlers": {}}, **body, "links": []}
-        if view.orders:
-            return body | self._completed(view, handoff, [own for own in news if own["code"] == "checkout_closed"])
+            return {"ucp": head(shapes.CART), "id": thread_id, **body} | (
+                {"continue_url": handoff} if note.is_cart else {}
+            )
+        ucp: Json = head(shapes.CHECKOUT) | {"payment_handlers": {}}
+        body = {"ucp": ucp, "id": f"{thread_id}.{note.checkouts}", **body, "links": []}
         if note.is_canceled:
             return body | {"status": "canceled"}
+        if view.orders:
+            return body | self._completed(view, handoff, [own for own in news if own["code"] == "checkout_closed"])
         if not (view.cart.lines or note.errors):
             messages.append(error("empty_checkout", "There is nothing to order. Send line_items."))
-        is_ready = view.cart.lines and not note.errors
+        is_ready = view.cart.lines and not (note.errors or news)
         return body | {"status": "ready_for_complete" if is_ready else "incomplete", "continue_url": handoff}
 
     def _completed(self, view: ThreadView, handoff: str, news: list[Json]) -> Json:
