@@ -29,7 +29,10 @@ def _number(text: str) -> float | None:
 @lru_cache(maxsize=1024)
 def _phrases(values: tuple[str, ...]) -> re.Pattern[str]:
     """As whole words, or their plurals; "4070" is in "rtx4070"."""
-    edges = ((r"(?<!\d)" if own[0].isdigit() else r"(?<![a-z])") + re.escape(own) for own in values)
+    edges = (
+        (r"(?<!\d)" if own[0].isdigit() else r"(?<![a-z])") + re.escape(own)
+        for own in (*values, *(f"{own[:-1]}ve" for own in values if own.endswith("f")))
+    )
     return re.compile(f"(?:{'|'.join(edges)})(?:e?s)?(?:(?<=\\d)(?!\\d)|(?<!\\d)(?![a-z]))")
 
 
@@ -111,7 +114,11 @@ class Oracle:
         values = tuple(own for value in condition.values for own in (value, *self._labels.get(value, ())))
         if op in ("is", "not"):
             is_named = condition.field == "brand" and op == "not" and surely
-            found = text in values or bool(is_named and _phrases(values).search(offer.fields["title"]))
+            # "Medium/Large" may be a medium, and "Italian 38" a 38.
+            parts = re.split(r"\s*/\s*", text) + re.findall(r"\d[\d.]*", text) if op == "is" and not surely else []
+            found = any(own in values for own in (text, *parts)) or bool(
+                is_named and _phrases(values).search(offer.fields["title"])
+            )
         else:
             found = bool(_phrases(values).search(text))
         return found != condition.is_exclusion

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from shelftalk.errors import FileError, first_fault
 from shelftalk.knowledge.files import DATA, listed
@@ -90,12 +90,22 @@ class ProductKind(_Entry):
     recognised_by: Phrases = ()
     loosely: Phrases = ()
     also_a_part: bool = False
+    hints: Phrases = ()
 
 
 class Brand(_Entry):
     labels: Phrases = ()
     words: Phrases = ()
     lines: Phrases = ()
+
+
+class Caution(_Entry):
+    """A common misconception, or two wants that seldom go together."""
+
+    when: tuple[Phrases, ...] = Field(min_length=1)
+    unless: Phrases = ()
+    says: str
+    wants: tuple[Want, ...] = ()
 
 
 class Pack(_Entry):
@@ -107,6 +117,7 @@ class Pack(_Entry):
     brands: dict[str, Brand] = {}
     attributes: dict[str, Concept] = {}
     purposes: dict[str, Purpose] = {}
+    cautions: tuple[Caution, ...] = ()
 
 
 def read_pack(path: Path) -> Pack:

@@ -38,6 +38,7 @@ def assemble(
         relaxed=preferences(results.relaxed, profile),
         preferences=preferences(in_force, profile),
         unverified=[describe(constraint, profile) for constraint in results.unverified],
+        cautions=[own.text for own in outcomes if isinstance(own, Notice) and own.is_a_caution],
         question=draft.question,
         suggestions=draft.suggestions,
         sources=[source for outcome in outcomes if isinstance(outcome, PolicyAnswer) for source in outcome.sources],

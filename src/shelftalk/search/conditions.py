@@ -16,6 +16,7 @@ from shelftalk.catalog_db.criteria import (
 from shelftalk.catalog_db.facets import Facet
 from shelftalk.catalog_db.fits import fitting
 from shelftalk.catalog_db.shelf import Shelf
+from shelftalk.knowledge.packs import RARE
 from shelftalk.knowledge.units import unit_named
 from shelftalk.knowledge.words import Terms, terms
 from shelftalk.money import LARGEST, PLACES
@@ -45,7 +46,9 @@ def criterion_for(constraint: Constraint, shelf: Shelf) -> Criterion | None:
     if constraint.op in (*LEANINGS, *SORTS):
         return HasValue(frozenset(facet.magnitudes)) if facet.magnitudes else None
     if constraint.amount is not None:
-        return _amount(constraint, facet)
+        # In a shop of one kind of thing, what a handful of titles mention is not data to filter all the rest on.
+        is_rare = facet.attribute.derived and facet.attribute.products < RARE * shelf.profile.products
+        return None if is_rare and shelf.profile.sole_kind else _amount(constraint, facet)
     if not constraint.values:
         return HasValue(frozenset(v.key for v in facet.values if v.number != 0)) if facet.values else None
     if constraint.op is not Op.IS:

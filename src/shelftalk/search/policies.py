@@ -26,6 +26,9 @@ WHOLE = 0.6  # of a passage's cosine, the share that is its whole text's and not
 CLOSE = 0.55  # a cosine that speaks for a passage whatever its topics
 ALIKE = 0.45  # the cosine from which a question has an example's topic
 SHOPPING = "shopping"
+_SENT_BACK = re.compile(
+    r"\b(?:sen[dt]|sending|mail(?:ed)?|ship(?:ped)?|post(?:ed)?)(?: \w+){0,3} back\b", re.IGNORECASE
+)
 _UNTELLING = (
     "timing",
     "contact",
@@ -58,7 +61,7 @@ def _stem(word: str) -> str:
         if word.endswith(ending) and len(word) > len(ending) + 2:
             word = word.removesuffix(ending)
             return word[:-1] if word[-1] == word[-2] and word[-1] != "s" else word.removesuffix("e")
-    return word.removesuffix("e") if len(word) > 3 else word
+    return word.removesuffix("e") if len(word) > 3 and not is_function_word(word) else word
 
 
 def _stems(text: str) -> Terms:
@@ -71,7 +74,7 @@ def _topics(kind: str) -> dict[str, tuple[Terms, ...]]:
 
 
 def topics_of(text: str) -> frozenset[str]:
-    words, known = _stems(text), _topics("broad") | _topics("narrow")
+    words, known = _stems(_SENT_BACK.sub("send back", text)), _topics("broad") | _topics("narrow")
     return frozenset(name for name, phrases in known.items() if any(contains(words, phrase) for phrase in phrases))
 
 
@@ -125,7 +128,8 @@ def best_passage(inquiry: Inquiry, shelf: Shelf, meaning: Meaning | None = None)
     cosines = meaning.policy_cosines(question, parts) if meaning else {}
     cosines = cosines if len(cosines) == len(parts) else {}  # the vectors may be of an earlier text
     topics, words = inquiry.topics | {inquiry.likened_to} - {"", SHOPPING}, _telling(question)
-    particular = (inquiry.topics & _topics("narrow").keys()) - set(_UNTELLING)
+    asked = topics_of(question.partition(" if ")[0]) or inquiry.topics  # what follows "if" is only the circumstance
+    particular = (asked & _topics("narrow").keys()) - set(_UNTELLING)
     particular = particular or inquiry.topics & {"payment"}
 
     def weight(having: int) -> float:

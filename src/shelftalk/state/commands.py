@@ -188,6 +188,13 @@ class Remind(Command):
         return {"cart_left_alone": Intent.CART, "not_ordered": Intent.CHECKOUT}.get(self.topic, Intent.OTHER)
 
 
+class Caution(Command):
+    """A gentle correction, in the rules' or a pack's own words."""
+
+    tool = "caution"
+    text: str
+
+
 class ChangeCart(Command):
     """Which: the shopper's words for a product. Options: a size or color."""
 
@@ -264,6 +271,7 @@ RULES_ONLY: tuple[type[Command], ...] = (
     PlaceOrder,
     LookUpOrders,
     AskFirst,
+    Caution,
     Forget,
     Browse,
 )  # no model is offered these

@@ -94,6 +94,7 @@ class Notice:
     text: str
     question: Question | None = None
     cards: list[Card] = field(default_factory=list)  # substitutes
+    is_a_caution: bool = False
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from shelftalk.catalog_db.shelf import Shelf
 from shelftalk.knowledge.files import bundled, listed
 from shelftalk.knowledge.words import Terms, contains, terms
-from shelftalk.products import FEATURE, PRICE, USE_CASE
+from shelftalk.products import CATEGORY, FEATURE, PRICE, USE_CASE
 from shelftalk.search.meaning import Meaning
 from shelftalk.search.policies import SHOPPING, SURE, best_passage, read_inquiry
 from shelftalk.state import commands as c
@@ -16,8 +16,10 @@ from shelftalk.understanding.context import Context
 from shelftalk.understanding.reading import Reading
 from shelftalk.understanding.routing import Ask, is_question
 from shelftalk.understanding.senses import (
+    Amount,
     Cue,
     Mention,
+    Name,
     Position,
     Quality,
     Related,
@@ -49,12 +51,14 @@ def look_up_policy(shelf: Shelf, question: str, meaning: Meaning | None = None) 
 
 def as_policy(reading: Reading, asks: list[Ask], message: str, context: Context, meaning: Meaning | None) -> Reading:
     """A question need use no policy word ("the box came crushed"), so the policies have a say in what it is."""
-    if _shops(reading, asks, context):
+    if _shops(reading, asks, context) and not _is_only_on_service(reading, asks, message, context):
         return reading if Intent.POLICY in reading.intents else _with_its_question(reading, asks, context)
     if Intent.POLICY in reading.intents:  # the rest is then the question's setting
         is_on_policy = all(ask.intent is Intent.POLICY or _is_setting(ask) for ask in asks)
     else:
-        is_on_policy = _is_on_policy(reading, asks, message, context, meaning)
+        is_on_policy = _is_only_on_service(reading, asks, message, context) or _is_on_policy(
+            reading, asks, message, context, meaning
+        )
     as_a_whole = {"intents": [Intent.POLICY], "commands": [c.LookUpPolicy(question=message)], "unread": [], "said": ()}
     return replace(reading, **as_a_whole) if is_on_policy else reading  # type: ignore[arg-type]
 
@@ -68,9 +72,35 @@ def _shops(reading: Reading, asks: list[Ask], context: Context) -> bool:
         or any(isinstance(own, _STEERING if context.memory.turn else c.Avoid) for own in reading.commands)
         or any(isinstance(own, c.Require) and own.attribute == PRICE for own in reading.commands)
         or any(
-            (own.attribute or own.thing == Word(in_catalog=True)) and not is_question(own.clause) for own in asked_for
+            (own.attribute or own.thing == Word(in_catalog=True))
+            and not (is_question(own.clause) or isinstance(own.thing, Name))
+            for own in asked_for
         )
     )
+
+
+def _is_only_on_service(reading: Reading, asks: list[Ask], message: str, context: Context) -> bool:
+    """A question with a word such as "refund" in it, where any product is only what it is asked of."""
+    clauses = [clause for ask in asks for clause in ask.clauses]
+    is_asked = any(is_question(clause) or clause.has(Cue.WH) for clause in clauses)
+    is_wanted = any(
+        (own.attribute and own.stated and own.stance is Stance.WANT and not isinstance(own.thing, Name))
+        or (isinstance(own.thing, Amount) and own.thing.op)
+        for own in reading.claims
+    )
+    is_of_the_list = any(
+        isinstance(sense, Position | Mention | Related) or sense is Cue.STOCKED for ask in asks for sense in ask.senses
+    )
+    if (
+        Intent.POLICY in reading.intents
+        or not is_asked
+        or is_wanted
+        or is_of_the_list
+        or any(map(_asks_to_be_shown, clauses))
+    ):
+        return False
+    steers = any(isinstance(own, _STEERING) for own in reading.commands) and bool(context.memory.turn)
+    return not steers and not _asks_what_to_buy(clauses) and read_inquiry(message, context.shelf).is_on_service
 
 
 def _asks_to_be_shown(clause: Clause) -> bool:
@@ -116,6 +146,16 @@ def _is_on_policy(reading: Reading, asks: list[Ask], message: str, context: Cont
     has_a_topic = bool(inquiry.topics - {"timing"})
     if not has_a_topic and any(isinstance(sense, Quality) or sense is Cue.NEXT for ask in asks for sense in ask.senses):
         return False  # "do you have it cheaper?" is near "I saw it cheaper elsewhere"
+    if _asks_for_a_service(clauses):
+        return True
+    has_a_purpose = any(claim.attribute == USE_CASE for claim in reading.claims)
+    if _asks_what_to_buy(clauses) and (has_a_purpose or any(claim.attribute == CATEGORY for claim in reading.claims)):
+        return False
+    is_of_an_order = not set(terms(message)).isdisjoint(listed(bundled("policies")["routing"]["of_an_order"]))
+    if not (replace(inquiry, likened_to="").is_on_service or is_of_an_order) and (
+        has_a_purpose or not asked or _asks_what_to_buy(clauses)
+    ):
+        return False  # only its likeness to an example speaks for it
     wants = any(stance_of(s) in (Stance.WANT, Stance.NEED) for clause in clauses for s in clause.senses)
     if is_on_products or (wants and not asked):
         return replace(inquiry, likened_to="").is_on_service
@@ -127,6 +167,25 @@ def _is_on_policy(reading: Reading, asks: list[Ask], message: str, context: Cont
     has_results = is_firm or any(claim.attribute for claim in reading.claims)
     is_to_the_store = asked and is_lost and not {"you", "your", "i", "my"}.isdisjoint(terms(message))
     return is_to_the_store or bool(match and match.strength >= (SURE if has_results else 1))
+
+
+def _asks_what_to_buy(clauses: list[Clause]) -> bool:
+    spans = (span for clause in clauses for span in clause.spans if stance_of(span.sense) is Stance.WANT)
+    return any(span.text.lower().startswith(("what", "any", "put me", "where")) for span in spans)
+
+
+def _asks_for_a_service(clauses: list[Clause]) -> bool:
+    """ "Do you do waxing?" asks for no product."""
+    openings = listed(bundled("policies")["routing"]["offering"])
+    asking = [own for own in clauses if any(contains(terms(own.text)[:5], terms(phrase)) for phrase in openings)]
+    things = [span for clause in asking for span in clause.spans if isinstance(span.sense, Word | Value)]
+    return any(
+        isinstance(span.sense, Word)
+        and span.text.lower().endswith(("ing", "tion", "tions", "service", "lessons", "rentals"))
+        for span in things[:3]
+    ) and not (
+        isinstance(things[-1].sense, Value) and Cue.FOR not in asking[0].senses and "on" not in terms(asking[0].text)
+    )
 
 
 def _is_a_guess(command: c.Command, reading: Reading) -> bool:

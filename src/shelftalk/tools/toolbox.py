@@ -74,6 +74,8 @@ def perform(command: c.Command, visit: Visit) -> Step:
             return search_by_meaning(memory, shelf, visit.limit, visit.said, visit.searcher)
         case c.Converse(topic=topic) | c.Remind(topic=topic):
             return memory, [Remark(topic, visit.contact if topic == "person" else "")]
+        case c.Caution(text=text):
+            return memory, [Notice(text, is_a_caution=True)]
         case c.ChangeCart():
             return change_cart(memory, shelf, command)
         case c.AskFirst(change=change):

@@ -32,6 +32,7 @@ from shelftalk.understanding.wordlist import (
     found_in,
     has,
     is_only,
+    number_at,
     starting,
     taken_out,
     text_of,
@@ -54,6 +55,9 @@ class CartTalk:
     def commands(self, run: Run) -> list[Command]:
         rest, is_placed = without_the_cart(run)
         talk, rest = replace(self, is_placed=is_placed), before_all(rest, "trailing")
+        start, end = next(found_in(rest, "marks.instead"), (0, 0))
+        if start and number_at(rest[end:])[1] == len(rest[end:]) > 0 and "of" in words_of(rest[:start]):
+            rest = before_all(rest[:start], "trailing")  # "two of the first, not three"
         if not is_placed and (words_of(run[1:2]) in _ASKED_OF or is_a_sort_order(run)):
             return talk._whole_cart(rest)  # "do you have it in large", "put the cheapest first"
         readers = (
@@ -120,7 +124,7 @@ class CartTalk:
             is_out = has(run[-1:], "marks.out") or (
                 run[0].term == "put" and run[-1].term == "back" and not self.is_placed
             )
-            verb, run = int(is_out), run[: -1 if is_out else None]
+            verb, run = int(is_out), [token for token in run[:-1] if token.term != "back"] if is_out else run
         if not verb or is_to_a_number(run):
             return []
         parts = [quantified(before_all(part, "also", "trailing")) for part in parts_of(run[verb:])]
@@ -178,6 +182,10 @@ class CartTalk:
     def _counting(self, run: Run) -> list[Command]:
         """ "Two of the first one": the quantity of a line that the cart has, and otherwise an addition."""
         verb = starting(run, "verbs.want", "verbs.meant", "marks.make_it")
+        start, end = next(found_in(run, "marks.instead"), (len(run), len(run)))
+        run = (
+            before_all(run[:start], "trailing") if not telling(quantified(run[end:])[1]) else run
+        )  # "…rather than three"
         parts = [quantified(part) for part in parts_of(run[verb:])]
         is_counted = all(count and points(what) and not is_a_wish(what, self.context) for count, what in parts)
         if self.is_asked or not is_counted or "of" not in words_of(run) or has(run, "also", "marks.more"):
@@ -185,7 +193,9 @@ class CartTalk:
         commands: list[Command] = []
         for count, what in parts:
             is_held = self._has_cart and isinstance(self._in_cart(what), Pointed)
-            if not is_held and isinstance(point_at(text_of(what), self.context), Absent):
+            reference = point_at(text_of(what), self.context)
+            is_shown = isinstance(reference, Pointed) or bool(self.context.memory.listing.variant_ids)
+            if not is_held and (isinstance(reference, Absent) or not is_shown):
                 return []
             commands.append(
                 ChangeCart(action="set_quantity" if is_held else "add", which=text_of(what), quantity=count)

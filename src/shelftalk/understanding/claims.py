@@ -91,6 +91,8 @@ class _Scan:
                 self.lasting = Stance.PAST if self.lasting is Stance.PAST else Stance.MENTION
             elif not self.claims and not self.fresh and not isinstance(sense_beside(spans, index, 1), Name):
                 self.lasting = Stance.STORY
+        elif cue is Cue.WITH and any(span.text.lower().startswith(("replac", "swap")) for span in spans[:index]):
+            self.lasting, self.brief = Stance.WANT, None  # "replacing our HPs with Dells"
         elif cue in (Cue.THING, Cue.STOCKED) and self.lasting is Stance.STORY:
             self.lasting = Stance.WANT
 
@@ -275,7 +277,8 @@ def _is_only_a_hope(clause: Clause, claims: list[Claim]) -> bool:
 def _refers_back(claims: list[Claim], attitude: Attitude, clause: Clause) -> bool:
     """ "…, ideally", "My last one was an HP. Never again"."""
     if attitude.stance in REFUSING and (clause.has(Cue.THEM, Cue.ANOTHER) or "again" in clause.text.lower()):
-        return _recall_brand(claims, Stance.AVOID) or _recall_value(claims, Stance.AVOID)
+        is_near = bool(claims) and claims[-1].clause.sentence >= clause.sentence - 1
+        return _recall_brand(claims, Stance.AVOID) or (is_near and _recall_value(claims, Stance.AVOID))
     if attitude.stance is Stance.ACCEPT and clause.has(Cue.THEM):
         return _recall_value(claims, Stance.ACCEPT)
     if not claims or claims[-1].clause.sentence != clause.sentence or attitude.stance in (*REFUSING, Stance.UNSURE):
@@ -297,6 +300,7 @@ def _recall_brand(claims: list[Claim], stance: Stance) -> bool:
 def _recall_value(claims: list[Claim], stance: Stance) -> bool:
     """ "OLED gives me headaches, so leave those out"."""
     named = [n for n, claim in enumerate(claims) if isinstance(claim.thing, Value) and not claim.stated]
+    named = [n for n in named if claims[n].clause.sentence == claims[-1].clause.sentence]
     for at in named[-1:]:
         claims[at] = replace(claims[at], stance=stance, stated=True)
     return bool(named)

@@ -56,6 +56,14 @@ class Context:
     def excluded(self, attribute: str) -> list[Constraint]:
         return [c for c in self.memory.ledger.about(attribute) if c.is_exclusion]
 
+    def comes_in(self, value_keys: frozenset[int]) -> bool:
+        """Whether any product of the kind under discussion has one of these values."""
+        found, keys = (
+            self.shelf.arrays.meeting(HasValue(value_keys)),
+            self._category_keys(self.categories or self.kinds_in_force),
+        )
+        return bool((found & self.shelf.arrays.meeting(HasValue(keys)) if keys else found).any())
+
     def applies(self, attribute: str) -> bool:
         """Whether the kind of product under discussion has this attribute: a jacket has no screen."""
         facet, keys = self.facet(attribute), self._category_keys(self.categories or self.kinds_in_force)

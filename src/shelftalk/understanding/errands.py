@@ -19,8 +19,10 @@ from shelftalk.understanding.answers import answer_to_a_question
 from shelftalk.understanding.cart_talk import CartTalk
 from shelftalk.understanding.comparing import comparison
 from shelftalk.understanding.context import Context
-from shelftalk.understanding.objects import telling, without_the_cart
+from shelftalk.understanding.names import is_an_option
+from shelftalk.understanding.objects import is_a_place, points, telling, without_the_cart
 from shelftalk.understanding.references import Absent, point_at
+from shelftalk.understanding.rivals import rivalry
 from shelftalk.understanding.spelling import corrected
 from shelftalk.understanding.tokens import tokenise
 from shelftalk.understanding.vocabulary import vocabulary_of
@@ -63,8 +65,16 @@ def read_errands(message: str, context: Context) -> Errands:
             errands, own = Errands(), [Remind(topic="cart_left_alone")]
         (errands.after if rest else errands.before).extend(own)
         rest += [text] * (not own and not is_idle)
+    described = [own for own in errands.commands if isinstance(own, Describe)]
+    is_read = bool(described) and not rest and all(_are_known(own.names, context) for own in described)
+    if described == errands.commands and not is_read and (named := rivalry(message, context)):
+        return Errands(named)
     errands.rest = " ".join(rest) if errands.commands else message
     return errands
+
+
+def _are_known(names: list[str], context: Context) -> bool:
+    return len(names) > 1 and not any(isinstance(point_at(name, context), Absent) for name in names)
 
 
 def _requests(message: str) -> list[str]:
@@ -88,7 +98,10 @@ def _less_lead_ins(run: Run) -> Run:
     """One at a time, since a verb may start with one: "take back", "go on"."""
     while run:
         lead = starting(run, "lead_ins") or int(not run[0].is_word and run[0].term not in "#$€£₹")
-        lead = lead or int(words_of(run[:2]) in (("no", ","), ("no", "i")))
+        corrects = words_of(run[1:2]) in ((",",), ("i",)) or bool(
+            starting(run[1:], "verbs.change", "verbs.remove", "marks.make_it")
+        )
+        lead = lead or int(run[0].term == "no" and corrects)
         if not lead or starting(run, *_VERBS, "refusals") > lead:
             break
         run = run[lead:]
@@ -98,7 +111,7 @@ def _less_lead_ins(run: Run) -> Run:
 def _compared_in(text: str, context: Context) -> list[Command]:
     found = comparison(corrected(tokenise(f"compare {text}"), vocabulary_of(context.profile)), context)
     names = [name for command in found if isinstance(command, Describe) for name in command.names]
-    return found if len(names) > 1 and not any(isinstance(point_at(name, context), Absent) for name in names) else []
+    return found if _are_known(names, context) else []
 
 
 def _repeats(command: ChangeCart, earlier: list[Command]) -> bool:
@@ -126,11 +139,28 @@ def _errand(text: str, run: Run, earlier: list[Command], context: Context) -> li
         return [CheckOut()]
     if own := _about_orders(text, run, context):
         return own
+    run = _less_its_aside(run, context)
     commands = comparison(run, context) or talk.commands(run)
     is_put_off = has(run, "postponing") and any(
         isinstance(c, ChangeCart) and c.action in ("add", "add_another") for c in commands
     )
     return [Remind(topic="cart_left_alone")] if is_put_off else commands
+
+
+def _less_its_aside(run: Run, context: Context) -> Run:
+    """ "Add two of the third, the twins will fight otherwise": a reason is no part of the request."""
+    at = next((n for n, token in enumerate(run) if token.term == "," and n > 1), len(run))
+    aside = run[at + 1 :]
+    is_a_request = starting(run, *_CART_VERBS, "verbs.want") and any(points(run[n:at]) for n in range(at))
+    has_a_verb = any(word in ("is", "are", "will", "would", "has", "was", "need", "want") for word in words_of(aside))
+    is_a_reason = (
+        has_a_verb and not starting(aside, "postponing") and not any(is_a_place(aside[n:]) for n in range(len(aside)))
+    )
+    return (
+        run[:at]
+        if is_a_request and is_a_reason and not any(is_an_option(own, context.profile) for own in telling(aside))
+        else run
+    )
 
 
 def _asks_for_a_person(run: Run) -> bool:

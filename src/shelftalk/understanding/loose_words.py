@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import takewhile
 
 from shelftalk.knowledge.dictionary import is_english
+from shelftalk.knowledge.files import bundled, listed
 from shelftalk.knowledge.words import terms
 from shelftalk.products import BRAND, CATEGORY, FEATURE
 from shelftalk.state.commands import Avoid, Command, Require, TakeBack, Wish
 from shelftalk.understanding.claims import RECALLING, REFUSING, Claim
 from shelftalk.understanding.context import Context
-from shelftalk.understanding.senses import Cue, Stance, Value, Word
+from shelftalk.understanding.senses import Cue, Stance, Thing, Value, Word
 
 LONGEST_NAME = 3
 
@@ -68,15 +70,36 @@ def _asked_for_by_name(run: list[Claim], known: list[str], context: Context, *, 
     coined = any(claim.marked or not is_english(claim.text) for claim in unknown)
     if len(run) > LONGEST_NAME or first.stance is Stance.STORY or first.hedge:
         return None
-    if first.stance is Stance.MUST and first.stated and (unknown or len(run) == 1):
-        return Require(attribute=FEATURE, values=[phrase])
+    if first.stance is Stance.MUST and first.stated:
+        return _insisted_on(run, is_known=not unknown)
     if unknown and Cue.WITH in first.cues and Cue.OWNER not in first.cues and (coined or len(run) > 1):
         return Wish(attribute=FEATURE, values=[phrase])
-    if len(unknown) == len(run) and (last.heads or Cue.FROM in first.cues) and coined and not is_english(last.text):
+    if len(unknown) == len(run) and (last.heads or Cue.FROM in first.cues) and coined and _may_be_a_name(last.text):
         return Require(attribute=BRAND, values=[phrase])
     asked = Cue.STOCKED in first.cues or (first.stated and first.cues <= {Cue.FILLER, Cue.SUBJECT, Cue.ANY, Cue.VERB})
     opens = first.clause.things[0] is first.thing and not first.cues & {Cue.FOR, Cue.WITH, Cue.TO}
     article = any(span.text.lower() in ("a", "an", "some") for span in first.clause.spans) or phrase.endswith("s")
     if alone and opens and last in unknown and (Cue.STOCKED in first.cues or (asked and article)):
         return Require(attribute=CATEGORY, values=[phrase])
+    return None
+
+
+def _may_be_a_name(word: str) -> bool:
+    return not (is_english(word) or word.lower().endswith(("ed", "ing", "ish", "able", "ly")))
+
+
+def _insisted_on(run: list[Claim], *, is_known: bool) -> Command | None:
+    """The whole demand, since its first word alone would filter on a guess: "certified to survive bleach"."""
+    spans = run[0].clause.spans
+    start = next(n for n, span in enumerate(spans) if span.sense is run[0].thing or span.text == run[0].text)
+    tail = list(takewhile(lambda span: span.sense not in (Cue.AND, Cue.OR), spans[start:]))
+    things = [span for span in tail if isinstance(span.sense, Thing)]
+    if len(things) == len(run) or not all(is_english(claim.text) for claim in run):
+        is_a_verb = run[0].text.lower() in listed(bundled("english")["cues"]["describing"])
+        is_whole = not is_known or (len(run) == 1 and not is_a_verb)
+        return Require(attribute=FEATURE, values=[" ".join(claim.text for claim in run)]) if is_whole else None
+    if all(isinstance(span.sense, Word) for span in things):
+        return Require(
+            attribute=FEATURE, values=[" ".join(span.text for span in tail[: tail.index(things[-1]) + 1])[:100]]
+        )
     return None

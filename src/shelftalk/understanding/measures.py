@@ -7,7 +7,7 @@ from math import exp, log
 from shelftalk.catalog_db.facets import Facet
 from shelftalk.knowledge.units import Unit, bare_reading, spellings, unit_named
 from shelftalk.knowledge.words import terms
-from shelftalk.products import PRICE, Kind
+from shelftalk.products import CATEGORY, PRICE, USE_CASE, Kind
 from shelftalk.state.constraints import LOWER, UPPER, Op, Part
 from shelftalk.understanding.context import Context
 from shelftalk.understanding.phrases import Joined
@@ -36,6 +36,9 @@ FOREIGN = "foreign money"
 _VERBS = frozenset(Attitude(stance) for stance in (Stance.WANT, Stance.NEED, Stance.MUST, Stance.NOT))
 _TOWARDS_A_NAME: frozenset[Sense] = SLIGHT | _VERBS | {Cue.SUBJECT, Cue.CHANGE, Cue.BY, Cue.BETWEEN, Cue.FROM}
 _NEAR: frozenset[Sense] = frozenset({Cue.FILLER, Cue.THE, Cue.TO, Cue.IN})
+_BREAKS = (Cue.STOP, Cue.QUESTION_MARK, Cue.COMMA, Cue.TURN, Cue.BUT)
+LONGEST_ANSWER = 12  # spans; in a longer message, a bare number answers nothing by itself
+_SETTING = (Cue.TO, Cue.VERB, Cue.WITH)
 _YEARS = range(1980, 2100)
 
 
@@ -65,6 +68,26 @@ def ranged(spans: list[Span], index: int, context: Context) -> Joined:
         both = replace(both, number=min(start, high.number), upper=max(start, high.number), span_op=op)
     del spans[index + 1]
     return both, index + 1
+
+
+def paired(spans: list[Span], index: int, context: Context) -> Joined:
+    """ "16/512": two amounts in one dimension, for the two attributes that have just such values."""
+    first, second = spans[index].sense, touching(spans, index + 1, 1)
+    if not (isinstance(first, Amount) and isinstance(second, Amount) and spans[index + 1].text == "/"):
+        return None
+    facets = [
+        facet for facet in context.profile.roles.values() if facet.unit and facet.dimension == "data" and facet.values
+    ]
+    if first.currencies or second.currencies or not facets or (not second.unit and second.number <= 4 * first.number):
+        return None
+    unit = facets[0].attribute.unit
+    both = [replace(own, unit=own.unit or unit) for own in (first, second)]
+    found = [max(facets, key=lambda facet: _likelihood(own, facet)) for own in both]
+    if found[0] is found[1] or not all(map(_likelihood, both, found)):
+        return None
+    spans[index + 1] = spans[index + 1].meaning(Cue.COMMA)
+    spans[index + 2] = spans[index + 2].meaning(replace(both[1], attribute=found[1].name))
+    return replace(both[0], attribute=found[0].name), index
 
 
 def compared(spans: list[Span], context: Context) -> list[Span]:
@@ -108,7 +131,10 @@ def _compared_with(spans: list[Span], index: int, step: int, comparator: Compara
         free = target.op is None or (target.op is Op.AROUND and comparator.op in (*UPPER, *LOWER))
         return at if free or (comparator.side != "either" or step < 0) else None
     ranked = isinstance(target, Value) and context.facet(target.attribute).concept.ranks
-    return at if ranked and comparator.op in (*UPPER, *LOWER) else None
+    is_far = (
+        at is not None and step < 0 and any(span.sense is Cue.FOR for span in spans[at:index])
+    )  # "…for that or less"
+    return at if ranked and comparator.op in (*UPPER, *LOWER) and not is_far else None
 
 
 def _measures(spans: list[Span], at: int, step: int, context: Context) -> bool:
@@ -203,9 +229,13 @@ def _unnamed(amount: Amount, spans: list[Span], index: int, context: Context) ->
         facet = _likeliest(amount, context)
         if amount.unit == "lb" and "pound" in spans[index].text.lower() and not (facet and _likelihood(amount, facet)):
             return _money(amount, context)
+        if facet and facet.dimension == "time" and not _is_a_bare_demand(spans, index, facet, context):
+            return Cue.COUNTED
         if facet and (amount.op or not facet.values or _likelihood(amount, facet)):
             return replace(amount, attribute=facet.name)
         return Word(in_catalog=all(t in context.profile.words for t in terms(spans[index].text)))
+    if size := _as_a_size(amount, spans, index, context):
+        return size
     after, year = touching(spans, index, 1), context.facet("year")
     is_year = amount.scale == 1 and int(amount.number) in _YEARS and amount.number % 50 != 0
     if is_year and year.values and _likelihood(amount, year) and context.memory.pending != PRICE:
@@ -214,7 +244,7 @@ def _unnamed(amount: Amount, spans: list[Span], index: int, context: Context) ->
     counts = (
         isinstance(after, Word)
         or after is Cue.THING
-        or (isinstance(after, Value) and amount.op is None and amount.number < 100)
+        or (isinstance(after, Value) and amount.op not in UPPER and amount.number < 100)
     )
     corrects = touching(spans, index, -1) is Cue.CORRECTION
     if (
@@ -222,6 +252,12 @@ def _unnamed(amount: Amount, spans: list[Span], index: int, context: Context) ->
         or corrects
         or not (
             counts
+            or (
+                len(spans) > LONGEST_ANSWER
+                and not amount.op
+                and touching(spans, index, -1) not in _SETTING
+                and "make" not in spans[index - 1].text.lower()
+            )
             or _is_price(amount, context)
             or touching(spans, index, -1) == Word(in_catalog=True)
             or isinstance(touching(spans, index, -1), Value)
@@ -242,6 +278,46 @@ def _unnamed(amount: Amount, spans: list[Span], index: int, context: Context) ->
         return replace(amount, attribute=PRICE)
     is_count = after is Cue.THING or isinstance(after, Value)
     return Cue.FILLER if is_count else Word(in_catalog=f"{amount.number:f}" in context.profile.words)
+
+
+def _is_a_bare_demand(spans: list[Span], index: int, facet: Facet, context: Context) -> bool:
+    """Most hours are the shopper's own. They are the product's when it is named, or nothing else is spoken of."""
+    start = max((n + 1 for n in range(index) if spans[n].sense in _BREAKS), default=0)
+    end = min((n for n in range(index, len(spans)) if spans[n].sense in _BREAKS), default=len(spans))
+    senses = [span.sense for span in spans[start:end]]
+    is_named = any(attribute_of(span.sense) == facet.name for span in spans if span is not spans[index])
+    is_of_a_life = any(
+        isinstance(own, Word) or own in (Cue.OWNER, Cue.COUNTED) or attribute_of(own) == USE_CASE for own in senses
+    )
+    return (
+        is_named or context.memory.pending == facet.name or not is_of_a_life or "last" in spans[index - 1].text.lower()
+    )
+
+
+def _as_a_size(amount: Amount, spans: list[Span], index: int, context: Context) -> Value | None:
+    """ "Skis in a 170", "I wear an 8": a bare number that some of these products come in."""
+    facet, text = context.facet("size"), f"{amount.number.normalize():f}"
+    if (
+        amount.op
+        or amount.upper
+        or amount.scale > 1
+        or not (context.applies(facet.name) and (keys := facet.matching(text)))
+    ):
+        return None
+    before, after = neighbour(spans, index, -1, frozenset({Cue.FILLER})), touching(spans, index, 1)
+    lead = "" if before is None else spans[before].text.lower()
+    has_an_article = index > 0 and spans[index - 1].text.lower() in ("a", "an")
+    is_worn = lead in ("in", "wear", "wears", "take", "takes") or (
+        has_an_article and lead in ("am", "is", "are", "i", "need")
+    )
+    is_beside = attribute_of(touching(spans, index, -1)) == CATEGORY or amount.number % 1 == Decimal("0.5")
+    is_beside |= attribute_of(touching(spans, index, -1)) == context.facet("gender").name
+    counts = (
+        isinstance(after, Word)
+        or after in (Cue.PERSON, Cue.COUNTED)
+        or (attribute_of(after) == CATEGORY and not has_an_article)
+    )
+    return Value(facet.name, (text,)) if (is_worn or is_beside) and not counts and context.comes_in(keys) else None
 
 
 def _as_answer(amount: Amount, just_said: list[str], context: Context) -> Amount | Value | None:

@@ -61,7 +61,7 @@ def telling(run: Run) -> Terms:
 
 def is_a_place(run: Run) -> bool:
     """In a list: "the second one", "#3"."""
-    start = run[1:] if words_of(run[:1]) == ("the",) else run
+    start = run[1:] if words_of(run[:1]) in (("the",), ("that",)) else run
     return bool(start) and (start[0].term in _ORDINALS or read_position(start, 0) is not None)
 
 

@@ -7,7 +7,8 @@ from shelftalk.products import CATEGORY, FEATURE, Kind
 from shelftalk.state.commands import Command, Converse, Describe, LookUpPolicy, Search, Topic
 from shelftalk.state.memory import Proposal, Said
 from shelftalk.state.turn import Intent
-from shelftalk.understanding import details, measures, phrases
+from shelftalk.understanding import asides, details, measures, phrases
+from shelftalk.understanding.budgets import with_one_budget
 from shelftalk.understanding.claims import Claim
 from shelftalk.understanding.clauses import Clause, split
 from shelftalk.understanding.context import Context
@@ -59,6 +60,8 @@ def read_clauses(message: str, context: Context) -> list[Clause]:
     spans = phrases.joined(
         resolve(spans, context),
         context,
+        asides.as_a_verb,
+        measures.paired,
         phrases.parted_verb,
         phrases.negated_attitude,
         phrases.any_but,
@@ -72,6 +75,7 @@ def read_clauses(message: str, context: Context) -> list[Clause]:
         phrases.comparative,
     )
     spans = phrases.joined(measures.compared(spans, context), context, measures.named, phrases.implied_quality)
+    spans = phrases.joined(with_one_budget(spans, context), context, asides.of_another_thing)
     return split(phrases.joined(spans, context, details.part_of_it, details.as_an_answer, details.in_a_phrase))
 
 

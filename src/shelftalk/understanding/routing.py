@@ -112,7 +112,8 @@ def _intent(clause: Clause, memory: Memory, *, refines: bool) -> Intent | None:
         )
     if listed and _asks_about_the_list(clause):
         return Intent.PRODUCT_QUESTION
-    if (clause.has(Cue.RECAP, Cue.OFF_TOPIC) or _asks_for_advice(clause)) and not any(
+    strays = clause.has(Cue.OFF_TOPIC) and (is_question(clause) or Cue.OFF_TOPIC in clause.senses[:4])
+    if (clause.has(Cue.RECAP) or strays or _asks_for_advice(clause)) and not any(
         isinstance(t, Quality) or (isinstance(t, Amount) and t.op) for t in clause.things
     ):
         return Intent.OTHER

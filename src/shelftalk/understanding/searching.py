@@ -21,13 +21,17 @@ from shelftalk.state.commands import (
 )
 from shelftalk.state.constraints import YES, Op
 from shelftalk.state.memory import Proposal
+from shelftalk.understanding.cautions import cautions
 from shelftalk.understanding.claims import RECALLING, REFUSING, Claim, claims_of
 from shelftalk.understanding.context import Context
 from shelftalk.understanding.edits import edits_for
 from shelftalk.understanding.loose_words import edits_for_words, runs_of_words
 from shelftalk.understanding.routing import Ask
 from shelftalk.understanding.senses import Amount, Attitude, Cue, Degree, Position, Related, Stance, Word
+from shelftalk.understanding.settling import settled
 
+LONGEST_STRAY = 6  # spans; a longer message about the shopper is taken for a need
+_VAGUE = ("something", "gift", "present")
 _SHRUGS = (Stance.INDIFFERENT, Stance.UNSURE, Stance.NEEDLESS, Stance.DROP, Stance.RETRACT)
 
 
@@ -40,16 +44,21 @@ def search_commands(ask: Ask, context: Context) -> tuple[list[Command], list[Cla
     commands: list[Command] = [StartOver()] if ask.has(Cue.START_OVER) else [Undo()] if ask.has(Cue.UNDO) else []
     if ask.has(Cue.START_OVER):
         context = context.afresh()
-    claims = _either_way(claims)
+    claims = settled(_either_way(claims), ask.clauses, context)
     edits: list[Command] = [Relate(relation=s.relation, which=s.which) for s in senses if isinstance(s, Related)]
     edits += [edit for claim in claims for edit in edits_for(claim, context)]
     names_a_kind = ask.has(Cue.THING) or any(claim.attribute in (CATEGORY, MODEL) for claim in claims)
+    # Beside a specification or a story, an unknown noun is seldom the thing asked for: "a card with 8 GB".
+    has_details = len(ask.clauses) > 2 or any(
+        claim.attribute not in ("", PRICE, BRAND) and context.profile.sole_kind for claim in claims
+    )
     for run in runs_of_words(claims):
-        edits += edits_for_words(run, context, alone=not names_a_kind)
+        edits += edits_for_words(run, context, alone=not (names_a_kind or has_details))
     commands += _reconciled(edits, context) or ([] if commands else _answer(ask, loose, context))
+    commands += cautions(ask.text, edits, context)
     more = ask.has(Cue.NEXT) or (not claims and (Degree("high", "more") in senses or ask.text.lower() == "next"))
     understood = any(claim.thing != Word(in_catalog=False) and claim.stance not in RECALLING for claim in claims)
-    browsing = understood or more or ask.has(Cue.THING, Cue.STOCKED, Cue.SORT) or _asks_to_see(ask)
+    browsing = understood or more or ask.has(Cue.THING, Cue.STOCKED, Cue.SORT) or _asks_to_see(ask, context)
     if browsing or any(not isinstance(command, Converse) for command in commands):
         commands.append(Search(more=more))
     return commands, claims, [claim.text for claim in claims if _is_guess(claim)]
@@ -68,9 +77,15 @@ def _is_guess(claim: Claim) -> bool:
     return unsure or claim.stance is Stance.STORY or (isinstance(claim.thing, Word) and claim.stance is not Stance.MUST)
 
 
-def _asks_to_see(ask: Ask) -> bool:
-    wanting = (Attitude(Stance.WANT), Degree("better", "most"))
-    return any(sense in wanting for sense in ask.senses) and not any(clause.things for clause in ask.clauses)
+def _asks_to_see(ask: Ask, context: Context) -> bool:
+    """A need that names nothing known still gets products, and a question to narrow them."""
+    wanting = (Attitude(Stance.WANT), Attitude(Stance.NEED), Degree("better", "most"))
+    things = [thing for clause in ask.clauses for thing in clause.things]
+    wants, words = any(sense in wanting for sense in ask.senses), set(terms(ask.text))
+    is_a_story = (
+        len(ask.senses) > LONGEST_STRAY and ask.has(Cue.SUBJECT, Cue.OWNER) and not ask.has(Cue.THANKS, Cue.GOODBYE)
+    )
+    return (wants and not things) or not words.isdisjoint(_VAGUE) or (is_a_story and (wants or not context.memory.turn))
 
 
 def _answer(ask: Ask, loose: list[Attitude], context: Context) -> list[Command]:

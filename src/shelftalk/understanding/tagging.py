@@ -1,6 +1,6 @@
 """From tokens to spans, each with the one sense that its neighbours support."""
 
-from shelftalk.knowledge.words import is_function_word
+from shelftalk.knowledge.words import is_function_word, terms
 from shelftalk.products import BRAND, CATEGORY, FEATURE, MODEL, PRICE, USE_CASE
 from shelftalk.state.constraints import UPPER, Op
 from shelftalk.understanding.amounts import read_amount, read_position
@@ -99,7 +99,8 @@ def _fit(sense: Sense, spans: list[Span], index: int, context: Context) -> float
         case Amount():
             return _amount_fit(sense, spans, index, context)
         case Position():
-            return 2 if _is_reference(spans, index) else -1
+            is_a_date = not (context.memory.listing.variant_ids or context.memory.discussed) and len(spans) > 10
+            return 2 if _is_reference(spans, index) and not is_a_date else -1
         case Quality(attribute=attribute):
             after = touching(spans, index, 1)
             shade = spans[index].text.lower() in context.facet(attribute_of(after)).concept.modifiers
@@ -196,10 +197,25 @@ def _value_fit(value: Value, spans: list[Span], index: int, context: Context) ->
             else not any(isinstance(s, Amount | Name) for s in after)
         )
         return 0.6 if heads and is_noun and span.sense is not Cue.THING else -1
+    if (
+        value.attribute == USE_CASE
+        and value.values[0] in context.profile.purposes
+        and _is_of_another_trade(span, value, context)
+    ):
+        return -1
     if value.attribute in (BRAND, CATEGORY, MODEL, USE_CASE, FEATURE):
         return {BRAND: 0.45, CATEGORY: 0.4, MODEL: 0.46, USE_CASE: 0.42, FEATURE: 0}[value.attribute]
     having = sum(facet.by_key[key].products for key in facet.matching(value.values[0]))
     return 0.3 * having / context.profile.products
+
+
+def _is_of_another_trade(span: Span, purpose: Value, context: Context) -> bool:
+    """Steam is for gaming on a laptop, and not in an iron."""
+    wants, words = context.profile.purposes[purpose.values[0]].wants, terms(span.text)
+    if context.profile.sole_kind or words == terms(purpose.values[0]) or not wants or wants[0].attribute == FEATURE:
+        return False
+    suits = bool(context.categories or context.kinds_in_force) and context.applies(wants[0].attribute)
+    return not suits and context.in_a_title(words)
 
 
 def _is_reference(spans: list[Span], index: int) -> bool:

@@ -3,9 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache, cached_property, lru_cache
+from itertools import chain
 
 from shelftalk.catalog_db.facets import Facet
 from shelftalk.catalog_db.profile import Profile
+from shelftalk.knowledge.dictionary import is_english
 from shelftalk.knowledge.files import bundled, listed
 from shelftalk.knowledge.packs import plain_name
 from shelftalk.knowledge.units import spellings, unit_named
@@ -27,6 +29,7 @@ from shelftalk.understanding.senses import (
 from shelftalk.understanding.tokens import tokenise
 
 LONGEST_PHRASE = 7
+FEW_CATEGORIES = 30
 MOST_VALUES = 300  # an attribute with more, that no pack describes, is prose or part numbers
 WELL_COVERED = 0.5  # of the products: a filter on a patchier attribute would hide what merely does not list it
 DISTINCTIVE = 0.5  # of the products that use a word, the share that have it as this value
@@ -63,7 +66,7 @@ class Vocabulary:
     def __init__(self, profile: Profile) -> None:
         self.profile = profile
         self.senses: dict[Terms, tuple[Sense, ...]] = {}
-        for phrase, sense in (*_english(), *self._packs(), *self._catalog()):
+        for phrase, sense in chain(_english(), self._packs(), self._catalog(), self._clippings()):
             known = self.senses.get(phrase, ())
             if 0 < len(phrase) <= LONGEST_PHRASE and sense not in known:
                 self.senses[phrase] = (*known, sense)
@@ -133,6 +136,20 @@ class Vocabulary:
         for head, products in heads.items():
             if len(head[0]) > 2 and products >= DISTINCTIVE * self.profile.words.get(head[0], 0):
                 yield head, Value(CATEGORY, head)
+
+    def _clippings(self) -> Entries:
+        """In a small shop, a "board" is the one compound that ends so: a snowboard."""
+        leaves = {terms(value.leaf): value.leaf for value in self.profile.facet(CATEGORY).values}
+        tails: dict[str, list[str]] = {}
+        for name, leaf in leaves.items() if len(leaves) <= FEW_CATEGORIES else ():
+            for cut in range(4, len(name[0]) - 3) if len(name) == 1 else ():
+                if name[0][cut:] in self.profile.words and is_english(name[0][:cut]) and is_english(name[0][cut:]):
+                    tails.setdefault(name[0][cut:], []).append(leaf)
+        yield from (
+            ((tail,), Value(CATEGORY, tuple(own)))
+            for tail, own in tails.items()
+            if len(own) == 1 and (tail,) not in self.senses
+        )
 
     def _values(self, facet: Facet) -> Entries:
         covered = facet.attribute.products >= WELL_COVERED * self.profile.products

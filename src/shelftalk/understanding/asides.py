@@ -1,0 +1,40 @@
+"""Words that look like a demand and are about something else: "a big campus", "I dress the anchors"."""
+
+from shelftalk.knowledge.words import terms
+from shelftalk.products import CATEGORY, USE_CASE
+from shelftalk.understanding.context import Context
+from shelftalk.understanding.phrases import Joined
+from shelftalk.understanding.senses import Cue, Name, Quality, Span, Value, Word, attribute_of, touching
+
+
+def of_another_thing(spans: list[Span], index: int, context: Context) -> Joined:
+    """An adjective belongs to the noun after it. If the store knows no such thing, it says nothing of the product."""
+    sense, after = spans[index].sense, touching(spans, index, 1)
+    facet = context.facet(attribute_of(sense))
+    is_shade = isinstance(sense, Value) and facet.role in ("color", "size") and spans[index].text.isalpha()
+    if not (is_shade or (isinstance(sense, Quality) and sense.grade == "plain" and facet.role in ("screen", "cpu"))):
+        return None
+    if touching(spans, index, -1) in (Name(facet.name), Cue.IN) or len(spans[index].text) < 3:
+        return None
+    if isinstance(after, Word):
+        noun = terms(spans[index + 1].text)
+        is_foreign = not (context.in_a_title(noun) or context.in_a_listing(terms(spans[index].text) + noun))
+        is_foreign &= len(spans) > 5  # in a few words, an unknown one is more likely a name for the product
+    else:
+        is_foreign = after in (Cue.PERSON, Cue.COUNTED) or (
+            isinstance(sense, Quality) and attribute_of(after) == USE_CASE
+        )
+        is_foreign &= not (
+            touching(spans, index + 1, 1) is Cue.THING or attribute_of(touching(spans, index + 1, 1)) == CATEGORY
+        )
+    return (Cue.FILLER, index) if is_foreign else None
+
+
+def as_a_verb(spans: list[Span], index: int, _: Context) -> Joined:
+    """ "I ski", "we watch", "to dress"."""
+    text, before = spans[index].text.lower(), touching(spans, index, -1)
+    is_verb = before is Cue.SUBJECT or (
+        before is Cue.TO and isinstance(touching(spans, index, 1), Word | Cue) and index > 2
+    )
+    is_kind = isinstance(spans[index].sense, Value) and attribute_of(spans[index].sense) == CATEGORY
+    return (Cue.FILLER, index) if is_kind and is_verb and not text.endswith("s") and " " not in text else None

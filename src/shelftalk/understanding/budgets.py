@@ -1,0 +1,69 @@
+"""Which of a message's numbers is the budget for one product."""
+
+import re
+from dataclasses import replace
+from decimal import ROUND_FLOOR, Decimal
+
+from shelftalk.knowledge.files import bundled, listed
+from shelftalk.knowledge.words import contains, terms
+from shelftalk.products import CATEGORY, PRICE
+from shelftalk.state.constraints import UPPER
+from shelftalk.understanding.context import Context
+from shelftalk.understanding.senses import Amount, Cue, Span, Word, attribute_of
+
+NEAR = 7  # spans on either side of a sum, within which "in total" is said of it
+_COUNT = re.compile(r"(\d{1,3}|two|dozen)(?: ([a-z ]+))?", re.IGNORECASE)
+
+
+def _says(spans: list[Span], kind: str) -> bool:
+    words = terms(" ".join(span.text for span in spans))
+    return any(contains(words, terms(phrase)) for phrase in listed(bundled("english")["budgets"][kind]))
+
+
+def with_one_budget(spans: list[Span], context: Context) -> list[Span]:
+    prices = {
+        n: own for n, span in enumerate(spans) if isinstance(own := span.sense, Amount) and own.attribute == PRICE
+    }
+    is_written_as_money = any(amount.currencies or amount.op in UPPER for amount in prices.values())
+    spans = list(spans)
+    for index, amount in prices.items():
+        is_bare = not (amount.currencies or amount.op in UPPER or amount.scale > 1 or amount.step)
+        is_a_size_of = index > 1 and spans[index - 1].text.lower() == "of" and isinstance(spans[index - 2].sense, Word)
+        if is_bare and (is_a_size_of or (amount.guessed and is_written_as_money)):
+            spans[index] = spans[index].meaning(Cue.COUNTED)  # "a church of about 140", "the class of '75"
+        elif (count := _shared_by(spans, index, amount, context)) > 1:
+            share = (amount.number / count).quantize(Decimal("0.01"), ROUND_FLOOR)
+            spans[index] = spans[index].meaning(
+                replace(amount, number=share, upper=amount.upper and amount.upper // count)
+            )
+    return spans
+
+
+def _shared_by(spans: list[Span], index: int, amount: Amount, context: Context) -> int:
+    ends = [n for n, span in enumerate(spans) if span.sense in (Cue.STOP, Cue.QUESTION_MARK)]
+    start = max([index - NEAR, 0, *(n + 1 for n in ends if n < index)])
+    end = min([index + NEAR, *(n for n in ends if n > index)])
+    if _says(spans[index + 1 : min(index + 3, end)], "each") or _says(spans[max(start, index - 3) : index], "each"):
+        return 1
+    lowest, highest = context.profile.prices
+    count = _head_count(spans)
+    is_whole = _says(spans[start:end], "whole") or amount.number > highest
+    return count if is_whole and amount.number / count >= lowest / 2 else 1
+
+
+def _head_count(spans: list[Span]) -> int:
+    """A number before the kind of product, or else before people or any other plural."""
+    found: list[tuple[bool, int]] = []
+    for index, span in enumerate(spans):
+        is_free = span.sense in (Cue.COUNTED, Cue.FILLER) or isinstance(span.sense, Word)
+        if not (is_free and (written := _COUNT.fullmatch(span.text))):
+            continue
+        following = [span.meaning(Cue.COUNTED)] if written[2] else spans[index + 1 : index + 4]
+        is_of_products = any(own.sense is Cue.THING or attribute_of(own.sense) == CATEGORY for own in following)
+        is_plural = any(own.text.lower().endswith("s") or own.sense in (Cue.PERSON, Cue.COUNTED) for own in following)
+        is_team = index > 0 and spans[index - 1].text.lower() in ("of", "need", "buying", "ordering", "for")
+        if (is_of_products or is_plural or is_team) and not _says(following[:1], "other_counts"):
+            found.append((not is_of_products, {"two": 2, "dozen": 12}.get(written[1].lower()) or int(written[1])))
+    if _says([span for span in spans if span.text.lower() in ("for", "both")], "whole"):
+        found.append((True, 2))
+    return min((own for own in found if own[1] > 1), key=lambda own: own[0], default=(True, 1))[1]

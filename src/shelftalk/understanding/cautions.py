@@ -1,0 +1,46 @@
+"""What a message asks for at odds with itself, or on a misconception that a pack knows of."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+from shelftalk.knowledge.words import Terms, contains, terms
+from shelftalk.state.commands import Avoid, Caution, Command, Require, Wish
+from shelftalk.state.constraints import LEANINGS, LOWER, SORTS, UPPER, Op
+from shelftalk.understanding.context import Context
+
+_UPWARD = (Op.HIGH, Op.HIGHEST)
+
+
+def cautions(text: str, edits: list[Command], context: Context) -> Iterator[Command]:
+    yield from (Caution(text=own) for own in dict.fromkeys(_contradictions(edits, context)))
+    words = terms(text)
+    for caution in (own for pack in context.profile.packs for own in pack.cautions):
+        if all(_has(words, phrases) for phrases in caution.when) and not _has(words, caution.unless):
+            yield Caution(text=caution.says)
+            for want in caution.wants:
+                amount = None if want.amount is None else Decimal(str(want.amount))
+                yield Wish(
+                    attribute=want.attribute, op=Op(want.op), values=list(want.values), amount=amount, unit=want.unit
+                )
+
+
+def _has(words: Terms, phrases: tuple[str, ...]) -> bool:
+    return any(contains(words, terms(phrase)) for phrase in phrases)
+
+
+def _contradictions(edits: list[Command], context: Context) -> Iterator[str]:
+    wants = [edit for edit in edits if isinstance(edit, Require | Wish)]
+    for want in wants:
+        label, own = context.facet(want.attribute).label, want.constraint(hard=True)
+        for refused in (edit for edit in edits if isinstance(edit, Avoid) and edit.attribute == want.attribute):
+            if (
+                isinstance(want, Require)
+                and want.values
+                and all(terms(v) in map(terms, refused.values) for v in want.values)
+            ):
+                yield f"You both asked for {want.values[0]} and ruled it out, so I've left it out. Which did you mean?"
+        for other in (edit.constraint(hard=True) for edit in wants if edit.attribute == want.attribute):
+            if own.op in LOWER and other.op in UPPER and own.base_amount > other.base_amount > 0:
+                yield f"Your minimum {label} is above your maximum, so nothing can meet both. Which should stand?"
+            if own.op in _UPWARD and other.op in (*LEANINGS, *SORTS) and other.op not in _UPWARD:
+                yield f"You've asked for both ends on {label}, so I went with what you said last. Is that right?"

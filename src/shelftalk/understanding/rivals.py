@@ -1,0 +1,89 @@
+"""A question on which of two named things is better, however it is put: "A or B?", "is A worth the extra over B?"."""
+
+from itertools import groupby
+
+from shelftalk.knowledge.dictionary import is_english
+from shelftalk.knowledge.words import terms
+from shelftalk.products import BRAND, MODEL, USE_CASE
+from shelftalk.state.commands import Command, Describe
+from shelftalk.understanding.context import Context
+from shelftalk.understanding.references import Absent, point_at
+from shelftalk.understanding.senses import (
+    Amount,
+    Cue,
+    Name,
+    Position,
+    Span,
+    Stance,
+    Value,
+    Word,
+    stance_of,
+)
+from shelftalk.understanding.spelling import corrected
+from shelftalk.understanding.tagging import resolve, tag
+from shelftalk.understanding.tokens import tokenise
+from shelftalk.understanding.vocabulary import vocabulary_of
+from shelftalk.understanding.wordlist import found_in, text_of
+
+MOST = 4
+_WEAK = ("which", "or the", "different", "hold up", "beat")  # said of much else, so they count only in a question
+
+
+def rivalry(message: str, context: Context) -> list[Command]:
+    tokens = tokenise(message)
+    cues = [text_of(tokens[start:end]).lower() for start, end in found_in(tokens, "other.rivalry")]
+    if not cues:
+        return []
+    vocabulary = vocabulary_of(context.profile)
+    spans = resolve(tag(corrected(tokens, vocabulary), vocabulary), context)
+    is_asked = "?" in message or any(span.sense is Cue.WHICH for span in spans)
+    if (not is_asked and set(cues) <= set(_WEAK)) or any(map(_steers_a_search, spans)):
+        return []
+    names = _names(spans, context)
+    if not 2 <= len(names) <= MOST:
+        return []
+    senses = [span.sense for span in spans]
+    attributes = [own.attribute for own in senses if isinstance(own, Name) and context.facet(own.attribute).is_ordered]
+    purposes = [value for own in senses if isinstance(own, Value) and own.attribute == USE_CASE for value in own.values]
+    return [Describe(aspect="compare", names=names, attributes=list(dict.fromkeys(attributes)), values=purposes)]
+
+
+def _steers_a_search(span: Span) -> bool:
+    is_a_sum = isinstance(span.sense, Amount) and bool(span.sense.currencies)
+    refuses = stance_of(span.sense) is Stance.AVOID and span.text.lower() not in ("against", "no", "nothing", "besides")
+    return is_a_sum or refuses or isinstance(span.sense, Position) or span.sense is Cue.POLICY
+
+
+def _names(spans: list[Span], context: Context) -> list[str]:
+    """Each run of words that starts with a brand, a line or a word from a title, as far as it goes on naming."""
+
+    def may_name(span: Span) -> bool:
+        is_bare = isinstance(span.sense, Amount) and not span.sense.currencies
+        is_titled = isinstance(span.sense, Word | Value) or (span.marked and span.sense is Cue.FILLER)
+        return is_bare or (
+            is_titled and all(context.in_a_title((word,)) for word in terms(span.text.removesuffix("s")))
+        )
+
+    names: list[str] = []
+    for is_name, group in groupby(spans, key=lambda span: _is_a_make(span) or may_name(span)):
+        run = list(group)
+        start = next((n for n, span in enumerate(run) if _is_a_make(span) or _is_proper(span, context)), len(run))
+        for end in range(len(run), start, -1) if is_name else ():
+            name = "".join(("" if span.glued else " ") + span.text for span in run[start:end]).strip()
+            if not isinstance(point_at(name, context), Absent):
+                names.append(name)
+                break
+    # "Dell" adds nothing to "Dell XPS".
+    whole = [
+        name for name in names if not any(set(terms(name)) < set(terms(other)) for other in names if " " not in name)
+    ]
+    return list({terms(name): name for name in whole}.values())
+
+
+def _is_a_make(span: Span) -> bool:
+    return isinstance(span.sense, Value) and span.sense.attribute in (BRAND, MODEL)
+
+
+def _is_proper(span: Span, context: Context) -> bool:
+    is_rare = context.profile.share(terms(span.text)) < 0.1
+    return isinstance(span.sense, Word) and is_rare and (span.marked or not is_english(span.text))

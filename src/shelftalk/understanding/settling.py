@@ -1,0 +1,150 @@
+"""One message's claims, weighed together: which kind of product it asks for, and which purpose has lapsed."""
+
+from dataclasses import replace
+
+from shelftalk.knowledge.files import bundled, listed
+from shelftalk.knowledge.words import contains, is_number, terms
+from shelftalk.products import BRAND, CATEGORY, MODEL, PRICE, USE_CASE
+from shelftalk.understanding.claims import RECALLING, Claim
+from shelftalk.understanding.clauses import Clause
+from shelftalk.understanding.context import Context
+from shelftalk.understanding.senses import Amount, Cue, Stance, Value, Word, stance_of
+
+_ASKING = (Stance.WANT, Stance.MUST)
+_KEEPING = ("still", "both", "plus")
+FEW_WORDS = 5
+
+
+def settled(claims: list[Claim], clauses: tuple[Clause, ...], context: Context) -> list[Claim]:
+    claims = [replace(claim, stance=Stance.PAST) if _is_narrated(claim) else claim for claim in claims]
+    claims = _with_its_kind(
+        [claim for claim in claims if not _is_a_stray_kind(claim, claims, context)], clauses, context
+    )
+    claims = [_as_a_line(claim, claims, context) for claim in _with_the_new_purpose(claims, context)]
+    names_it = bool(context.kinds_in_force) or any(_is_a_kind(own) and own.stance in _ASKING for own in claims)
+    return [claim for claim in claims if not _is_chatter(claim, claims, clauses, names_it=names_it)]
+
+
+def _is_a_kind(claim: Claim) -> bool:
+    return isinstance(claim.thing, Value) and claim.attribute == CATEGORY
+
+
+def _is_sold(claim: Claim, context: Context) -> bool:
+    return isinstance(claim.thing, Value) and bool(context.facet(CATEGORY).matching(*claim.thing.values))
+
+
+def _asks(clause: Clause) -> bool:
+    wanting = (Stance.WANT, Stance.NEED, Stance.MUST, Stance.HEDGE)
+    return clause.has(Cue.STOCKED, Cue.ANY, Cue.THING) or any(stance_of(sense) in wanting for sense in clause.senses)
+
+
+def _is_narrated(claim: Claim) -> bool:
+    """ "The storm fried the Toshiba" asks for none."""
+    spans, irregular = claim.clause.spans, listed(bundled("english")["irregular_pasts"])
+    if claim.stance is not Stance.WANT or claim.attribute in (PRICE, USE_CASE) or _asks(claim.clause) or len(spans) < 4:
+        return False
+    return any(
+        span.text.lower() in irregular
+        or (span.sense == Word(in_catalog=False) and span.text.endswith("ed") and after.sense in (Cue.THE, Cue.OWNER))
+        for span, after in zip(spans[1:], (*spans[2:], spans[0].meaning(Cue.STOP)), strict=True)
+    )
+
+
+def _is_a_stray_kind(claim: Claim, claims: list[Claim], context: Context) -> bool:
+    """A kind that the store lacks is asked for only in so many words: "to write papers on" asks for no paper."""
+    if not _is_a_kind(claim) or claim.stance not in (*_ASKING, Stance.STORY):
+        return False
+    others = [own for own in claims if _is_a_kind(own) and own.thing != claim.thing and own.stance in _ASKING]
+    if _is_sold(claim, context):  # "I run a ski school, and need beanies"
+        is_aside = claim.stance is Stance.STORY or not _asks(claim.clause)
+        return is_aside and any(
+            own.stance in _ASKING and _asks(own.clause) and _is_sold(own, context) for own in others
+        )
+    if not (context.profile.sole_kind or context.facet(CATEGORY).values):
+        return False  # with no categories, titles are searched for it
+    earlier = [own for own in claims[: claims.index(claim)] if own.clause is claim.clause and own.attribute == ""]
+    is_an_object = bool(claim.cues & {Cue.FOR, Cue.TO, Cue.WITH, Cue.THING, Cue.OWNER}) or bool(earlier and claim.cues)
+    is_direct = (claim.stated and not is_an_object) or Cue.STOCKED in claim.cues or Cue.OR in claim.cues
+    is_brief = sum(len(own.clause.spans) for own in {id(c.clause): c for c in claims}.values()) <= 2 * FEW_WORDS
+    return not (is_direct or (not is_an_object and (is_brief or claim.clause is claims[0].clause)))
+
+
+def _with_its_kind(claims: list[Claim], clauses: tuple[Clause, ...], context: Context) -> list[Claim]:
+    """With none asked for, it is the one spoken of ("I lost my hoodie"), or the one that a trouble calls for."""
+    if (
+        context.kinds_in_force
+        or context.profile.sole_kind
+        or any(_is_a_kind(c) and c.stance not in RECALLING for c in claims)
+    ):
+        return claims
+    spoken_of = [c for c in claims if _is_a_kind(c) and _is_sold(c, context) and not {Cue.FOR, Cue.OWNER} <= c.cues]
+    spoken_of = [claim for claim in spoken_of if "already" not in terms(claim.clause.text)]
+    wants_another = any(
+        isinstance(c.thing, Word) and c.thing.in_catalog and c.stated and c.stance in _ASKING for c in claims
+    )
+    is_vague = any(span.text.lower() == "something" for own in spoken_of for span in own.clause.spans)
+    if spoken_of and not (wants_another or is_vague):
+        return [replace(own, stance=Stance.WANT, hedge=None) if own is spoken_of[-1] else own for own in claims]
+    words = terms(" ".join(clause.text for clause in clauses))
+    for name, kind in context.profile.kinds.items() if not wants_another else ():
+        if any(contains(words, terms(hint)) for hint in kind.hints) and context.facet(CATEGORY).matching(name):
+            return [Claim(Value(CATEGORY, (name,)), name, Stance.WANT, clause=clauses[0]), *claims]
+    return claims
+
+
+def _with_the_new_purpose(claims: list[Claim], context: Context) -> list[Claim]:
+    """Beside a new purpose, the old one is named to dismiss it ("I got a console for games"), unless it is kept."""
+    old = {value for constraint in context.wanted(USE_CASE) for value in constraint.values}
+    purposes = [claim for claim in claims if isinstance(claim.thing, Value) and claim.attribute == USE_CASE]
+    stale = [claim for claim in purposes if isinstance(claim.thing, Value) and old >= set(claim.thing.values)]
+    if not any(claim not in stale and claim.stance in (*_ASKING, Stance.STORY) for claim in purposes):
+        return claims
+    first_new = min(claims.index(claim) for claim in purposes if claim not in stale)
+
+    def lapses(claim: Claim) -> bool:
+        keeps = any(
+            own.clause.has(Cue.ALSO, Cue.TOO) or set(terms(own.clause.text)) & set(_KEEPING) for own in purposes
+        )
+        is_listed = any(
+            own.clause is claim.clause and own not in stale and own.stance == claim.stance for own in purposes
+        )
+        return not (keeps or is_listed) and claims.index(claim) < first_new
+
+    return [replace(claim, stance=Stance.NEEDLESS) if claim in stale and lapses(claim) else claim for claim in claims]
+
+
+def _as_a_line(claim: Claim, claims: list[Claim], context: Context) -> Claim:
+    """Once Apple is named, "the Air" is a MacBook Air."""
+    if not isinstance(claim.thing, Word) or claim.stance not in _ASKING or Cue.THE not in claim.cues:
+        return claim
+    named = [
+        value
+        for c in claims
+        if isinstance(c.thing, Value) and c.attribute in (BRAND, MODEL)
+        for value in c.thing.values
+    ]
+    named += [value for own in (*context.wanted(BRAND), *context.wanted(MODEL)) for value in own.values]
+    makers = {context.profile.makers.get(terms(name), name) for name in named}
+    lines = [
+        line for maker in makers if maker in context.profile.brands for line in context.profile.brands[maker].lines
+    ]
+    fitting = [line for line in lines if terms(line)[1:] == terms(claim.text) and context.in_a_title(terms(line))]
+    return replace(claim, thing=Value(MODEL, (fitting[0],))) if len(fitting) == 1 else claim
+
+
+def _is_chatter(claim: Claim, claims: list[Claim], clauses: tuple[Clause, ...], *, names_it: bool) -> bool:
+    """Some listing has nearly any word, so one from the shopper's own story would rank by accident."""
+    if not isinstance(claim.thing, Word):
+        return False
+    at = next(n for n, own in enumerate(claims) if own is claim)
+    if all(map(is_number, terms(claim.text))):  # an age or a count, unless it goes on from a name: "XPS 15"
+        follows = (
+            at > 0
+            and not claim.cues
+            and claims[at - 1].clause is claim.clause
+            and not isinstance(claims[at - 1].thing, Amount)
+        )
+        return not follows and sum(len(clause.spans) for clause in clauses) > FEW_WORDS and len(claim.text) < 4
+    if claim.stance is Stance.STORY:
+        return names_it and not any(_is_a_kind(own) and own.clause is claim.clause for own in claims)
+    return False
