@@ -112,6 +112,8 @@ class Oracle:
             slack = 0 if surely or condition.field == "price" else 0.005 * limit  # a converted unit is rounded
             return bool(_ORDERINGS[op](number + (slack if op.startswith(">") else -slack), limit))
         values = tuple(own for value in condition.values for own in (value, *self._labels.get(value, ())))
+        if condition.field != "brand":  # a medium is an M, while a Dell is no Alienware
+            values += tuple(name for name, own in self._labels.items() if not set(own).isdisjoint(values))
         if op in ("is", "not"):
             is_named = condition.field == "brand" and op == "not" and surely
             # "Medium/Large" may be a medium, and "Italian 38" a 38.

@@ -26,9 +26,7 @@ WHOLE = 0.6  # of a passage's cosine, the share that is its whole text's and not
 CLOSE = 0.55  # a cosine that speaks for a passage whatever its topics
 ALIKE = 0.45  # the cosine from which a question has an example's topic
 SHOPPING = "shopping"
-_SENT_BACK = re.compile(
-    r"\b(?:sen[dt]|sending|mail(?:ed)?|ship(?:ped)?|post(?:ed)?)(?: \w+){0,3} back\b", re.IGNORECASE
-)
+_SENT_BACK = re.compile(r"\b(?:send|sending|mail|ship|post)(?: \w+){0,3} back\b", re.IGNORECASE)
 _UNTELLING = (
     "timing",
     "contact",

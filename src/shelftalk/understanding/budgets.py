@@ -7,9 +7,10 @@ from decimal import ROUND_FLOOR, Decimal
 from shelftalk.knowledge.files import bundled, listed
 from shelftalk.knowledge.words import contains, terms
 from shelftalk.products import CATEGORY, PRICE
-from shelftalk.state.constraints import UPPER
+from shelftalk.state.constraints import UPPER, Op
 from shelftalk.understanding.context import Context
-from shelftalk.understanding.senses import Amount, Cue, Span, Word, attribute_of
+from shelftalk.understanding.phrases import Joined
+from shelftalk.understanding.senses import Amount, Cue, Name, Position, Span, Word, attribute_of, sense_beside
 
 NEAR = 7  # spans on either side of a sum, within which "in total" is said of it
 _COUNT = re.compile(r"(\d{1,3}|two|dozen)(?: ([a-z ]+))?", re.IGNORECASE)
@@ -67,3 +68,23 @@ def _head_count(spans: list[Span]) -> int:
     if _says([span for span in spans if span.text.lower() in ("for", "both")], "whole"):
         found.append((True, 2))
     return min((own for own in found if own[1] > 1), key=lambda own: own[0], default=(True, 1))[1]
+
+
+def from_the_last(spans: list[Span], index: int, context: Context) -> Joined:
+    """ "Double it" and "the same price range" get their figure from the conversation."""
+    text, ceilings = spans[index].text.lower(), [own for own in context.wanted(PRICE) if own.ceiling and own.amount]
+    factor = bundled("english")["budgets"]["factors"].get(text)
+    is_of_it = sense_beside(spans, index, 1, frozenset({Cue.THE, Cue.OWNER})) in (Cue.IT, Cue.FILLER, Name(PRICE))
+    if factor and ceilings and is_of_it:
+        return Amount((ceilings[-1].amount or 0) * Decimal(str(factor)), attribute=PRICE, op=ceilings[-1].op), index
+    if spans[index].sense is not Cue.SAME_PRICE:
+        return None
+    places = [own.places[0] for span in spans if isinstance(own := span.sense, Position)]
+    listed_ids = context.memory.listing.variant_ids
+    meant = [listed_ids[n - 1 if n > 0 else n] for n in places if abs(n) <= len(listed_ids)]
+    items = filter(None, context.shelf.items_by_id(meant or context.memory.discussed or listed_ids))
+    dearest = max((item.variant.price for item in items), default=None)
+    is_set = dearest is None or (ceilings and (not meant or dearest * Decimal("1.1") > (ceilings[-1].ceiling or 0)))
+    return Cue.FILLER if is_set or not dearest else Amount(
+        dearest.quantize(Decimal(1)), attribute=PRICE, op=Op.AROUND
+    ), index

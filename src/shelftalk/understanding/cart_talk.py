@@ -182,10 +182,6 @@ class CartTalk:
     def _counting(self, run: Run) -> list[Command]:
         """ "Two of the first one": the quantity of a line that the cart has, and otherwise an addition."""
         verb = starting(run, "verbs.want", "verbs.meant", "marks.make_it")
-        start, end = next(found_in(run, "marks.instead"), (len(run), len(run)))
-        run = (
-            before_all(run[:start], "trailing") if not telling(quantified(run[end:])[1]) else run
-        )  # "…rather than three"
         parts = [quantified(part) for part in parts_of(run[verb:])]
         is_counted = all(count and points(what) and not is_a_wish(what, self.context) for count, what in parts)
         if self.is_asked or not is_counted or "of" not in words_of(run) or has(run, "also", "marks.more"):

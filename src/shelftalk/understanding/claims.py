@@ -118,6 +118,9 @@ class _Scan:
         self.fresh = True
 
     def _looks_back(self, attitude: Attitude, spans: list[Span], index: int) -> bool:
+        ends_it = all(span.sense is Cue.FILLER for span in spans[index + 1 :])
+        if attitude.stance is Stance.DROP and ends_it and self.claims:
+            return True  # "the refurbished ones also remove"
         if attitude.side != "either":
             return attitude.side == "after"
         before = sense_beside(spans, index, -1, SLIGHT | {Cue.SUBJECT})

@@ -9,7 +9,7 @@ from shelftalk.understanding.senses import Amount, Name, Position, Quality, Valu
 from shelftalk.understanding.tagging import resolve, tag
 from shelftalk.understanding.tokens import Token
 from shelftalk.understanding.vocabulary import vocabulary_of
-from shelftalk.understanding.wordlist import Run, before_all, found_in, has, taken_out, text_of, words_of
+from shelftalk.understanding.wordlist import Run, before_all, found_in, has, number_at, taken_out, text_of, words_of
 
 _BETWEEN = ("and", "vs", "versus", "or", "with", "against", "to", "&", ",", "than", "from")
 _ASKING = (
@@ -46,12 +46,16 @@ def comparison(run: Run, context: Context) -> list[Command]:
     if not (cue or has(run, "other.versus") or is_either):
         return _summary(run, context)
     is_plain = has(run, "other.compare")
+    places = _places_in(run, context) if is_plain else []
     if cue:  # "how does A compare with B", "compare A and B"
         before = run[: cue[0]] if any(points(run[at:]) and telling(run[at : cue[0]]) for at in range(cue[0])) else []
         before = before or ([Token("them", "them")] if "all" in words_of(run[: cue[0]]) else [])
         run = [*before, *([Token(",", ",")] if before else []), *run[cue[1] :]]
     run, attributes, purposes = _less_the_criteria(run, context)
     members = _members(run, context)
+    named = [own for own in members if not is_a_place(own) and isinstance(point_at(text_of(own), context), Pointed)]
+    if len(places) > 1 and sum(map(is_a_place, members)) < len(places) and not any(map(telling, named)):
+        members = places  # whatever else is said around them
     references = [point_at(text_of(member), context) for member in members]
     if members and not any(points(own) for own in members) and _are_only_values(members, context):
         return []  # "SSD vs HDD" asks for advice
@@ -61,6 +65,30 @@ def comparison(run: Run, context: Context) -> list[Command]:
     ):
         return []
     return [Describe(aspect="compare", names=list(map(text_of, members)), attributes=attributes, values=purposes)]
+
+
+def _places_in(run: Run, context: Context) -> list[Run]:
+    """Each ordinal, and each bare number that the list is long enough for."""
+    count, places = len(context.memory.listing.variant_ids), []
+    for at, token in enumerate(run):
+        is_ordinal = is_a_place(run[at:]) and token.term not in ("the", "that", "#")
+        counts = number_at(run[at + 1 :])[0] not in (None, 1) or (
+            at and is_a_place(run[at - 1 :]) and run[at - 1].term != "#"
+        )
+        if is_ordinal and not counts and token.number is None and token.term.isalpha():
+            places.append([token])
+        elif (
+            token.number
+            and token.number in range(1, count + 1)
+            and not counts
+            and (is_ordinal or _stands_alone(run, at))
+        ):
+            places.append([Token("#", "#"), token])
+    return places
+
+
+def _stands_alone(run: Run, at: int) -> bool:
+    return any(0 <= near < len(run) and run[near].term in _BETWEEN for near in (at - 1, at + 1))
 
 
 def _members(run: Run, context: Context) -> list[Run]:
@@ -124,7 +152,12 @@ def _summary(run: Run, context: Context) -> list[Command]:
             rest = taken_out(rest, f"aspects.{aspect}")[0]
         start = next((at for at in range(len(rest)) if _starts_a_reference(rest[at:])), len(rest))
         which, others = rest[start:], [word for word in telling(rest[:start]) if word not in _IDLE]
-        if is_asked and not others and not isinstance(point_at(text_of(which), context), Absent):
+        if (
+            is_asked
+            and not others
+            and {"same", "similar"}.isdisjoint(words_of(run))
+            and not isinstance(point_at(text_of(which), context), Absent)
+        ):
             pronouns = [
                 token for token in rest if token.term in ("it", "its", "them", "these", "those", "both", "each")
             ]

@@ -150,6 +150,9 @@ def _value(value: Value, claim: Claim, context: Context) -> Commands:
     latest = context.memory.ledger.about(attribute)[-1:] or context.memory.ledger.in_force[-1:]
     if stance is Stance.WANT and echoes(claim.clause) and latest and latest[0].is_exclusion and not excluded:
         stance = Stance.AVOID
+    is_a_reprieve = "back" in terms(claim.clause.text) or "again" in terms(claim.clause.text)
+    if stance in (Stance.WANT, Stance.STORY) and excluded and is_a_reprieve:
+        stance = Stance.ACCEPT  # "HP is back on the menu" asks for more than HP
     if stance is Stance.STORY and attribute == CATEGORY and not context.facet(CATEGORY).matching(values[0]):
         return  # "I dropped my phone" does not ask for one
     take_back = TakeBack(attribute=attribute, values=values)

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from shelftalk.knowledge.words import plain
+from shelftalk.knowledge.words import contains, plain
 from shelftalk.state.commands import (
     ChangeCart,
     CheckOut,
@@ -29,7 +29,7 @@ from shelftalk.understanding.vocabulary import vocabulary_of
 from shelftalk.understanding.wordlist import Run, after_all, before_all, has, is_only, phrases, starting, words_of
 
 MOST_REQUESTS = 12
-_SENTENCE = re.compile(r"(?<=[.!?;\n])\s+")
+_SENTENCE = re.compile(r"(?<=[.!?;\n])(?<!\bvs\.)(?<!\bnos\.)(?<!\bpcs\.)(?<!\bqty\.)\s+", re.IGNORECASE)
 _JOINT = re.compile(r"(,|\s[-–]\s|\b(?:and|then|but|also|so)\b)", re.IGNORECASE)
 _GOING_ON = re.compile(r"\W*(?:(?:oh|ok)\W+)?(?:and|also|plus)\b", re.IGNORECASE)
 _VERBS = ("verbs.add", "verbs.remove", "verbs.change", "verbs.save", "verbs.empty", "verbs.meant", "checkout.asks")
@@ -57,7 +57,8 @@ def read_errands(message: str, context: Context) -> Errands:
         run = _less_lead_ins(corrected(tokenise(text), vocabulary_of(context.profile)))
         is_idle = not run or is_only(run, "checkout.no")
         own = _errand(text, run, errands.commands, context) if number < MOST_REQUESTS else []
-        if rest and own == [Describe(aspect="compare")] and (named := _compared_in(rest[-1], context)):
+        is_bare = own in ([Describe(aspect="compare")], [Describe(aspect="compare", names=["them"])])
+        if rest and is_bare and (named := _compared_in(rest[-1], context)):
             own, rest = named, rest[:-1]  # "A or B, how do they stack up?"
         if own and isinstance(own[0], ChangeCart) and _repeats(own[0], errands.commands):
             continue
@@ -135,7 +136,11 @@ def _errand(text: str, run: Run, earlier: list[Command], context: Context) -> li
     if (held := starting(run, "refusals", "musings")) > starting(run, "verbs.remove", "other.choice"):
         return _not_to_be_done(run[held:], talk, is_refusal=bool(starting(run, "refusals")))
     bare = before_all(without_the_cart(run)[0], "trailing", "place_links")
-    if bare and (is_only(bare, "checkout.asks") or (in_hand and is_only(bare, "checkout.of_it"))):
+    if bare and (
+        is_only(bare, "checkout.asks")
+        or _heads_for_checkout(run, text, context)
+        or (in_hand and is_only(bare, "checkout.of_it"))
+    ):
         return [CheckOut()]
     if own := _about_orders(text, run, context):
         return own
@@ -147,12 +152,36 @@ def _errand(text: str, run: Run, earlier: list[Command], context: Context) -> li
     return [Remind(topic="cart_left_alone")] if is_put_off else commands
 
 
+def _heads_for_checkout(run: Run, text: str, context: Context) -> bool:
+    """However it is put. That only shows the summary, so a loose reading is safe."""
+    words = words_of(run)
+    says_it = (
+        "checkout" in words
+        or words[-2:] == ("check", "out")
+        or (contains(words, ("check", "out")) and len(telling(run)) < 4)
+    )
+    is_held = (
+        any(word in words for word in ("not", "no", "before", "after", "at", "during", "the"))
+        and "checkout" not in words[-1:]
+    )
+    is_plain = len(run) <= 8 and not text.endswith("?") and "not" not in words and not has(run, "postponing")
+    return (
+        says_it
+        and is_plain
+        and not is_held
+        and not starting(run, "verbs.add", "verbs.remove")
+        and bool(context.memory.basket.lines)
+    )
+
+
 def _less_its_aside(run: Run, context: Context) -> Run:
     """ "Add two of the third, the twins will fight otherwise": a reason is no part of the request."""
     at = next((n for n, token in enumerate(run) if token.term == "," and n > 1), len(run))
     aside = run[at + 1 :]
     is_a_request = starting(run, *_CART_VERBS, "verbs.want") and any(points(run[n:at]) for n in range(at))
-    has_a_verb = any(word in ("is", "are", "will", "would", "has", "was", "need", "want") for word in words_of(aside))
+    has_a_verb = any(
+        word in ("is", "are", "will", "would", "has", "was", "need", "want", "for", "just") for word in words_of(aside)
+    )
     is_a_reason = (
         has_a_verb and not starting(aside, "postponing") and not any(is_a_place(aside[n:]) for n in range(len(aside)))
     )

@@ -157,6 +157,8 @@ def named(spans: list[Span], index: int, context: Context) -> Joined:
         return None
     amount = _stepped(amount, spans, index)
     after = neighbour(spans, index, 1, _NEAR | {Cue.VERB, Cue.OWNER})
+    if after is not None and spans[after].sense == Attitude(Stance.ACCEPT, "after") and not amount.currencies:
+        after = neighbour(spans, after, 1, _NEAR | {Cue.FOR})  # "512 would do for the drive"
     before = neighbour(spans, index, -1, _TOWARDS_A_NAME)
     hugs = after == index + 1 and not isinstance(sense_beside(spans, index + 1, 1, _NEAR), Amount)
     for other in (after, before) if hugs else (before, after):
@@ -180,6 +182,14 @@ def _stepped(amount: Amount, spans: list[Span], index: int) -> Amount:
     before, after = touching(spans, index, -1), touching(spans, index, 1)
     if isinstance(after, Degree) and after.grade == "more" and amount.op is None:
         return replace(amount, step=-1 if after.direction == "low" else 1)
+    following = spans[index + 1] if after else spans[index]
+    if following.text.lower() == "off" and not amount.unit:
+        return replace(amount, step=-1)
+    if following.text == "s" and following.glued and amount.number % 100 == 0:  # "in the 600s", "the low 1000s"
+        reach = Decimal(10) ** amount.number.adjusted() * (
+            Decimal("0.3") if isinstance(before, Degree) and before.direction == "low" else 1
+        )
+        return replace(amount, number=amount.number + reach, op=Op.AT_MOST)
     if before is Cue.BY or before is Cue.ANOTHER:
         words = {word for span in spans[:index] for word in span.text.lower().split()}
         return replace(amount, step=-1 if words & {"lower", "reduce", "decrease", "cut", "drop", "down"} else 1)
@@ -286,6 +296,7 @@ def _is_a_bare_demand(spans: list[Span], index: int, facet: Facet, context: Cont
     end = min((n for n in range(index, len(spans)) if spans[n].sense in _BREAKS), default=len(spans))
     senses = [span.sense for span in spans[start:end]]
     is_named = any(attribute_of(span.sense) == facet.name for span in spans if span is not spans[index])
+    is_named |= isinstance(amount := spans[index].sense, Amount) and amount.op in LOWER
     is_of_a_life = any(
         isinstance(own, Word) or own in (Cue.OWNER, Cue.COUNTED) or attribute_of(own) == USE_CASE for own in senses
     )
@@ -306,7 +317,7 @@ def _as_a_size(amount: Amount, spans: list[Span], index: int, context: Context) 
         return None
     before, after = neighbour(spans, index, -1, frozenset({Cue.FILLER})), touching(spans, index, 1)
     lead = "" if before is None else spans[before].text.lower()
-    has_an_article = index > 0 and spans[index - 1].text.lower() in ("a", "an")
+    has_an_article = any(span.text.lower() in ("a", "an") for span in spans[max(0, index - 2) : index])
     is_worn = lead in ("in", "wear", "wears", "take", "takes") or (
         has_an_article and lead in ("am", "is", "are", "i", "need")
     )

@@ -103,6 +103,25 @@ def parted_verb(spans: list[Span], index: int, _: Context) -> Joined:
     return None
 
 
+def fronted_object(spans: list[Span], index: int, _: Context) -> Joined:
+    """ "Acer I don't want": the attitude has its object before its subject."""
+    attitude = spans[index].sense
+    if not isinstance(attitude, Attitude) or attitude.stance not in (
+        Stance.AVOID,
+        Stance.HEDGE,
+        Stance.ACCEPT,
+        Stance.NEEDLESS,
+    ):
+        return None
+    subject = neighbour(spans, index, -1, frozenset({Cue.FILLER, Cue.VERB}))
+    if attitude.side != "before" or subject is None or spans[subject].sense is not Cue.SUBJECT:
+        return None
+    following = sense_beside(spans, index, 1, frozenset({Cue.FILLER}))
+    has_no_object = following in (None, Cue.STOP, Cue.COMMA, Cue.TURN, Cue.BUT, Cue.SUBJECT)
+    is_fronted = isinstance(sense_beside(spans, subject, -1, frozenset({Cue.FILLER})), Value | Name)
+    return (Attitude(attitude.stance, "after"), subject) if has_no_object and is_fronted else None
+
+
 def any_but(spans: list[Span], index: int, _: Context) -> Joined:
     """ "Any brand" is indifference, and in "any color but red" the "but" excludes."""
     sense, after = spans[index].sense, touching(spans, index, 1)
@@ -110,7 +129,11 @@ def any_but(spans: list[Span], index: int, _: Context) -> Joined:
     if sense is Cue.ANY and named and spans[index].text.lower() in ("any", "all", "either"):
         negated = stance_of(sense_beside(spans, index, -1)) in (Stance.AVOID, Stance.NOT)
         return None if negated else (Attitude(Stance.INDIFFERENT), index)
-    if sense is Cue.BUT and isinstance(sense_beside(spans, index, 1, _ARTICLE), Value) and after is not None:
+    if (
+        (sense is Cue.BUT or spans[index].text.lower() in ("bar", "save"))
+        and isinstance(sense_beside(spans, index, 1, _ARTICLE), Value)
+        and after is not None
+    ):
         for before in reversed(spans[max(0, index - 5) : index]):
             if before.sense is Cue.ANY or before.text.lower() in ("any", "whatever"):
                 return Attitude(Stance.AVOID), index

@@ -8,7 +8,7 @@ from shelftalk.state.commands import Command, Converse, Describe, LookUpPolicy, 
 from shelftalk.state.memory import Proposal, Said
 from shelftalk.state.turn import Intent
 from shelftalk.understanding import asides, details, measures, phrases
-from shelftalk.understanding.budgets import with_one_budget
+from shelftalk.understanding.budgets import from_the_last, with_one_budget
 from shelftalk.understanding.claims import Claim
 from shelftalk.understanding.clauses import Clause, split
 from shelftalk.understanding.context import Context
@@ -64,6 +64,7 @@ def read_clauses(message: str, context: Context) -> list[Clause]:
         measures.paired,
         phrases.parted_verb,
         phrases.negated_attitude,
+        phrases.fronted_object,
         phrases.any_but,
         phrases.proper_name,
         phrases.one_value,
@@ -75,7 +76,7 @@ def read_clauses(message: str, context: Context) -> list[Clause]:
         phrases.comparative,
     )
     spans = phrases.joined(measures.compared(spans, context), context, measures.named, phrases.implied_quality)
-    spans = phrases.joined(with_one_budget(spans, context), context, asides.of_another_thing)
+    spans = phrases.joined(with_one_budget(spans, context), context, from_the_last, asides.of_another_thing)
     return split(phrases.joined(spans, context, details.part_of_it, details.as_an_answer, details.in_a_phrase))
 
 

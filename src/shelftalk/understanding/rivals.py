@@ -1,6 +1,6 @@
 """A question on which of two named things is better, however it is put: "A or B?", "is A worth the extra over B?"."""
 
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from shelftalk.knowledge.dictionary import is_english
 from shelftalk.knowledge.words import terms
@@ -26,21 +26,28 @@ from shelftalk.understanding.vocabulary import vocabulary_of
 from shelftalk.understanding.wordlist import found_in, text_of
 
 MOST = 4
+_BETWEEN = ("or", "against", "over")
 _WEAK = ("which", "or the", "different", "hold up", "beat")  # said of much else, so they count only in a question
 
 
 def rivalry(message: str, context: Context) -> list[Command]:
     tokens = tokenise(message)
     cues = [text_of(tokens[start:end]).lower() for start, end in found_in(tokens, "other.rivalry")]
-    if not cues:
+    if not (cues or ("?" in message and any(token.term in _BETWEEN for token in tokens))):
         return []
     vocabulary = vocabulary_of(context.profile)
     spans = resolve(tag(corrected(tokens, vocabulary), vocabulary), context)
-    is_asked = "?" in message or any(span.sense is Cue.WHICH for span in spans)
+    is_asked = "?" in message or any(span.sense is Cue.WHICH for span in spans[:-1])
     if (not is_asked and set(cues) <= set(_WEAK)) or any(map(_steers_a_search, spans)):
         return []
     names = _names(spans, context)
-    if not 2 <= len(names) <= MOST:
+    wants = any(
+        stance_of(span.sense) in (Stance.WANT, Stance.NEED) or span.sense in (Cue.STOCKED, Cue.ANY)
+        for span in takewhile(lambda own: not _is_a_make(own), spans)
+    )
+    # With no word of comparing, it takes two particular products, and no wish to see any.
+    is_bare = wants or any(context.facet(BRAND).matching(name) for name in names)
+    if not 2 <= len(names) <= MOST or (not cues and is_bare):
         return []
     senses = [span.sense for span in spans]
     attributes = [own.attribute for own in senses if isinstance(own, Name) and context.facet(own.attribute).is_ordered]
@@ -50,7 +57,12 @@ def rivalry(message: str, context: Context) -> list[Command]:
 
 def _steers_a_search(span: Span) -> bool:
     is_a_sum = isinstance(span.sense, Amount) and bool(span.sense.currencies)
-    refuses = stance_of(span.sense) is Stance.AVOID and span.text.lower() not in ("against", "no", "nothing", "besides")
+    refuses = stance_of(span.sense) in (Stance.AVOID, Stance.INDIFFERENT) and span.text.lower() not in (
+        "against",
+        "no",
+        "nothing",
+        "besides",
+    )
     return is_a_sum or refuses or isinstance(span.sense, Position) or span.sense is Cue.POLICY
 
 
@@ -58,6 +70,8 @@ def _names(spans: list[Span], context: Context) -> list[str]:
     """Each run of words that starts with a brand, a line or a word from a title, as far as it goes on naming."""
 
     def may_name(span: Span) -> bool:
+        if span.text.lower() == "v":
+            return False
         is_bare = isinstance(span.sense, Amount) and not span.sense.currencies
         is_titled = isinstance(span.sense, Word | Value) or (span.marked and span.sense is Cue.FILLER)
         return is_bare or (

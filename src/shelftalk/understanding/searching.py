@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from shelftalk.knowledge.words import terms
-from shelftalk.products import BRAND, CATEGORY, FEATURE, MODEL, PRICE, Kind
+from shelftalk.products import BRAND, CATEGORY, FEATURE, MODEL, PRICE, USE_CASE, Kind
 from shelftalk.state.commands import (
     Avoid,
     Command,
@@ -85,7 +85,13 @@ def _asks_to_see(ask: Ask, context: Context) -> bool:
     is_a_story = (
         len(ask.senses) > LONGEST_STRAY and ask.has(Cue.SUBJECT, Cue.OWNER) and not ask.has(Cue.THANKS, Cue.GOODBYE)
     )
-    return (wants and not things) or not words.isdisjoint(_VAGUE) or (is_a_story and (wants or not context.memory.turn))
+    is_an_answer = context.memory.pending == USE_CASE and bool(things) and not ask.has(Cue.THANKS, Cue.GOODBYE)
+    return (
+        is_an_answer
+        or (wants and not things)
+        or not words.isdisjoint(_VAGUE)
+        or (is_a_story and (wants or not context.memory.turn))
+    )
 
 
 def _answer(ask: Ask, loose: list[Attitude], context: Context) -> list[Command]:

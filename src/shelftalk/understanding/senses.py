@@ -33,6 +33,7 @@ class Cue(StrEnum):
     OTHER = auto()
     ANY = auto()
     SAME = auto()
+    SAME_PRICE = auto()
     CHANGE = auto()
     BY = auto()
     CORRECTION = auto()

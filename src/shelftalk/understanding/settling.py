@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from shelftalk.knowledge.files import bundled, listed
 from shelftalk.knowledge.words import contains, is_number, terms
-from shelftalk.products import BRAND, CATEGORY, MODEL, PRICE, USE_CASE
+from shelftalk.products import BRAND, CATEGORY, MODEL, USE_CASE
 from shelftalk.understanding.claims import RECALLING, Claim
 from shelftalk.understanding.clauses import Clause
 from shelftalk.understanding.context import Context
@@ -16,7 +16,8 @@ FEW_WORDS = 5
 
 
 def settled(claims: list[Claim], clauses: tuple[Clause, ...], context: Context) -> list[Claim]:
-    claims = [replace(claim, stance=Stance.PAST) if _is_narrated(claim) else claim for claim in claims]
+    claims = [replace(claim, stance=Stance.PAST) if _is_narrated(claim, claims) else claim for claim in claims]
+    claims = [own for claim in claims for own in _as_sold(claim, context)]
     claims = _with_its_kind(
         [claim for claim in claims if not _is_a_stray_kind(claim, claims, context)], clauses, context
     )
@@ -38,11 +39,35 @@ def _asks(clause: Clause) -> bool:
     return clause.has(Cue.STOCKED, Cue.ANY, Cue.THING) or any(stance_of(sense) in wanting for sense in clause.senses)
 
 
-def _is_narrated(claim: Claim) -> bool:
+def _as_sold(claim: Claim, context: Context) -> list[Claim]:
+    """Where the store files handbags under bags, it is a bag, and one that says "handbag" comes first."""
+    if (
+        not (isinstance(claim.thing, Value) and _is_a_kind(claim))
+        or claim.stance not in _ASKING
+        or _is_sold(claim, context)
+    ):
+        return [claim]
+    facet, name = context.facet(CATEGORY), terms(claim.thing.values[0])
+    parents = [own for own, kinds in facet.concept.broader.items() if name in map(terms, kinds) and facet.matching(own)]
+    word = replace(
+        claim, thing=Word(in_catalog=context.in_a_listing(terms(claim.text))), stance=Stance.WANT, stated=False
+    )
+    return [replace(claim, thing=Value(CATEGORY, (parents[0],))), word] if parents else [claim]
+
+
+def _is_narrated(claim: Claim, claims: list[Claim]) -> bool:
     """ "The storm fried the Toshiba" asks for none."""
     spans, irregular = claim.clause.spans, listed(bundled("english")["irregular_pasts"])
-    if claim.stance is not Stance.WANT or claim.attribute in (PRICE, USE_CASE) or _asks(claim.clause) or len(spans) < 4:
+    if (
+        claim.stance is not Stance.WANT
+        or claim.attribute not in (BRAND, MODEL, CATEGORY)
+        or _asks(claim.clause)
+        or len(spans) < 4
+    ):
         return False
+    is_wordy = sum(span.sense == Word(in_catalog=False) for span in spans) > 2
+    if is_wordy and claim.attribute != CATEGORY and any(own.stated and own.stance in _ASKING for own in claims):
+        return True  # what is wanted is said elsewhere
     return any(
         span.text.lower() in irregular
         or (span.sense == Word(in_catalog=False) and span.text.endswith("ed") and after.sense in (Cue.THE, Cue.OWNER))
@@ -84,7 +109,10 @@ def _with_its_kind(claims: list[Claim], clauses: tuple[Clause, ...], context: Co
     )
     is_vague = any(span.text.lower() == "something" for own in spoken_of for span in own.clause.spans)
     if spoken_of and not (wants_another or is_vague):
-        return [replace(own, stance=Stance.WANT, hedge=None) if own is spoken_of[-1] else own for own in claims]
+        return [
+            replace(own, stance=Stance.WANT, hedge=None, stated=False) if own is spoken_of[-1] else own
+            for own in claims
+        ]
     words = terms(" ".join(clause.text for clause in clauses))
     for name, kind in context.profile.kinds.items() if not wants_another else ():
         if any(contains(words, terms(hint)) for hint in kind.hints) and context.facet(CATEGORY).matching(name):
@@ -145,6 +173,8 @@ def _is_chatter(claim: Claim, claims: list[Claim], clauses: tuple[Clause, ...], 
             and not isinstance(claims[at - 1].thing, Amount)
         )
         return not follows and sum(len(clause.spans) for clause in clauses) > FEW_WORDS and len(claim.text) < 4
+    if len(claim.text) == 1 and not claim.marked:
+        return at == 0 or bool(claim.cues) or claims[at - 1].clause is not claim.clause
     if claim.stance is Stance.STORY:
         return names_it and not any(_is_a_kind(own) and own.clause is claim.clause for own in claims)
     return False

@@ -8,6 +8,7 @@ from rapidfuzz.distance import OSA
 
 from shelftalk.knowledge.currencies import signs
 from shelftalk.knowledge.dictionary import is_english
+from shelftalk.understanding.senses import Degree, Quality, Value
 from shelftalk.understanding.tokens import Token
 from shelftalk.understanding.vocabulary import Vocabulary
 
@@ -17,18 +18,50 @@ MOST_CORRECTIONS = 40  # bounds the time that a page of gibberish can take
 
 def corrected(tokens: list[Token], vocabulary: Vocabulary) -> list[Token]:
     suspects = [n for n, token in enumerate(tokens) if _is_suspect(token, vocabulary)][:MOST_CORRECTIONS]
-    mended = list(tokens)
-    for n in suspects:
-        if word := _nearest(tokens[n].term, vocabulary):
-            mended[n] = replace(tokens[n], text=word, term=word)
+    mended: list[Token] = []
+    for n, token in enumerate(tokens):
+        words = _rebuilt(token.term, vocabulary) or ((_nearest(token.term, vocabulary),) if n in suspects else ())
+        own = [
+            replace(token, text=word, term=word, joint=" " if at else token.joint)
+            for at, word in enumerate(words)
+            if word
+        ]
+        mended += own or [token]
     return mended
+
+
+@lru_cache(maxsize=4096)
+def _rebuilt(word: str, vocabulary: Vocabulary) -> tuple[str, ...]:
+    """A word that the store lacks, made of ones that it knows: "biggish", "raincoat", "cardi"."""
+    if len(word) < 5 or not word.isalpha() or word in vocabulary.words or word in vocabulary.profile.words:
+        return ()
+    stems = (word[:-3], word[:-4], f"{word[:-3]}e") if word.endswith("ish") else ()
+    if stem := next(
+        (
+            own
+            for own in stems
+            if any(isinstance(s, Degree | Quality | Value) for s in vocabulary.senses.get((own,), ()))
+        ),
+        "",
+    ):
+        return (stem,)
+    for kind in vocabulary.kinds:
+        if (
+            len(kind) > 3
+            and word.endswith(kind)
+            and (word.removesuffix(kind),) in vocabulary.senses
+            and len(word) > len(kind) + 3
+        ):
+            return word.removesuffix(kind), kind
+    longer = [kind for kind in vocabulary.kinds if kind.startswith(word)]
+    return tuple(longer) if len(longer) == 1 and not is_english(word) else ()
 
 
 def _is_suspect(token: Token, vocabulary: Vocabulary) -> bool:
     word = token.term
     known = word in vocabulary.words or word in vocabulary.profile.words or word in signs()
     acronym = token.marked and token.text.isupper()
-    return len(token.text) >= SHORTEST and word.isalpha() and not (known or acronym or is_english(token.text))
+    return len(token.text) >= SHORTEST and token.text.isalpha() and not (known or acronym or is_english(token.text))
 
 
 @lru_cache(maxsize=4)

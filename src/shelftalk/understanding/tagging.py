@@ -135,6 +135,12 @@ def _fit(sense: Sense, spans: list[Span], index: int, context: Context) -> float
             return _comparator_fit(sense, spans, index)
         case Cue.WHICH if Cue.WITH in spans[index].senses:  # "which has the best battery?"
             return 1 if touching(spans, index, -1) in (*_ENDS[:3], Cue.TURN, Cue.AND, Cue.THANKS) else -1
+        case Cue.RULE:  # "the HP ban"
+            return (
+                1
+                if isinstance(touching(spans, index, -1), Value) or touching(spans, index, -1) is Cue.THE
+                else -0.1 * bool(spans[index].others)
+            )
         case Cue.FORMER:
             return 1 if touching(spans, index, -1) is Cue.OWNER else 0
     return 0

@@ -14,6 +14,7 @@ _SIGN = r"[<>]=?|''|(?<![^\W\d_])(?:us|ca|au|[car])\$|[$€£₹¥₩₺₽.,;:!
 _TOKEN = re.compile(rf"\bw/o\b|\bw/|{_GROUPED}|\d+,\d\d?(?![\d,])|(?<![\w.])\.\d+|{_SIGN}|{WORD}", re.IGNORECASE)
 _MULTIPLIED = re.compile(r"((?:\d|couple|couple of) (?:hundred|thousand))", re.IGNORECASE)  # or it becomes "2 100"
 _SPOKEN = re.compile(r"\b(\d\d?) ([1-9]\d)\b")
+_CLITICS = {"ll": "will", "d": "would", "re": "are", "ve": "have"}
 _LONGEST_NUMBER = 15
 
 
@@ -61,7 +62,9 @@ def _is_letter(word: str) -> bool:
 
 def _in_full(word: str) -> str:
     shorthand: dict[str, str] = bundled("spelling")["shorthand"]
-    return shorthand.get(fold(word)) or shorthand.get(fold(word).replace("'", ""), "")
+    head, _, clitic = word.rpartition("'")
+    parted = f"{head} {_CLITICS[clitic.lower()]}" if head and clitic.lower() in _CLITICS else ""
+    return shorthand.get(fold(word)) or shorthand.get(fold(word).replace("'", ""), "") or parted
 
 
 def _token(word: str, joint: str = " ", marked: bool = False) -> Token:

@@ -25,6 +25,7 @@ from shelftalk.understanding.senses import (
     Sense,
     Stance,
     Value,
+    attribute_of,
 )
 from shelftalk.understanding.tokens import tokenise
 
@@ -76,6 +77,14 @@ class Vocabulary:
         """The words of all its phrases and units, in order of precedence."""
         units = (word for spelling in spellings() for word in terms(spelling))
         return dict.fromkeys((*(word for phrase in self.senses for word in phrase), *units))
+
+    @cached_property
+    def kinds(self) -> list[str]:
+        """The single words that name a kind of product."""
+        named = (
+            phrase for phrase, senses in self.senses.items() if any(attribute_of(own) == CATEGORY for own in senses)
+        )
+        return [phrase[0] for phrase in named if len(phrase) == 1]
 
     @cached_property
     def describing(self) -> set[str]:
