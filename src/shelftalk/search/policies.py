@@ -73,7 +73,11 @@ def _topics(kind: str) -> dict[str, tuple[Terms, ...]]:
 
 def topics_of(text: str) -> frozenset[str]:
     words, known = _stems(_SENT_BACK.sub("send back", text)), _topics("broad") | _topics("narrow")
-    return frozenset(name for name, phrases in known.items() if any(contains(words, phrase) for phrase in phrases))
+    apart = bundled("policies")["apart"].items()
+    found = {
+        name for name, lists in apart if all(any(contains(words, _stems(own)) for own in listed(one)) for one in lists)
+    }
+    return frozenset(found | {name for name, phrases in known.items() if any(contains(words, own) for own in phrases)})
 
 
 @dataclass(frozen=True)
@@ -128,7 +132,7 @@ def best_passage(inquiry: Inquiry, shelf: Shelf, meaning: Meaning | None = None)
     topics, words = inquiry.topics | {inquiry.likened_to} - {"", SHOPPING}, _telling(question)
     asked = topics_of(question.partition(" if ")[0]) or inquiry.topics  # what follows "if" is only the circumstance
     particular = (asked & _topics("narrow").keys()) - set(_UNTELLING)
-    particular = particular or inquiry.topics & {"payment"}
+    particular |= inquiry.topics & {"payment"} if not particular or " or " in question else set()
 
     def weight(having: int) -> float:
         return log(1 + (len(passages) + 1) / (having + 1))

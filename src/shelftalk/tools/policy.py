@@ -51,6 +51,7 @@ def look_up_policy(shelf: Shelf, question: str, meaning: Meaning | None = None) 
 
 def as_policy(reading: Reading, asks: list[Ask], message: str, context: Context, meaning: Meaning | None) -> Reading:
     """A question need use no policy word ("the box came crushed"), so the policies have a say in what it is."""
+    whole, message = message, _less_its_features(message, asks)
     if _shops(reading, asks, context) and not _is_only_on_service(reading, asks, message, context):
         return reading if Intent.POLICY in reading.intents else _with_its_question(reading, asks, context)
     if Intent.POLICY in reading.intents:  # the rest is then the question's setting
@@ -59,8 +60,16 @@ def as_policy(reading: Reading, asks: list[Ask], message: str, context: Context,
         is_on_policy = _is_only_on_service(reading, asks, message, context) or _is_on_policy(
             reading, asks, message, context, meaning
         )
-    as_a_whole = {"intents": [Intent.POLICY], "commands": [c.LookUpPolicy(question=message)], "unread": [], "said": ()}
+    as_a_whole = {"intents": [Intent.POLICY], "commands": [c.LookUpPolicy(question=whole)], "unread": [], "said": ()}
     return replace(reading, **as_a_whole) if is_on_policy else reading  # type: ignore[arg-type]
+
+
+def _less_its_features(message: str, asks: list[Ask]) -> str:
+    """ "Noise cancelling" is no cancellation."""
+    spans = (span for ask in asks for clause in ask.clauses for span in clause.spans)
+    for text in (span.text for span in spans if attribute_of(span.sense) == FEATURE and len(terms(span.text)) > 1):
+        message = message.replace(text, "")
+    return message
 
 
 def _shops(reading: Reading, asks: list[Ask], context: Context) -> bool:

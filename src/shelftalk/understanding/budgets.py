@@ -62,7 +62,15 @@ def _head_count(spans: list[Span]) -> int:
         following = [span.meaning(Cue.COUNTED)] if written[2] else spans[index + 1 : index + 4]
         is_of_products = any(own.sense is Cue.THING or attribute_of(own.sense) == CATEGORY for own in following)
         is_plural = any(own.text.lower().endswith("s") or own.sense in (Cue.PERSON, Cue.COUNTED) for own in following)
-        is_team = index > 0 and spans[index - 1].text.lower() in ("of", "need", "buying", "ordering", "for")
+        is_team = index > 0 and spans[index - 1].text.lower() in (
+            "of",
+            "need",
+            "buying",
+            "ordering",
+            "for",
+            "the",
+            "all",
+        )
         if (is_of_products or is_plural or is_team) and not _says(following[:1], "other_counts"):
             found.append((not is_of_products, {"two": 2, "dozen": 12}.get(written[1].lower()) or int(written[1])))
     if _says([span for span in spans if span.text.lower() in ("for", "both")], "whole"):

@@ -56,7 +56,11 @@ class CartTalk:
         rest, is_placed = without_the_cart(run)
         talk, rest = replace(self, is_placed=is_placed), before_all(rest, "trailing")
         start, end = next(found_in(rest, "marks.instead"), (0, 0))
-        if start and number_at(rest[end:])[1] == len(rest[end:]) > 0 and "of" in words_of(rest[:start]):
+        if (
+            start
+            and number_at(rest[end:])[1] == len(rest[end:]) > 0
+            and any(token.number or token.term == "of" for token in rest[:start])
+        ):
             rest = before_all(rest[:start], "trailing")  # "two of the first, not three"
         if not is_placed and (words_of(run[1:2]) in _ASKED_OF or is_a_sort_order(run)):
             return talk._whole_cart(rest)  # "do you have it in large", "put the cheapest first"

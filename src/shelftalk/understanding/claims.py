@@ -84,7 +84,8 @@ class _Scan:
             self.lasting = Stance.OWN
         elif cue is Cue.OWNER:
             owned = sense_beside(spans, index, 1, frozenset())
-            is_product = owned is Cue.THING or attribute_of(owned) in _PRODUCTS or isinstance(owned, Amount)
+            is_product = owned is Cue.THING or attribute_of(owned) in _PRODUCTS
+            is_product |= isinstance(owned, Amount) and not spans[index + 1].text[0].isalpha()  # not "my budget's 900"
             if touching(spans, index, -1) is Cue.FOR and is_product and self.lasting is not Stance.PAST:
                 self.brief, self.fresh = Stance.MENTION, True
             elif (owned is Cue.FORMER and not isinstance(touching(spans, index + 1, 1), Name)) or is_product:

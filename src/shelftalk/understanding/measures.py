@@ -244,6 +244,8 @@ def _unnamed(amount: Amount, spans: list[Span], index: int, context: Context) ->
         if facet and (amount.op or not facet.values or _likelihood(amount, facet)):
             return replace(amount, attribute=facet.name)
         return Word(in_catalog=all(t in context.profile.words for t in terms(spans[index].text)))
+    if changed := _as_a_change(amount, spans, index, context):
+        return changed
     if size := _as_a_size(amount, spans, index, context):
         return size
     after, year = touching(spans, index, 1), context.facet("year")
@@ -303,6 +305,18 @@ def _is_a_bare_demand(spans: list[Span], index: int, facet: Facet, context: Cont
     return (
         is_named or context.memory.pending == facet.name or not is_of_a_life or "last" in spans[index - 1].text.lower()
     )
+
+
+def _as_a_change(amount: Amount, spans: list[Span], index: int, context: Context) -> Amount | None:
+    """ "Bump that to 32" changes whichever amount in force is nearest to it."""
+    before = spans[max(0, index - 4) : index]
+    changes = any(span.sense is Cue.CHANGE or span.text.lower() in ("make it", "make that", "drop") for span in before)
+    in_force = [own for own in context.memory.ledger.in_force if own.amount and own.hard]
+    if not (changes and in_force and amount.number) or amount.step or isinstance(touching(spans, index, 1), Word):
+        return None
+    gaps = [(abs(log(amount.number / (own.amount or 1))), n) for n, own in enumerate(in_force)]
+    nearest = in_force[min(gaps)[1]]
+    return replace(amount, attribute=nearest.attribute, unit=nearest.unit) if min(gaps)[0] <= log(4) else None
 
 
 def _as_a_size(amount: Amount, spans: list[Span], index: int, context: Context) -> Value | None:

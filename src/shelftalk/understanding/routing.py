@@ -47,10 +47,18 @@ class Ask:
 
 def route(clauses: list[Clause], memory: Memory) -> list[Ask]:
     routed: list[tuple[Intent, Clause]] = []
+    # Where nothing is asked, a policy word is part of a story: "my tax refund came, so make it $1,200".
+    is_a_search = not any(is_question(clause) or clause.has(Cue.WH) for clause in clauses) and any(
+        map(_only_searches, clauses)
+    )
     for _, group in groupby(clauses, key=lambda clause: clause.sentence):
         sentence = list(group)
         refines = any(map(_refines, sentence))  # "the second one, but lighter"
         own = [_intent(clause, memory, refines=refines) for clause in sentence]
+        own = [
+            None if is_a_search and own[n] is Intent.POLICY and not clause.has(Cue.WITH) else own[n]
+            for n, clause in enumerate(sentence)
+        ]
         for index, clause in enumerate(sentence):
             intent = own[index] or _inherited(clause, own[:index], own[index + 1 :])
             routed.append((intent, clause))
@@ -74,6 +82,16 @@ def is_question(clause: Clause) -> bool:
 def _also_searches(clause: Clause) -> bool:
     """ "Laptops under $700 with free shipping" is a search too."""
     return not is_question(clause) and any(isinstance(t, Amount | Value) for t in clause.things)
+
+
+def _only_searches(clause: Clause) -> bool:
+    is_past = any(stance_of(sense) in (Stance.PAST, Stance.MENTION) for sense in clause.senses) or clause.has(
+        Cue.OWNER, Cue.THE
+    )
+    is_firm = any(isinstance(own, Amount) for own in clause.things) or (
+        not is_past and any(isinstance(own, Value) for own in clause.things)
+    )
+    return is_firm and not clause.has(Cue.POLICY) and Attitude(Stance.PAST) not in clause.senses
 
 
 def _refines(clause: Clause) -> bool:

@@ -54,6 +54,8 @@ def search_commands(ask: Ask, context: Context) -> tuple[list[Command], list[Cla
     )
     for run in runs_of_words(claims):
         edits += edits_for_words(run, context, alone=not (names_a_kind or has_details))
+    if commands == [Undo()] and _replaces_part_of_the_last(edits, context):
+        commands = []
     commands += _reconciled(edits, context) or ([] if commands else _answer(ask, loose, context))
     commands += cautions(ask.text, edits, context)
     more = ask.has(Cue.NEXT) or (not claims and (Degree("high", "more") in senses or ask.text.lower() == "next"))
@@ -62,6 +64,16 @@ def search_commands(ask: Ask, context: Context) -> tuple[list[Command], list[Cla
     if browsing or any(not isinstance(command, Converse) for command in commands):
         commands.append(Search(more=more))
     return commands, claims, [claim.text for claim in claims if _is_guess(claim)]
+
+
+def _replaces_part_of_the_last(edits: list[Command], context: Context) -> bool:
+    """ "Scratch that, it's for gaming" takes back the purpose, and not the budget that came with it."""
+    ledger = context.memory.ledger
+    last = {
+        entry.constraint.attribute for entry in ledger.entries if ledger.changes and entry.turn == ledger.changes[-1]
+    }
+    touched = {edit.attribute for edit in edits if isinstance(edit, Require | Wish)}
+    return bool(last & touched - {FEATURE}) and bool(last - touched - {FEATURE})
 
 
 def _either_way(claims: list[Claim]) -> list[Claim]:

@@ -17,6 +17,7 @@ FEW_WORDS = 5
 
 def settled(claims: list[Claim], clauses: tuple[Clause, ...], context: Context) -> list[Claim]:
     claims = [replace(claim, stance=Stance.PAST) if _is_narrated(claim, claims) else claim for claim in claims]
+    claims = [replace(own, hedge=Stance.HEDGE) if _is_of_the_purpose(own, claims) else own for own in claims]
     claims = [own for claim in claims for own in _as_sold(claim, context)]
     claims = _with_its_kind(
         [claim for claim in claims if not _is_a_stray_kind(claim, claims, context)], clauses, context
@@ -39,6 +40,19 @@ def _asks(clause: Clause) -> bool:
     return clause.has(Cue.STOCKED, Cue.ANY, Cue.THING) or any(stance_of(sense) in wanting for sense in clause.senses)
 
 
+def _is_of_the_purpose(claim: Claim, claims: list[Claim]) -> bool:
+    """ "Cutting 4K in Resolve" says what the work is, and not what the screen must be."""
+    if (
+        not (isinstance(claim.thing, Value) and claim.text[0].isdigit())
+        or claim.stated
+        or claim.cues & {Cue.WITH, Cue.AND}
+    ):
+        return False
+    beside = [own for own in claims if own.clause is claim.clause and own is not claim]
+    is_only_of_work = all(own.attribute in ("", USE_CASE) for own in beside) and not claim.clause.has(Cue.THING)
+    return is_only_of_work and any(own.attribute == USE_CASE for own in beside)
+
+
 def _as_sold(claim: Claim, context: Context) -> list[Claim]:
     """Where the store files handbags under bags, it is a bag, and one that says "handbag" comes first."""
     if (
@@ -49,6 +63,8 @@ def _as_sold(claim: Claim, context: Context) -> list[Claim]:
         return [claim]
     facet, name = context.facet(CATEGORY), terms(claim.thing.values[0])
     parents = [own for own, kinds in facet.concept.broader.items() if name in map(terms, kinds) and facet.matching(own)]
+    if any(map(context.in_a_title, facet.spellings(claim.thing.values[0]))):
+        return [claim]  # its titles tell
     word = replace(
         claim, thing=Word(in_catalog=context.in_a_listing(terms(claim.text))), stance=Stance.WANT, stated=False
     )
