@@ -1,40 +1,15 @@
 """Answers on policy are quoted, and never made up."""
 
-from dataclasses import replace
+import re
 
 from shelftalk.catalog_db.shelf import Shelf
 from shelftalk.knowledge.files import bundled, listed
 from shelftalk.knowledge.words import Terms, contains, terms
-from shelftalk.products import CATEGORY, FEATURE, PRICE, USE_CASE
 from shelftalk.search.meaning import Meaning
-from shelftalk.search.policies import SHOPPING, SURE, best_passage, read_inquiry
-from shelftalk.state import commands as c
+from shelftalk.search.policies import SURE, best_passage, read_inquiry
 from shelftalk.state.outcomes import PolicyAnswer
-from shelftalk.state.turn import Intent, Source
-from shelftalk.understanding.clauses import Clause
-from shelftalk.understanding.context import Context
-from shelftalk.understanding.reading import Reading
-from shelftalk.understanding.routing import Ask, is_question
-from shelftalk.understanding.senses import (
-    Amount,
-    Cue,
-    Mention,
-    Name,
-    Position,
-    Quality,
-    Related,
-    Stance,
-    Value,
-    Word,
-    attribute_of,
-    stance_of,
-)
-
-LONGEST_ANSWER = 8  # words; so few, after an open question, answer it
-_STEERING = (c.Avoid, c.TakeBack, c.NoPreference, c.Undo, c.StartOver)
-_NOT_UNDERSTOOD = ("unclear", "advice", "help", "acknowledged")
-_SHOWING = ("show", "see", "find", "recommend", "suggest", "looking", "searching", "shopping")
-_TELLING = (Cue.SUBJECT, Cue.OWNER, Cue.THE, Cue.IT)
+from shelftalk.state.turn import Source
+from shelftalk.tools.policy_routing import as_policy as as_policy
 
 
 def topics_in(words: Terms) -> set[str]:
@@ -43,160 +18,11 @@ def topics_in(words: Terms) -> set[str]:
 
 
 def look_up_policy(shelf: Shelf, question: str, meaning: Meaning | None = None) -> PolicyAnswer:
-    match = best_passage(read_inquiry(question, shelf, meaning), shelf, meaning)
+    asked = " ".join(re.findall(r"[^.!?]*\?", question))  # without the story around it, which may raise other topics
+    tries = dict.fromkeys(filter(None, (question, asked)))
+    match = next(
+        filter(None, (best_passage(read_inquiry(text, shelf, meaning), shelf, meaning) for text in tries)), None
+    )
     if match is None:
         return PolicyAnswer([])
     return PolicyAnswer([Source(title=match.passage.title, text=match.passage.text)], is_sure=match.strength >= SURE)
-
-
-def as_policy(reading: Reading, asks: list[Ask], message: str, context: Context, meaning: Meaning | None) -> Reading:
-    """A question need use no policy word ("the box came crushed"), so the policies have a say in what it is."""
-    whole, message = message, _less_its_features(message, asks)
-    if _shops(reading, asks, context) and not _is_only_on_service(reading, asks, message, context):
-        return reading if Intent.POLICY in reading.intents else _with_its_question(reading, asks, context)
-    if Intent.POLICY in reading.intents:  # the rest is then the question's setting
-        is_on_policy = all(ask.intent is Intent.POLICY or _is_setting(ask) for ask in asks)
-    else:
-        is_on_policy = _is_only_on_service(reading, asks, message, context) or _is_on_policy(
-            reading, asks, message, context, meaning
-        )
-    as_a_whole = {"intents": [Intent.POLICY], "commands": [c.LookUpPolicy(question=whole)], "unread": [], "said": ()}
-    return replace(reading, **as_a_whole) if is_on_policy else reading  # type: ignore[arg-type]
-
-
-def _less_its_features(message: str, asks: list[Ask]) -> str:
-    """ "Noise cancelling" is no cancellation."""
-    spans = (span for ask in asks for clause in ask.clauses for span in clause.spans)
-    for text in (span.text for span in spans if attribute_of(span.sense) == FEATURE and len(terms(span.text)) > 1):
-        message = message.replace(text, "")
-    return message
-
-
-def _shops(reading: Reading, asks: list[Ask], context: Context) -> bool:
-    """Whether it plainly asks for products, or changes what is wanted: none of that may be lost."""
-    asked_for = (claim for claim in reading.claims if claim.stated and claim.stance in (Stance.WANT, Stance.MUST))
-    return (
-        any(_asks_to_be_shown(clause) for ask in asks for clause in ask.clauses)
-        or any(isinstance(sense, Position | Mention | Related) for ask in asks for sense in ask.senses)
-        or any(isinstance(own, _STEERING if context.memory.turn else c.Avoid) for own in reading.commands)
-        or any(isinstance(own, c.Require) and own.attribute == PRICE for own in reading.commands)
-        or any(
-            (own.attribute or own.thing == Word(in_catalog=True))
-            and not (is_question(own.clause) or isinstance(own.thing, Name))
-            for own in asked_for
-        )
-    )
-
-
-def _is_only_on_service(reading: Reading, asks: list[Ask], message: str, context: Context) -> bool:
-    """A question with a word such as "refund" in it, where any product is only what it is asked of."""
-    clauses = [clause for ask in asks for clause in ask.clauses]
-    is_asked = any(is_question(clause) or clause.has(Cue.WH) for clause in clauses)
-    is_wanted = any(
-        (own.attribute and own.stated and own.stance is Stance.WANT and not isinstance(own.thing, Name))
-        or (isinstance(own.thing, Amount) and own.thing.op)
-        for own in reading.claims
-    )
-    is_of_the_list = any(
-        isinstance(sense, Position | Mention | Related) or sense is Cue.STOCKED for ask in asks for sense in ask.senses
-    )
-    if (
-        Intent.POLICY in reading.intents
-        or not is_asked
-        or is_wanted
-        or is_of_the_list
-        or any(map(_asks_to_be_shown, clauses))
-    ):
-        return False
-    steers = any(isinstance(own, _STEERING) for own in reading.commands) and bool(context.memory.turn)
-    return not steers and not _asks_what_to_buy(clauses) and read_inquiry(message, context.shelf).is_on_service
-
-
-def _asks_to_be_shown(clause: Clause) -> bool:
-    return any(stance_of(span.sense) is Stance.WANT and terms(span.text)[0] in _SHOWING for span in clause.spans)
-
-
-def _with_its_question(reading: Reading, asks: list[Ask], context: Context) -> Reading:
-    """ "A laptop under $900, and do you take Amex?"."""
-    clauses = (clause for ask in asks for clause in ask.clauses if not _asks_to_be_shown(clause))
-    questions = (clause.text for clause in clauses if is_question(clause) and "you" in terms(clause.text))
-    if question := next((text for text in questions if read_inquiry(text, context.shelf).is_on_service), ""):
-        commands = [*reading.commands, c.LookUpPolicy(question=question)]
-        return replace(reading, intents=[*reading.intents, Intent.POLICY], commands=commands)
-    return reading
-
-
-def _is_setting(ask: Ask) -> bool:
-    """ "The jacket came torn", unlike a bare "jackets in blue"."""
-    return ask.intent is Intent.OTHER or all(
-        clause.has(*_TELLING, Cue.VERB) or not (clause.has(Cue.THING) or any(map(attribute_of, clause.things)))
-        for clause in ask.clauses
-    )
-
-
-def _is_on_policy(reading: Reading, asks: list[Ask], message: str, context: Context, meaning: Meaning | None) -> bool:
-    clauses = [clause for ask in asks for clause in ask.clauses]
-    asked, is_story = any(map(is_question, clauses)), any(clause.has(*_TELLING) for clause in clauses)
-    answers = context.memory.pending in (FEATURE, USE_CASE) and len(message.split()) <= LONGEST_ANSWER
-    is_courtesy = any(isinstance(own, c.Converse) and own.topic not in _NOT_UNDERSTOOD for own in reading.commands)
-    is_unread = bool(reading.unread) or not any(isinstance(own, c.Search) for own in reading.commands)
-    if is_courtesy or (not asked and (answers or not is_unread)):
-        return False
-    is_firm = any(isinstance(own, c.Require | c.Refine) and not _is_a_guess(own, reading) for own in reading.commands)
-    is_lost = reading.commands == [c.Converse(topic="unclear")]
-    if not (
-        asked or is_story or (is_lost and len(message.split()) > 3)
-    ):  # a few bare words are a search, unless the catalog lacks them
-        is_unknown = any(claim.thing == Word(in_catalog=False) for claim in reading.claims)
-        return is_unknown and not is_firm and read_inquiry(message, context.shelf).is_on_service
-    inquiry = read_inquiry(message, context.shelf, meaning)
-    is_on_products = any(ask.intent in (Intent.PRODUCT_QUESTION, Intent.COMPARE) for ask in asks)
-    offers = any(clause.has(Cue.STOCKED) and any(isinstance(t, Value) for t in clause.things) for clause in clauses)
-    has_a_topic = bool(inquiry.topics - {"timing"})
-    if not has_a_topic and any(isinstance(sense, Quality) or sense is Cue.NEXT for ask in asks for sense in ask.senses):
-        return False  # "do you have it cheaper?" is near "I saw it cheaper elsewhere"
-    if _asks_for_a_service(clauses):
-        return True
-    has_a_purpose = any(claim.attribute == USE_CASE for claim in reading.claims)
-    if _asks_what_to_buy(clauses) and (has_a_purpose or any(claim.attribute == CATEGORY for claim in reading.claims)):
-        return False
-    is_of_an_order = not set(terms(message)).isdisjoint(listed(bundled("policies")["routing"]["of_an_order"]))
-    if not (replace(inquiry, likened_to="").is_on_service or is_of_an_order) and (
-        has_a_purpose or not asked or _asks_what_to_buy(clauses)
-    ):
-        return False  # only its likeness to an example speaks for it
-    wants = any(stance_of(s) in (Stance.WANT, Stance.NEED) for clause in clauses for s in clause.senses)
-    if is_on_products or (wants and not asked):
-        return replace(inquiry, likened_to="").is_on_service
-    if (inquiry.likened_to == SHOPPING or offers) and not has_a_topic:
-        return False
-    if (inquiry.is_on_service and not (offers and is_firm)) or (asked and has_a_topic and not (is_firm or offers)):
-        return True
-    match = best_passage(inquiry, context.shelf, meaning)
-    has_results = is_firm or any(claim.attribute for claim in reading.claims)
-    is_to_the_store = asked and is_lost and not {"you", "your", "i", "my"}.isdisjoint(terms(message))
-    return is_to_the_store or bool(match and match.strength >= (SURE if has_results else 1))
-
-
-def _asks_what_to_buy(clauses: list[Clause]) -> bool:
-    spans = (span for clause in clauses for span in clause.spans if stance_of(span.sense) is Stance.WANT)
-    return any(span.text.lower().startswith(("what", "any", "put me", "where")) for span in spans)
-
-
-def _asks_for_a_service(clauses: list[Clause]) -> bool:
-    """ "Do you do waxing?" asks for no product."""
-    openings = listed(bundled("policies")["routing"]["offering"])
-    asking = [own for own in clauses if any(contains(terms(own.text)[:5], terms(phrase)) for phrase in openings)]
-    things = [span for clause in asking for span in clause.spans if isinstance(span.sense, Word | Value)]
-    return any(
-        isinstance(span.sense, Word)
-        and span.text.lower().endswith(("ing", "tion", "tions", "service", "lessons", "rentals"))
-        for span in things[:3]
-    ) and not (
-        isinstance(things[-1].sense, Value) and Cue.FOR not in asking[0].senses and "on" not in terms(asking[0].text)
-    )
-
-
-def _is_a_guess(command: c.Command, reading: Reading) -> bool:
-    """An unknown word, taken for a kind of product that the store lacks."""
-    return any(word in reading.unread for value in getattr(command, "values", ()) for word in value.split())

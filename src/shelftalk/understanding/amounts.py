@@ -8,7 +8,7 @@ from typing import TypeVar
 from shelftalk.knowledge.currencies import signs
 from shelftalk.knowledge.files import bundled, listed
 from shelftalk.knowledge.units import Unit, spellings
-from shelftalk.knowledge.words import Terms
+from shelftalk.knowledge.words import Terms, terms
 from shelftalk.money import LARGEST
 from shelftalk.state.constraints import Op
 from shelftalk.understanding.senses import Amount, Cue, Position, Sense, Value
@@ -22,7 +22,13 @@ _INFIXES = {"+": Op.AT_LEAST, "ish": Op.AROUND, "-": None}  # between a number a
 
 @cache
 def _numbers(table: str) -> dict[Terms, Decimal]:
-    return {phrase_terms(word): Decimal(str(n)) for word, n in bundled("english")["numbers"][table].items()}
+    written = bundled("english")["numbers"][table].items()
+    return {
+        own: Decimal(str(n))
+        for word, n in written
+        for own in (phrase_terms(word), terms(word))
+        if not own[0].isdigit() or table == "small"
+    }
 
 
 @cache

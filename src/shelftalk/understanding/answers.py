@@ -13,6 +13,7 @@ from shelftalk.understanding.vocabulary import vocabulary_of
 from shelftalk.understanding.wordlist import Run, after_all, before_all, has, is_only, starting, text_of
 
 LONGEST_ANSWER = 40  # tokens
+_HARMLESS = ".,!'’-👍👌✅🙂😊🙏🎉\ufe0f"
 _RELAYING = ("say", "wear", "usually", "normally", "probably", "maybe", "size", "fine", "good", "work")
 
 
@@ -45,7 +46,7 @@ def answer_to_a_question(message: str, context: Context) -> list[Command]:
 
 def _is_a_clear_yes(run: Run, message: str) -> bool:
     """Nothing but assent. "Yes, but…" and "yes?" are not, nor is a yes beside a sign that no word list knows."""
-    is_plain = all(sign.isalnum() or sign.isspace() or sign in ".,!'’-" for sign in message)
+    is_plain = all(sign.isalnum() or sign.isspace() or sign in _HARMLESS for sign in message)
     return is_plain and has(run, "checkout.yes") and is_only(run, "checkout.yes", "checkout.polite")
 
 

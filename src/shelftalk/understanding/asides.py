@@ -1,10 +1,10 @@
 """Words that look like a demand and are about something else: "a big campus", "I dress the anchors"."""
 
 from shelftalk.knowledge.words import terms
-from shelftalk.products import CATEGORY, USE_CASE
+from shelftalk.products import BRAND, CATEGORY, MODEL, USE_CASE
 from shelftalk.understanding.context import Context
 from shelftalk.understanding.phrases import Joined
-from shelftalk.understanding.senses import Cue, Name, Quality, Span, Value, Word, attribute_of, touching
+from shelftalk.understanding.senses import Cue, Name, Quality, Span, Value, Word, attribute_of, sense_beside, touching
 
 
 def of_another_thing(spans: list[Span], index: int, context: Context) -> Joined:
@@ -38,3 +38,23 @@ def as_a_verb(spans: list[Span], index: int, _: Context) -> Joined:
     )
     is_kind = isinstance(spans[index].sense, Value) and attribute_of(spans[index].sense) == CATEGORY
     return (Cue.FILLER, index) if is_kind and is_verb and not text.endswith("s") and " " not in text else None
+
+
+def of_a_purpose(spans: list[Span], index: int, context: Context) -> Joined:
+    """ "Microsoft Flight Simulator" asks for no Microsoft, and "4K footage" for no 4K screen."""
+    sense, after = spans[index].sense, touching(spans, index, 1)
+    if not (isinstance(sense, Value) and isinstance(after, Value) and after.attribute == USE_CASE):
+        return None
+    head = sense_beside(spans, index + 1, 1, frozenset({Cue.FILLER}))
+    if (
+        head is Cue.THING
+        or attribute_of(head) in (CATEGORY, MODEL)
+        or terms(spans[index + 1].text) == terms(after.values[0])
+    ):
+        return None  # "an Acer gaming laptop"
+    is_a_maker = sense.attribute == BRAND and (spans[index + 1].marked or " " in spans[index + 1].text)
+    return (
+        (after, index + 1)
+        if is_a_maker or (spans[index].text[0].isdigit() and context.facet(sense.attribute).concept.ranks)
+        else None
+    )

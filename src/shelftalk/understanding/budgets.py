@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from decimal import ROUND_FLOOR, Decimal
+from itertools import takewhile
 
 from shelftalk.knowledge.files import bundled, listed
 from shelftalk.knowledge.words import contains, terms
@@ -44,7 +45,8 @@ def _shared_by(spans: list[Span], index: int, amount: Amount, context: Context) 
     ends = [n for n, span in enumerate(spans) if span.sense in (Cue.STOP, Cue.QUESTION_MARK)]
     start = max([index - NEAR, 0, *(n + 1 for n in ends if n < index)])
     end = min([index + NEAR, *(n for n in ends if n > index)])
-    if _says(spans[index + 1 : min(index + 3, end)], "each") or _says(spans[max(start, index - 3) : index], "each"):
+    leading = list(takewhile(lambda span: span.sense is not Cue.COMMA, reversed(spans[max(start, index - 3) : index])))
+    if _says(spans[index + 1 : min(index + 3, end)], "each") or _says(leading, "each"):
         return 1
     lowest, highest = context.profile.prices
     count = _head_count(spans)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
+from shelftalk.knowledge.files import bundled, listed
 from shelftalk.products import BRAND, CATEGORY, FEATURE, MODEL, PRICE, USE_CASE
 from shelftalk.state.constraints import LOWER
 from shelftalk.understanding.clauses import Clause
@@ -67,7 +68,9 @@ class _Scan:
     def run(self) -> None:
         spans = list(self.clause.spans)
         for index, span in enumerate(spans):
-            if isinstance(span.sense, Thing):
+            if self.lasting is Stance.STORY and span.text.lower() in listed(bundled("english")["reporting"]):
+                self.lasting = Stance.WANT
+            elif isinstance(span.sense, Thing):
                 self._thing(span.sense, spans, index)
             elif isinstance(span.sense, Attitude):
                 self._attitude(span.sense, spans, index)

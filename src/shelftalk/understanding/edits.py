@@ -188,6 +188,8 @@ def _is_firm(claim: Claim, facet: Facet, products: int) -> bool:
         return (is_part or claim.stance is Stance.MUST) and not claim.hedge
     if facet.concept.personal and facet.attribute.derived and facet.attribute.products < 0.5 * products:
         return False  # a toy that does not say "kids" is still for them
+    if facet.role == "gender" and not facet.matching(*getattr(claim.thing, "values", ())):
+        return False  # a shop with no children's range is not filtered down to nothing
     if facet.name == CATEGORY or facet.concept.personal:
         return claim.hedge is not Stance.HEDGE or facet.name == CATEGORY
     return facet.name != USE_CASE and not claim.hedge and claim.stance is not Stance.STORY

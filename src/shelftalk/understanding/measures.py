@@ -5,9 +5,10 @@ from decimal import Decimal
 from math import exp, log
 
 from shelftalk.catalog_db.facets import Facet
+from shelftalk.knowledge.files import bundled, listed
 from shelftalk.knowledge.units import Unit, bare_reading, spellings, unit_named
 from shelftalk.knowledge.words import terms
-from shelftalk.products import CATEGORY, PRICE, USE_CASE, Kind
+from shelftalk.products import CATEGORY, FEATURE, PRICE, USE_CASE, Kind
 from shelftalk.state.constraints import LOWER, UPPER, Op, Part
 from shelftalk.understanding.context import Context
 from shelftalk.understanding.phrases import Joined
@@ -39,7 +40,7 @@ _NEAR: frozenset[Sense] = frozenset({Cue.FILLER, Cue.THE, Cue.TO, Cue.IN})
 _BREAKS = (Cue.STOP, Cue.QUESTION_MARK, Cue.COMMA, Cue.TURN, Cue.BUT)
 LONGEST_ANSWER = 12  # spans; in a longer message, a bare number answers nothing by itself
 _SETTING = (Cue.TO, Cue.VERB, Cue.WITH)
-_YEARS = range(1980, 2100)
+_YEARS = range(1930, 2036)
 
 
 def ranged(spans: list[Span], index: int, context: Context) -> Joined:
@@ -175,7 +176,21 @@ def named(spans: list[Span], index: int, context: Context) -> Joined:
     for facet in _beside(spans[index - 2].sense if labelled else touching(spans, index, 1), context):
         if measure := _as_measure_of(amount, facet, context):
             return measure, index
+    if (
+        amount.op in (*UPPER, *LOWER)
+        and not (amount.unit or amount.currencies)
+        and _is_an_unknown_unit(spans, index + 1)
+    ):
+        bound = "at most" if amount.op in UPPER else "at least"
+        return Value(FEATURE, (f"{bound} {spans[index].text} {spans[index + 1].text}",), firm=True), index + 1
     return _unnamed(amount, spans, index, context), index
+
+
+def _is_an_unknown_unit(spans: list[Span], index: int) -> bool:
+    """ "Below 25 dB" is no price. It is kept as a demand, which the reply then says that it cannot check."""
+    if index >= len(spans) or not isinstance(spans[index].sense, Word):
+        return False
+    return spans[index].text.lower() in listed(bundled("english")["numbers"]["other_units"])
 
 
 def _stepped(amount: Amount, spans: list[Span], index: int) -> Amount:
@@ -252,6 +267,8 @@ def _unnamed(amount: Amount, spans: list[Span], index: int, context: Context) ->
     is_year = amount.scale == 1 and int(amount.number) in _YEARS and amount.number % 50 != 0
     if is_year and year.values and _likelihood(amount, year) and context.memory.pending != PRICE:
         return replace(amount, attribute=year.name)
+    if is_year and amount.op not in UPPER and (amount.op or touching(spans, index, -1) in (Cue.IN, Cue.FROM)):
+        return Cue.COUNTED  # "I've skied since 1974"
     alone = not any(isinstance(s.sense, Name | Value | Word | Quality) or s.sense is Cue.THING for s in spans)
     counts = (
         isinstance(after, Word)
@@ -308,15 +325,20 @@ def _is_a_bare_demand(spans: list[Span], index: int, facet: Facet, context: Cont
 
 
 def _as_a_change(amount: Amount, spans: list[Span], index: int, context: Context) -> Amount | None:
-    """ "Bump that to 32" changes whichever amount in force is nearest to it."""
+    """ "Bump that to 32" changes an amount in force of about that size: the budget, if it is a round figure."""
     before = spans[max(0, index - 4) : index]
     changes = any(span.sense is Cue.CHANGE or span.text.lower() in ("make it", "make that", "drop") for span in before)
     in_force = [own for own in context.memory.ledger.in_force if own.amount and own.hard]
     if not (changes and in_force and amount.number) or amount.step or isinstance(touching(spans, index, 1), Word):
         return None
-    gaps = [(abs(log(amount.number / (own.amount or 1))), n) for n, own in enumerate(in_force)]
-    nearest = in_force[min(gaps)[1]]
-    return replace(amount, attribute=nearest.attribute, unit=nearest.unit) if min(gaps)[0] <= log(4) else None
+    near = [own for own in in_force if abs(log(amount.number / (own.amount or 1))) <= log(4)]
+    usual = [own for own in near if float(amount.number) in context.facet(own.attribute).numbers.values()]
+    meant = (
+        ([] if amount.op in UPPER or amount.number % 50 == 0 else usual)
+        or [own for own in near if own.attribute == PRICE]
+        or near
+    )
+    return replace(amount, attribute=meant[-1].attribute, unit=meant[-1].unit) if meant else None
 
 
 def _as_a_size(amount: Amount, spans: list[Span], index: int, context: Context) -> Value | None:

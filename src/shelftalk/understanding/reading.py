@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 
 from shelftalk.knowledge.words import terms
-from shelftalk.products import CATEGORY, FEATURE, Kind
-from shelftalk.state.commands import Command, Converse, Describe, LookUpPolicy, Search, Topic
+from shelftalk.products import CATEGORY, FEATURE, USE_CASE, Kind
+from shelftalk.state.commands import Command, Converse, Describe, LookUpPolicy, Search, Topic, Wish
 from shelftalk.state.memory import Proposal, Said
 from shelftalk.state.turn import Intent
 from shelftalk.understanding import asides, details, measures, phrases
@@ -18,13 +18,14 @@ from shelftalk.understanding.mentions import mention_in
 from shelftalk.understanding.relating import relation_in
 from shelftalk.understanding.routing import Ask
 from shelftalk.understanding.searching import search_commands
-from shelftalk.understanding.senses import Cue, Span, Value, Word
+from shelftalk.understanding.senses import Attitude, Cue, Span, Stance, Value, Word
 from shelftalk.understanding.spelling import corrected
 from shelftalk.understanding.tagging import resolve, tag
 from shelftalk.understanding.tokens import tokenise, written
 from shelftalk.understanding.vocabulary import vocabulary_of
 from shelftalk.understanding.wording import wording
 
+_ABOUT_THE_LIST = (Intent.COMPARE, Intent.PRODUCT_QUESTION)
 _SMALL_TALK = ("unclear", "thanks", "greeting", "acknowledged", "go_on", "buying", "help")
 _TOPICS: dict[Cue, Topic] = {
     Cue.RECAP: "preferences",
@@ -61,6 +62,7 @@ def read_clauses(message: str, context: Context) -> list[Clause]:
         resolve(spans, context),
         context,
         asides.as_a_verb,
+        asides.of_a_purpose,
         measures.paired,
         phrases.parted_verb,
         phrases.negated_attitude,
@@ -100,6 +102,7 @@ def interpret(asks: list[Ask], context: Context) -> Reading:
         if ask.intent is Intent.SEARCH:
             own, claims, left = search_commands(ask, context)
             unread += left
+            own = _as_an_aside(own, ask) if any(other.intent in _ABOUT_THE_LIST for other in asks) else own
         else:
             own = [_command(ask, context)]
             loose = (span.text for clause in ask.clauses for span in clause.spans if isinstance(span.sense, Word))
@@ -132,6 +135,17 @@ def interpret(asks: list[Ask], context: Context) -> Reading:
     return Reading(list(dict.fromkeys(intents)), commands, unread, tuple(claims), said=said)
 
 
+def _as_an_aside(commands: list[Command], ask: Ask | None = None) -> list[Command]:
+    """Beside a question or an errand, a remark with only wishes in it must not replace the list that is spoken of."""
+    asks_for_more = ask is not None and ask.has(Cue.STOCKED, Cue.NEXT, Cue.ANY, Cue.SORT)
+    is_loose = all(
+        own == Search() or (isinstance(own, Wish) and own.attribute in (FEATURE, USE_CASE)) for own in commands
+    )
+    if asks_for_more or not is_loose or (ask and Attitude(Stance.WANT) in ask.senses):
+        return commands
+    return [own for own in commands if isinstance(own, Wish) and own.attribute == USE_CASE]
+
+
 def _topic(asks: list[Ask]) -> Topic:
     return next((topic for cue, topic in _TOPICS.items() if any(ask.has(cue) for ask in asks)), "unclear")
 
@@ -151,6 +165,11 @@ def with_errands(reading: Reading, errands: Errands) -> Reading:
     if not errands.commands:
         return reading
     own = [c for c in reading.commands if not (isinstance(c, Converse) and c.topic in _SMALL_TALK)]
+    if not {"show", "find", "see", "more", "need", "want"} & set(terms(errands.rest)) and reading.intents == [
+        Intent.SEARCH
+    ]:
+        own = _as_an_aside(own)
+        reading = reading if any(isinstance(c, Search) for c in own) else replace(reading, intents=[])
     intents = [
         *(c.intent for c in errands.before),
         *(reading.intents if own else ()),

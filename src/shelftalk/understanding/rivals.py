@@ -4,7 +4,7 @@ from itertools import groupby, takewhile
 
 from shelftalk.knowledge.dictionary import is_english
 from shelftalk.knowledge.words import terms
-from shelftalk.products import BRAND, MODEL, USE_CASE
+from shelftalk.products import BRAND, CATEGORY, MODEL, USE_CASE
 from shelftalk.state.commands import Command, Describe
 from shelftalk.understanding.context import Context
 from shelftalk.understanding.references import Absent, point_at
@@ -17,7 +17,9 @@ from shelftalk.understanding.senses import (
     Stance,
     Value,
     Word,
+    attribute_of,
     stance_of,
+    touching,
 )
 from shelftalk.understanding.spelling import corrected
 from shelftalk.understanding.tagging import resolve, tag
@@ -81,7 +83,7 @@ def _names(spans: list[Span], context: Context) -> list[str]:
     names: list[str] = []
     for is_name, group in groupby(spans, key=lambda span: _is_a_make(span) or may_name(span)):
         run = list(group)
-        start = next((n for n, span in enumerate(run) if _is_a_make(span) or _is_proper(span, context)), len(run))
+        start = next((n for n, span in enumerate(run) if _is_a_make(span) or _is_proper(run, n, context)), len(run))
         for end in range(len(run), start, -1) if is_name else ():
             name = "".join(("" if span.glued else " ") + span.text for span in run[start:end]).strip()
             if not isinstance(point_at(name, context), Absent):
@@ -98,6 +100,8 @@ def _is_a_make(span: Span) -> bool:
     return isinstance(span.sense, Value) and span.sense.attribute in (BRAND, MODEL)
 
 
-def _is_proper(span: Span, context: Context) -> bool:
+def _is_proper(run: list[Span], index: int, context: Context) -> bool:
+    span = run[index]
     is_rare = context.profile.share(terms(span.text)) < 0.1
-    return isinstance(span.sense, Word) and is_rare and (span.marked or not is_english(span.text))
+    names_a_kind = attribute_of(touching(run, index, 1)) == CATEGORY and context.profile.share(terms(span.text)) < 0.01
+    return isinstance(span.sense, Word) and is_rare and (span.marked or names_a_kind or not is_english(span.text))

@@ -97,17 +97,21 @@ def _is_a_stray_kind(claim: Claim, claims: list[Claim], context: Context) -> boo
         return False
     others = [own for own in claims if _is_a_kind(own) and own.thing != claim.thing and own.stance in _ASKING]
     if _is_sold(claim, context):  # "I run a ski school, and need beanies"
-        is_aside = claim.stance is Stance.STORY or not _asks(claim.clause)
-        return is_aside and any(
-            own.stance in _ASKING and _asks(own.clause) and _is_sold(own, context) for own in others
+        rivals = [own for own in others if _is_sold(own, context) and own.clause is not claim.clause]
+        following = claims[claims.index(claim) + 1 :][:1]
+        describes = any(
+            own.clause is claim.clause and not own.cues and own.attribute in ("", USE_CASE) for own in following
         )
+        is_aside = claim.stance is Stance.STORY or not _asks(claim.clause)
+        is_asked_elsewhere = any(_asks(own.clause) and _is_sold(own, context) for own in others)
+        return (is_aside and is_asked_elsewhere) or (describes and not claim.text.endswith("s") and bool(rivals))
     if not (context.profile.sole_kind or context.facet(CATEGORY).values):
         return False  # with no categories, titles are searched for it
     earlier = [own for own in claims[: claims.index(claim)] if own.clause is claim.clause and own.attribute == ""]
     is_an_object = bool(claim.cues & {Cue.FOR, Cue.TO, Cue.WITH, Cue.THING, Cue.OWNER}) or bool(earlier and claim.cues)
     is_direct = (claim.stated and not is_an_object) or Cue.STOCKED in claim.cues or Cue.OR in claim.cues
     is_brief = sum(len(own.clause.spans) for own in {id(c.clause): c for c in claims}.values()) <= 2 * FEW_WORDS
-    return not (is_direct or (not is_an_object and (is_brief or claim.clause is claims[0].clause)))
+    return not (is_direct or (not is_an_object and (is_brief or (claim is claims[0] and not context.kinds_in_force))))
 
 
 def _with_its_kind(claims: list[Claim], clauses: tuple[Clause, ...], context: Context) -> list[Claim]:

@@ -100,6 +100,9 @@ def _fit(sense: Sense, spans: list[Span], index: int, context: Context) -> float
             return _amount_fit(sense, spans, index, context)
         case Position():
             is_a_date = not (context.memory.listing.variant_ids or context.memory.discussed) and len(spans) > 10
+            is_a_date |= (
+                max(sense.places) > max(10, len(context.memory.listing.variant_ids)) and spans[index].text[-1].isalpha()
+            )
             return 2 if _is_reference(spans, index) and not is_a_date else -1
         case Quality(attribute=attribute):
             after = touching(spans, index, 1)
@@ -187,7 +190,9 @@ def _value_fit(value: Value, spans: list[Span], index: int, context: Context) ->
         return 1
     if facet.concept.personal:  # "a medium", "in M": against "a small screen", or a stray letter
         is_number = any(isinstance(sense, Amount) for sense in span.others)
-        is_for = before is Cue.OWNER and touching(spans, index - 1, -1) is Cue.FOR  # "for my wife"
+        is_for = before is Cue.OWNER and _is_the_wearer(spans, index)
+        if Cue.PERSON in span.senses and touching(spans, index, -1) in (Cue.OWNER, Cue.THE) and not is_for:
+            return -1  # "the kids talked me into it"
         backed = is_for if Cue.PERSON in span.senses else before is Cue.IN or (span.marked and not is_number)
         return (1 + backed) if context.applies(value.attribute) and (backed or not value.doubtful) else -1
     if value.doubtful or ordinary:
@@ -215,13 +220,25 @@ def _value_fit(value: Value, spans: list[Span], index: int, context: Context) ->
     return 0.3 * having / context.profile.products
 
 
+def _is_the_wearer(spans: list[Span], index: int) -> bool:
+    """ "For my wife" and "my wife needs a jacket", unlike "for my wife's party"."""
+    after = touching(spans, index, 1)
+    if touching(spans, index - 1, -1) is Cue.FOR:
+        return not (spans[index].text.lower().endswith("s") and isinstance(after, Word | Value))
+    needs = stance_of(after) is Stance.NEED or (
+        stance_of(after) is Stance.WANT and spans[index + 1].text.lower() == "wants"
+    )
+    return needs and spans[index + 2 : index + 3] != [] and spans[index + 2].text.lower() not in ("me", "us", "to")
+
+
 def _is_of_another_trade(span: Span, purpose: Value, context: Context) -> bool:
     """Steam is for gaming on a laptop, and not in an iron."""
     wants, words = context.profile.purposes[purpose.values[0]].wants, terms(span.text)
     if context.profile.sole_kind or words == terms(purpose.values[0]) or not wants or wants[0].attribute == FEATURE:
         return False
-    suits = bool(context.categories or context.kinds_in_force) and context.applies(wants[0].attribute)
-    return not suits and context.in_a_title(words)
+    if context.categories or context.kinds_in_force:
+        return not any(context.applies(want.attribute) for want in wants if want.attribute not in (FEATURE, PRICE))
+    return context.in_a_title(words)
 
 
 def _is_reference(spans: list[Span], index: int) -> bool:
