@@ -6,10 +6,15 @@ from shelftalk.catalog_db.shelf import Shelf
 from shelftalk.knowledge.files import bundled, listed
 from shelftalk.knowledge.words import Terms, contains, terms
 from shelftalk.search.meaning import Meaning
-from shelftalk.search.policies import SURE, best_passage, read_inquiry
+from shelftalk.search.policies import SURE, best_passage, read_inquiry, topics_of
 from shelftalk.state.outcomes import PolicyAnswer
 from shelftalk.state.turn import Source
 from shelftalk.tools.policy_routing import as_policy as as_policy
+
+_ASKED = re.compile(
+    r"\b(?:how (?:long|soon|many|much|do)|when (?:do|will)|can i|do you|what is|what's)\b[^.!?]*", re.IGNORECASE
+)
+_PLAIN_TOPICS = {"returns", "refunds", "payment"}
 
 
 def topics_in(words: Terms) -> set[str]:
@@ -18,8 +23,9 @@ def topics_in(words: Terms) -> set[str]:
 
 
 def look_up_policy(shelf: Shelf, question: str, meaning: Meaning | None = None) -> PolicyAnswer:
-    asked = " ".join(re.findall(r"[^.!?]*\?", question))  # without the story around it, which may raise other topics
-    tries = dict.fromkeys(filter(None, (question, asked)))
+    # The story around a question may raise other topics, so the question alone has the first say if it names one.
+    asked = found[-1] if (found := _ASKED.findall(question)) else ""
+    tries = dict.fromkeys((asked, question) if topics_of(asked) & _PLAIN_TOPICS else (question,))
     match = next(
         filter(None, (best_passage(read_inquiry(text, shelf, meaning), shelf, meaning) for text in tries)), None
     )

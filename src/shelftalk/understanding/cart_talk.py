@@ -142,6 +142,8 @@ class CartTalk:
     def _changing(self, run: Run) -> list[Command]:
         if not (verb := starting(run, "verbs.change")) or not self._has_cart:
             return []
+        if starting(run, "marks.make_it") and (counted := self._counting(run)):
+            return counted  # in "make it 2 of the second one", the last word is no quantity
         rest, of_quantity = taken_out(before_all(run[verb:], "trailing", "also"), "marks.quantity")
         rest = [token for token in rest if token.term not in ("out", "instead")]
         splits = [(rest[:start], rest[end:]) for start, end in found_in(rest, "marks.into")]
@@ -232,7 +234,7 @@ class CartTalk:
         is_instead = len(new) < len(rest)
         says_so = bool(verb and starting(run, "verbs.meant")) and (not points(new) or run[verb - 1].term[:4] == "mean")
         is_bare = not verb and self._is_only_options(quantified(new)[1]) and not (len(new) == 1 and new[0].number)
-        if not new or not (is_instead or says_so or is_bare):
+        if not new or not self.context.memory.basket.lines or not (is_instead or says_so or is_bare):
             return None
         return self._change_to([] if self._is_a_value(old) else old, new)
 

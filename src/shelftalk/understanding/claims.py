@@ -164,6 +164,8 @@ class _Scan:
 
 def _turns_to_wanting(spans: list[Span], index: int) -> bool:
     """After "my old one", "I need" starts a demand, while "only has" and "takes" go on about the old one."""
+    if spans[index].text.lower() == "nothing but":
+        return False
     is_strong = stance_of(spans[index].sense) is not Stance.WANT or len(spans[index].text.split()) > 1
     return is_strong or "want" in spans[index].text.lower() or sense_beside(spans, index, -1) in (Cue.SUBJECT, None)
 

@@ -1,12 +1,14 @@
 """What a message is read against: the store, and the conversation so far."""
 
 from dataclasses import dataclass, replace
+from decimal import Decimal
 
 from shelftalk.catalog_db.criteria import HasValue, HasWords
 from shelftalk.catalog_db.facets import Facet
 from shelftalk.catalog_db.profile import Profile
 from shelftalk.catalog_db.shelf import Shelf
 from shelftalk.knowledge.words import Terms
+from shelftalk.money import from_stored
 from shelftalk.products import CATEGORY, PRICE
 from shelftalk.state.constraints import Constraint
 from shelftalk.state.memory import Memory
@@ -55,6 +57,15 @@ class Context:
 
     def excluded(self, attribute: str) -> list[Constraint]:
         return [c for c in self.memory.ledger.about(attribute) if c.is_exclusion]
+
+    @property
+    def prices(self) -> tuple[Decimal, Decimal]:
+        """The lowest for the kind of product under discussion, and the store's highest."""
+        lowest, highest = self.profile.prices
+        if keys := self._category_keys(self.categories or self.kinds_in_force):
+            prices = self.shelf.arrays.price[self.shelf.arrays.meeting(HasValue(keys))]
+            lowest = from_stored(int(prices.min())) if len(prices) else lowest
+        return lowest, highest
 
     def comes_in(self, value_keys: frozenset[int]) -> bool:
         """Whether any product of the kind under discussion has one of these values."""

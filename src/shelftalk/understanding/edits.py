@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
+from itertools import takewhile
 from typing import assert_never
 
 from shelftalk.catalog_db.facets import Facet
@@ -14,7 +15,18 @@ from shelftalk.understanding.claims import RECALLING, REFUSING, Claim, echoes, i
 from shelftalk.understanding.context import Context
 from shelftalk.understanding.measures import FOREIGN, bare_op
 from shelftalk.understanding.phrases import opposite
-from shelftalk.understanding.senses import Amount, Cue, Name, Position, Quality, Stance, Value, Word
+from shelftalk.understanding.senses import (
+    Amount,
+    Attitude,
+    Cue,
+    Name,
+    Position,
+    Quality,
+    Stance,
+    Value,
+    Word,
+    attribute_of,
+)
 
 Commands = Iterator[Command]
 _WITHDRAWING = (Stance.DROP, Stance.NEEDLESS, Stance.RETRACT, Stance.INDIFFERENT)
@@ -87,6 +99,8 @@ def _amount(amount: Amount, claim: Claim, context: Context) -> Commands:
         )
     if claim.stance is Stance.INDIFFERENT and not same and (amount.op or facet.name == PRICE):
         claim = replace(claim, stance=Stance.WANT)  # "whatever you have for $500"
+    if facet.name == PRICE and amount.op in LOWER and claim.stance not in _WITHDRAWING and _follows_a_negation(claim):
+        claim = replace(claim, stance=Stance.NOT)
     if claim.stance in _WITHDRAWING:
         if same or facet.name != PRICE:
             yield TakeBack(attribute=facet.name, only=(same[0].part or None) if same else None)
@@ -109,6 +123,18 @@ def _amount(amount: Amount, claim: Claim, context: Context) -> Commands:
         else:
             op = Op.AT_MOST if op is Op.BELOW and facet.name == PRICE and amount.op else op
             yield wanting(attribute=facet.name, op=op, amount=number, unit=amount.unit)
+
+
+def _follows_a_negation(claim: Claim) -> bool:
+    """However it is worded, "not … more than $400" is a ceiling. A floor would show only what is too dear."""
+    before = takewhile(lambda span: span.sense is not claim.thing, claim.clause.spans)
+    spans = list(
+        takewhile(
+            lambda span: span.sense not in (Cue.AND, Cue.WITH) and not isinstance(span.sense, Value | Amount),
+            reversed(list(before)),
+        )
+    )
+    return any({"not", "never"} & set(terms(span.text)) and span.sense != Attitude(Stance.ACCEPT) for span in spans)
 
 
 def _bounds(amount: Amount, claim: Claim, facet: Facet, context: Context) -> list[tuple[Op, Decimal]]:
@@ -160,6 +186,8 @@ def _value(value: Value, claim: Claim, context: Context) -> Commands:
         yield from _accepted(value, claim, context, excluded=excluded)
     elif stance in (Stance.RETRACT, Stance.INDIFFERENT) or (stance in _WITHDRAWING and wanted):
         yield take_back
+    elif stance is Stance.NEEDLESS and _is_passed_over(claim) and value.op is Op.IS and attribute != USE_CASE:
+        yield Avoid(attribute=attribute, values=values)
     elif stance is Stance.NEEDLESS or (attribute == USE_CASE and stance in (*REFUSING, Stance.DROP)):
         yield from [take_back] if wanted else []
     elif stance in (*REFUSING, Stance.DROP) and value.op is Op.IS:
@@ -174,6 +202,14 @@ def _value(value: Value, claim: Claim, context: Context) -> Commands:
         earlier = [v for c in context.wanted(attribute) for v in c.values] if _adds(claim, value) else []
         wanting = Require if _is_firm(claim, context.facet(attribute), context.profile.products) else Wish
         yield wanting(attribute=attribute, op=op, values=[*earlier, *values])
+
+
+def _is_passed_over(claim: Claim) -> bool:
+    """ "New rather than refurbished", where what comes first is no value that could stand in for it."""
+    has_a_rival = sum(attribute_of(thing) == claim.attribute for thing in claim.clause.things) > 1
+    return not has_a_rival and any(
+        span.text.lower() in ("rather than", "instead of") for span in claim.clause.spans[1:]
+    )
 
 
 def _adds(claim: Claim, value: Value) -> bool:

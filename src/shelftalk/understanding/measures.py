@@ -259,12 +259,16 @@ def _unnamed(amount: Amount, spans: list[Span], index: int, context: Context) ->
         if facet and (amount.op or not facet.values or _likelihood(amount, facet)):
             return replace(amount, attribute=facet.name)
         return Word(in_catalog=all(t in context.profile.words for t in terms(spans[index].text)))
+    if _is_a_quantity(amount, spans, index, context):
+        return Cue.FILLER
     if changed := _as_a_change(amount, spans, index, context):
         return changed
     if size := _as_a_size(amount, spans, index, context):
         return size
     after, year = touching(spans, index, 1), context.facet("year")
     is_year = amount.scale == 1 and int(amount.number) in _YEARS and amount.number % 50 != 0
+    if is_year and not amount.op and touching(spans, index, -1) in (Cue.THE, Cue.OWNER) and len(spans) > LONGEST_ANSWER:
+        return Cue.COUNTED  # "the 2017 machine"
     if is_year and year.values and _likelihood(amount, year) and context.memory.pending != PRICE:
         return replace(amount, attribute=year.name)
     if is_year and amount.op not in UPPER and (amount.op or touching(spans, index, -1) in (Cue.IN, Cue.FROM)):
@@ -322,6 +326,15 @@ def _is_a_bare_demand(spans: list[Span], index: int, facet: Facet, context: Cont
     return (
         is_named or context.memory.pending == facet.name or not is_of_a_life or "last" in spans[index - 1].text.lower()
     )
+
+
+def _is_a_quantity(amount: Amount, spans: list[Span], index: int, context: Context) -> bool:
+    """ "We're buying three"."""
+    verb = spans[index - 1].text.lower() if index else ""
+    buys = verb.startswith(("buy", "order", "purchas")) or (
+        verb == "need" and context.facet(context.memory.pending).kind is not Kind.NUMBER and len(spans) > 6
+    )
+    return buys and amount.op is None and amount.number < 100 and amount.number % 1 == 0
 
 
 def _as_a_change(amount: Amount, spans: list[Span], index: int, context: Context) -> Amount | None:
@@ -383,7 +396,7 @@ def _as_answer(amount: Amount, just_said: list[str], context: Context) -> Amount
 
 
 def _is_price(amount: Amount, context: Context) -> bool:
-    lowest, highest = context.profile.prices
+    lowest, highest = context.prices
     return bool(amount.step) or lowest / 2 <= (amount.upper or amount.number) <= highest * 10
 
 

@@ -190,6 +190,12 @@ def implied_quality(spans: list[Span], index: int, context: Context) -> Joined:
         return replace(sense, grade="most"), index + 2  # "lightest to heaviest"
     if isinstance(sense, Degree) and after is Cue.TO and isinstance(end := touching(spans, index + 1, 1), Quality):
         return Quality(end.attribute, opposite(end.direction), "most"), index + 2  # "least to most expensive"
+    if (
+        isinstance(sense, Quality)
+        and sense.grade == "more"
+        and sense_beside(spans, index, 1) == Degree("better", "more")
+    ):
+        return replace(sense, grade="plain"), index  # "the lighter the better"
     if isinstance(sense, Quality) and after is Cue.UTMOST:
         return replace(sense, grade="most"), index + 1
     if (
@@ -224,7 +230,7 @@ def comparative(spans: list[Span], index: int, context: Context) -> Joined:
         if isinstance(target, Amount) or (isinstance(target, Value) and context.facet(target.attribute).concept.ranks):
             return Comparator(Op.BELOW if low else Op.ABOVE, attribute=attribute), index + 1
     if touching(spans, index, -1) in (Cue.OR, Cue.AND) and index > 1:
-        measured = spans[index - 2].sense
+        measured = sense_beside(spans, index - 1, -1, frozenset({Cue.FILLER, Cue.THING}))
         ranked = isinstance(measured, Value) and bool(context.facet(measured.attribute).concept.ranks)
         if touching(spans, index, -1) is Cue.OR and (ranked or isinstance(measured, Amount | Name)):
             by_merit = sense.direction == "better" and not ranked

@@ -137,7 +137,7 @@ def interpret(asks: list[Ask], context: Context) -> Reading:
 
 def _as_an_aside(commands: list[Command], ask: Ask | None = None) -> list[Command]:
     """Beside a question or an errand, a remark with only wishes in it must not replace the list that is spoken of."""
-    asks_for_more = ask is not None and ask.has(Cue.STOCKED, Cue.NEXT, Cue.ANY, Cue.SORT)
+    asks_for_more = ask is not None and ask.has(Cue.STOCKED, Cue.NEXT, Cue.SORT)
     is_loose = all(
         own == Search() or (isinstance(own, Wish) and own.attribute in (FEATURE, USE_CASE)) for own in commands
     )

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from shelftalk.products import FEATURE, FITS, USE_CASE
 from shelftalk.state.memory import Memory
@@ -85,13 +85,14 @@ def _also_searches(clause: Clause) -> bool:
 
 
 def _only_searches(clause: Clause) -> bool:
-    is_past = any(stance_of(sense) in (Stance.PAST, Stance.MENTION) for sense in clause.senses) or clause.has(
-        Cue.OWNER, Cue.THE
+    """Unlike "the jacket" of a complaint."""
+    senses = clause.senses
+    is_firm = any(
+        isinstance(own, Amount)
+        or (isinstance(own, Value) and own.attribute != USE_CASE and before not in (Cue.OWNER, Cue.THE))
+        for before, own in pairwise([None, *senses])
     )
-    is_firm = any(isinstance(own, Amount) for own in clause.things) or (
-        not is_past and any(isinstance(own, Value) for own in clause.things)
-    )
-    return is_firm and not clause.has(Cue.POLICY) and Attitude(Stance.PAST) not in clause.senses
+    return is_firm and not clause.has(Cue.POLICY) and Attitude(Stance.PAST) not in senses
 
 
 def _refines(clause: Clause) -> bool:

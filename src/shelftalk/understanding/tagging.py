@@ -197,7 +197,9 @@ def _value_fit(value: Value, spans: list[Span], index: int, context: Context) ->
         return (1 + backed) if context.applies(value.attribute) and (backed or not value.doubtful) else -1
     if value.doubtful or ordinary:
         pointed_at = before in (Cue.FROM, Cue.BY) or (stance_of(before) is Stance.AVOID and not ordinary)
-        is_nobodys = Cue.PERSON in span.senses and not any(s.sense in (Cue.OWNER, Cue.FOR) for s in spans[:index][-3:])
+        is_nobodys = Cue.PERSON in span.senses and not any(
+            s.sense in (Cue.OWNER, Cue.FOR, Cue.THE) for s in spans[:index][-3:]
+        )
         pointed_at |= is_nobodys and any(isinstance(sense, Word | Value) for sense in after)  # "a brother printer"
         if value.attribute == BRAND and (span.marked or pointed_at) and len(span.text) > 1:
             return 1

@@ -13,6 +13,7 @@ _GROUPED = r"\d{1,3}(?:,\d{2,3})*,\d{3}(?:\.\d+)?(?!\d)|\d{1,3}(?:\.\d{3})+,\d\d
 _SIGN = r"[<>]=?|''|(?<![^\W\d_])(?:us|ca|au|[car])\$|[$€£₹¥₩₺₽.,;:!?()|•+~≤≥/\"#%&\n-]"
 _TOKEN = re.compile(rf"\bw/o\b|\bw/|{_GROUPED}|\d+,\d\d?(?![\d,])|(?<![\w.])\.\d+|{_SIGN}|{WORD}", re.IGNORECASE)
 _MULTIPLIED = re.compile(r"((?:\d|couple|couple of) (?:hundred|thousand))", re.IGNORECASE)  # or it becomes "2 100"
+_EMOJI = re.compile("[\U0001f300-\U0001faff\u2600-\u2604\u2639\u263a]+")  # one ends a sentence as a full stop does
 _SPOKEN = re.compile(r"\b(\d\d?) ([1-9]\d)\b")
 _CLITICS = {"ll": "will", "d": "would", "re": "are", "ve": "have"}
 _LONGEST_NUMBER = 15
@@ -32,7 +33,7 @@ class Token:
 
 
 def tokenise(message: str) -> list[Token]:
-    parts = _MULTIPLIED.split(plain(message))
+    parts = _MULTIPLIED.split(_EMOJI.sub(" . ", plain(message)))
     text = "".join(part if n % 2 else _in_digits(part) for n, part in enumerate(parts))
     cased = not text.isupper() and not text.istitle()
     tokens: list[Token] = []
