@@ -26,7 +26,8 @@ WHOLE = 0.6  # of a passage's cosine, the share that is its whole text's and not
 CLOSE = 0.55  # a cosine that speaks for a passage whatever its topics
 ALIKE = 0.45  # the cosine from which a question has an example's topic
 SHOPPING = "shopping"
-_SENT_BACK = re.compile(r"\b(?:send|sending|mail|ship|post)(?: \w+){0,3} back\b", re.IGNORECASE)
+_SENT_BACK = re.compile(r"\b(?:sent|mailed|shipped|posted)(?: \w+){0,3} back\b", re.IGNORECASE)
+_SEND_BACK = re.compile(r"\b(?:send|sending|mail|ship|post)(?: \w+){0,3} back\b", re.IGNORECASE)
 _UNTELLING = (
     "timing",
     "contact",
@@ -72,7 +73,10 @@ def _topics(kind: str) -> dict[str, tuple[Terms, ...]]:
 
 
 def topics_of(text: str) -> frozenset[str]:
-    words, known = _stems(_SENT_BACK.sub("send back", text)), _topics("broad") | _topics("narrow")
+    words, known = (
+        _stems(_SENT_BACK.sub("sent back", _SEND_BACK.sub("send back", text))),
+        _topics("broad") | _topics("narrow"),
+    )
     apart = bundled("policies")["apart"].items()
     found = {
         name for name, lists in apart if all(any(contains(words, _stems(own)) for own in listed(one)) for one in lists)
@@ -130,6 +134,7 @@ def best_passage(inquiry: Inquiry, shelf: Shelf, meaning: Meaning | None = None)
     cosines = meaning.policy_cosines(question, parts) if meaning else {}
     cosines = cosines if len(cosines) == len(parts) else {}  # the vectors may be of an earlier text
     topics, words = inquiry.topics | {inquiry.likened_to} - {"", SHOPPING}, _telling(question)
+    topics -= {"returns"} if "refunds" in inquiry.topics and "timing" in inquiry.topics else set()  # it is back already
     asked = topics_of(question.partition(" if ")[0]) or inquiry.topics  # what follows "if" is only the circumstance
     particular = (asked & _topics("narrow").keys()) - set(_UNTELLING)
     particular |= inquiry.topics & {"payment"} if not particular or " or " in question else set()

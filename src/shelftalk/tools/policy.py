@@ -14,7 +14,7 @@ from shelftalk.tools.policy_routing import as_policy as as_policy
 _ASKED = re.compile(
     r"\b(?:how (?:long|soon|many|much|do)|when (?:do|will)|can i|do you|what is|what's)\b[^.!?]*", re.IGNORECASE
 )
-_PLAIN_TOPICS = {"returns", "refunds", "payment"}
+_PLAIN_TOPICS = {"returns", "refunds", "payment", "shipping"}
 
 
 def topics_in(words: Terms) -> set[str]:

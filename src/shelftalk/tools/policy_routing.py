@@ -89,6 +89,10 @@ def _shops(reading: Reading, asks: list[Ask], context: Context) -> bool:
         or any(isinstance(sense, Position | Mention | Related) for ask in asks for sense in ask.senses)
         or any(isinstance(own, _STEERING if context.memory.turn else c.Avoid) for own in reading.commands)
         or any(isinstance(own, c.Require) and own.attribute == PRICE for own in reading.commands)
+        or (
+            c.Converse(topic="other_currency") in reading.commands
+            and any(own.attribute in (BRAND, CATEGORY) for own in reading.claims)
+        )
         or any(
             (own.attribute or own.thing == Word(in_catalog=True))
             and not (is_question(own.clause) or isinstance(own.thing, Name))
@@ -103,7 +107,7 @@ def _is_only_on_service(reading: Reading, asks: list[Ask], message: str, context
     is_asked = any(is_question(clause) or clause.has(Cue.WH) for clause in clauses)
     is_wanted = any(
         (own.attribute and own.stated and own.stance is Stance.WANT and not isinstance(own.thing, Name))
-        or (isinstance(own.thing, Amount) and own.thing.op)
+        or (isinstance(own.thing, Amount) and (own.thing.op or _asks_what_to_buy(clauses)))
         for own in reading.claims
     )
     is_of_the_list = any(
@@ -173,6 +177,8 @@ def _is_on_policy(reading: Reading, asks: list[Ask], message: str, context: Cont
     if _describes_a_need(reading, clauses, inquiry):
         return False
     is_of_an_order = not set(terms(message)).isdisjoint(listed(bundled("policies")["routing"]["of_an_order"]))
+    if is_firm and not (asked or is_of_an_order or any(own.has(Cue.SUBJECT, Cue.OWNER) for own in clauses)):
+        return False
     is_of_an_order |= inquiry.likened_to in listed(bundled("policies")["routing"]["troubles"]) and not _wants(clauses)
     if not (has_a_topic or is_of_an_order) and (not asked or _asks_what_to_buy(clauses)):
         return False  # only its likeness to an example speaks for it

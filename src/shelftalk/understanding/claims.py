@@ -238,7 +238,9 @@ def _governed(claim: Claim, stance: Stance) -> Claim:
             if stance is Stance.ACCEPT and claim.attribute != PRICE and claim.attribute != BRAND
             else claim
         )
-    if claim.stance is Stance.INDIFFERENT or (claim.stance in RECALLING and stance is not Stance.AVOID):
+    if claim.stance is Stance.INDIFFERENT or (
+        claim.stance in RECALLING and (stance is not Stance.AVOID or isinstance(claim.thing, Amount))
+    ):
         return claim
     return replace(claim, stance=stance, stated=True)
 

@@ -155,7 +155,7 @@ def _summary(run: Run, context: Context) -> list[Command]:
         if (
             is_asked
             and not others
-            and {"same", "similar"}.isdisjoint(words_of(run))
+            and {"same", "similar", "in", "with"}.isdisjoint(words_of(run))
             and not isinstance(point_at(text_of(which), context), Absent)
         ):
             pronouns = [

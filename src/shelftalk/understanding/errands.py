@@ -225,7 +225,7 @@ def _about_orders(text: str, run: Run, context: Context) -> list[Command]:
         return [LookUpOrders(number=number, cancel="ask" if is_question else "yes")]
     is_status = is_named and (has(run, "orders.status") or len(run) <= 3)
     about_policy = any(word in ("after", "if", "once", "will", "would") for word in words) or (
-        not has_ordered and "track" in words
+        not has_ordered and not {"track", "change", "edit", "update", "wrong"}.isdisjoint(words)
     )
     may_be_the_cart = without_the_cart(run)[1] and not has_ordered  # "what's in my order?"
     return [LookUpOrders(number=number)] if is_status and not (about_policy or may_be_the_cart) else []

@@ -30,6 +30,7 @@ from shelftalk.understanding.senses import (
     attribute_of,
     neighbour,
     sense_beside,
+    stance_of,
     touching,
 )
 
@@ -285,6 +286,7 @@ def _unnamed(amount: Amount, spans: list[Span], index: int, context: Context) ->
         or corrects
         or not (
             counts
+            or (not amount.op and _is_in_a_story(spans, index))
             or (
                 len(spans) > LONGEST_ANSWER
                 and not amount.op
@@ -313,11 +315,28 @@ def _unnamed(amount: Amount, spans: list[Span], index: int, context: Context) ->
     return Cue.FILLER if is_count else Word(in_catalog=f"{amount.number:f}" in context.profile.words)
 
 
-def _is_a_bare_demand(spans: list[Span], index: int, facet: Facet, context: Context) -> bool:
-    """Most hours are the shopper's own. They are the product's when it is named, or nothing else is spoken of."""
+def _clause_around(spans: list[Span], index: int) -> list[Sense]:
     start = max((n + 1 for n in range(index) if spans[n].sense in _BREAKS), default=0)
     end = min((n for n in range(index, len(spans)) if spans[n].sense in _BREAKS), default=len(spans))
-    senses = [span.sense for span in spans[start:end]]
+    return [span.sense for span in spans[start:end]]
+
+
+def _is_in_a_story(spans: list[Span], index: int) -> bool:
+    """ "It chokes on the 8 I have", "lectures go 8 to 4"."""
+    senses = _clause_around(spans, index)
+    is_set = any(
+        own is Cue.CHANGE or stance_of(own) in (Stance.WANT, Stance.NEED, Stance.ACCEPT, Stance.MUST) for own in senses
+    )
+    return (
+        not is_set
+        and any(own == Word(in_catalog=False) or attribute_of(own) == USE_CASE for own in senses)
+        and len(senses) > 2
+    )
+
+
+def _is_a_bare_demand(spans: list[Span], index: int, facet: Facet, context: Context) -> bool:
+    """Most hours are the shopper's own. They are the product's when it is named, or nothing else is spoken of."""
+    senses = _clause_around(spans, index)
     is_named = any(attribute_of(span.sense) == facet.name for span in spans if span is not spans[index])
     is_named |= isinstance(amount := spans[index].sense, Amount) and amount.op in LOWER
     is_of_a_life = any(

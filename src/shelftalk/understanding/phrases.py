@@ -270,6 +270,16 @@ def _is_bare(sense: Amount | Word) -> bool:
     return isinstance(sense, Word) or not (sense.unit or sense.currencies or sense.scale > 1)
 
 
+def model_name(spans: list[Span], index: int, context: Context) -> Joined:
+    """Where all products are of one kind, a code and a word that titles have side by side name a model: "X1 Carbon"."""
+    pair = spans[index : index + 2]
+    if not context.profile.sole_kind or len(pair) < 2 or any(span.sense != Word(in_catalog=True) for span in pair):
+        return None
+    name = " ".join(span.text for span in pair)
+    is_coded = any(span.text.isalnum() and not (span.text.isalpha() or span.text.isdigit()) for span in pair)
+    return (Value(MODEL, (name,)), index + 1) if is_coded and context.in_a_title(terms(name)) else None
+
+
 def proper_name(spans: list[Span], index: int, _: Context) -> Joined:
     """The Gold of "EPEAT Gold" is no colour."""
     if spans[index].sense != Word(in_catalog=False) or not spans[index].marked or spans[index].text.istitle():

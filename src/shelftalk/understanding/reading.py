@@ -69,6 +69,7 @@ def read_clauses(message: str, context: Context) -> list[Clause]:
         phrases.fronted_object,
         phrases.any_but,
         phrases.proper_name,
+        phrases.model_name,
         phrases.one_value,
         phrases.describing_category,
         measures.ranged,

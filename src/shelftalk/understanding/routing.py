@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
+from shelftalk.knowledge.words import terms
 from shelftalk.products import FEATURE, FITS, USE_CASE
 from shelftalk.state.memory import Memory
 from shelftalk.state.turn import Intent
@@ -76,7 +77,8 @@ def is_question(clause: Clause) -> bool:
         span.sense in _ASKING or span.text.lower().split()[0] in ("is", "does", "how", "can", "will")
         for span in opening
     )
-    return asks or (clause.asked and clause.opener is not Cue.COMMA)
+    has_no_subject = clause.senses[0] is Cue.VERB and "not" in terms(" ".join(span.text for span in clause.spans[1:2]))
+    return (asks and not has_no_subject) or (clause.asked and clause.opener is not Cue.COMMA)
 
 
 def _also_searches(clause: Clause) -> bool:
@@ -148,6 +150,9 @@ def _is_story(clause: Clause) -> bool:
 def _asks_about_the_list(clause: Clause) -> bool:
     wants = any(isinstance(s, Attitude) and s.stance in (Stance.WANT, Stance.AVOID, Stance.DROP) for s in clause.senses)
     bounded = any(isinstance(thing, Amount) and thing.op for thing in clause.things)
+    is_extreme = any(isinstance(thing, Quality) and thing.grade == "most" for thing in clause.things)
+    if is_extreme and clause.has(Cue.WITH) and not clause.has(Cue.THEM):
+        return False  # "what's the cheapest one with an RTX?"
     if clause.has(Cue.DETAILS) and not any(isinstance(thing, Value) for thing in clause.things):
         return True
     only_names = all(isinstance(thing, Name | Word) for thing in clause.things)

@@ -81,11 +81,17 @@ def _is_narrated(claim: Claim, claims: list[Claim]) -> bool:
         or len(spans) < 4
     ):
         return False
+    if claim.attribute == MODEL and Cue.OWNER in claim.cues:
+        return True
     is_wordy = sum(span.sense == Word(in_catalog=False) for span in spans) > 2
     if is_wordy and claim.attribute != CATEGORY and any(own.stated and own.stance in _ASKING for own in claims):
         return True  # what is wanted is said elsewhere
     return any(
         span.text.lower() in irregular
+        or (
+            span.text.lower() == "got"
+            and any(own.sense is Cue.PERSON or own.text.lower() == "already" for own in spans)
+        )
         or (span.sense == Word(in_catalog=False) and span.text.endswith("ed") and after.sense in (Cue.THE, Cue.OWNER))
         for span, after in zip(spans[1:], (*spans[2:], spans[0].meaning(Cue.STOP)), strict=True)
     )
@@ -108,7 +114,9 @@ def _is_a_stray_kind(claim: Claim, claims: list[Claim], context: Context) -> boo
     if not (context.profile.sole_kind or context.facet(CATEGORY).values):
         return False  # with no categories, titles are searched for it
     earlier = [own for own in claims[: claims.index(claim)] if own.clause is claim.clause and own.attribute == ""]
-    is_an_object = bool(claim.cues & {Cue.FOR, Cue.TO, Cue.WITH, Cue.THING, Cue.OWNER}) or bool(earlier and claim.cues)
+    is_an_object = bool(claim.cues & {Cue.THE, Cue.FOR, Cue.TO, Cue.WITH, Cue.THING, Cue.OWNER}) or bool(
+        earlier and claim.cues
+    )
     is_direct = (claim.stated and not is_an_object) or Cue.STOCKED in claim.cues or Cue.OR in claim.cues
     is_brief = sum(len(own.clause.spans) for own in {id(c.clause): c for c in claims}.values()) <= 2 * FEW_WORDS
     return not (is_direct or (not is_an_object and (is_brief or (claim is claims[0] and not context.kinds_in_force))))
