@@ -14,7 +14,7 @@ from shelftalk.tools.policy_routing import as_policy as as_policy
 _ASKED = re.compile(
     r"\b(?:how (?:long|soon|many|much|do)|when (?:do|will)|can i|do you|what is|what's)\b[^.!?]*", re.IGNORECASE
 )
-_PLAIN_TOPICS = {"returns", "refunds", "payment", "shipping"}
+_PLAIN_TOPICS = {"returns", "refunds", "payment"}
 
 
 def topics_in(words: Terms) -> set[str]:
@@ -25,9 +25,11 @@ def topics_in(words: Terms) -> set[str]:
 def look_up_policy(shelf: Shelf, question: str, meaning: Meaning | None = None) -> PolicyAnswer:
     # The story around a question may raise other topics, so the question alone has the first say if it names one.
     asked = found[-1] if (found := _ASKED.findall(question)) else ""
-    tries = dict.fromkeys((asked, question) if topics_of(asked) & _PLAIN_TOPICS else (question,))
+    tries = dict.fromkeys(
+        (asked, question) if topics_of(asked) & _PLAIN_TOPICS else (question, asked * ("shipping" in topics_of(asked)))
+    )
     match = next(
-        filter(None, (best_passage(read_inquiry(text, shelf, meaning), shelf, meaning) for text in tries)), None
+        filter(None, (best_passage(read_inquiry(text, shelf, meaning), shelf, meaning) for text in tries if text)), None
     )
     if match is None:
         return PolicyAnswer([])

@@ -127,7 +127,9 @@ def _is_only_on_service(reading: Reading, asks: list[Ask], message: str, context
 
 
 def _asks_to_be_shown(clause: Clause) -> bool:
-    return any(stance_of(span.sense) is Stance.WANT and terms(span.text)[0] in _SHOWING for span in clause.spans)
+    return any(
+        stance_of(span.sense) is Stance.WANT and span.text.lower().split()[0] in _SHOWING for span in clause.spans
+    )
 
 
 def _with_its_question(reading: Reading, asks: list[Ask], context: Context) -> Reading:
@@ -174,7 +176,7 @@ def _is_on_policy(reading: Reading, asks: list[Ask], message: str, context: Cont
         return False  # "do you have it cheaper?" is near "I saw it cheaper elsewhere"
     if _asks_for_a_service(clauses):
         return True
-    if _describes_a_need(reading, clauses, inquiry):
+    if _describes_a_need(reading, clauses, inquiry) or (is_vague and not has_a_topic and "gift" in terms(message)):
         return False
     is_of_an_order = not set(terms(message)).isdisjoint(listed(bundled("policies")["routing"]["of_an_order"]))
     if is_firm and not (asked or is_of_an_order or any(own.has(Cue.SUBJECT, Cue.OWNER) for own in clauses)):

@@ -10,6 +10,7 @@ from shelftalk.knowledge.words import contains, terms
 from shelftalk.products import CATEGORY, PRICE
 from shelftalk.state.constraints import UPPER, Op
 from shelftalk.understanding.context import Context
+from shelftalk.understanding.measures import is_in_a_story
 from shelftalk.understanding.phrases import Joined
 from shelftalk.understanding.senses import Amount, Cue, Name, Position, Span, Word, attribute_of, sense_beside
 
@@ -31,7 +32,12 @@ def with_one_budget(spans: list[Span], context: Context) -> list[Span]:
     for index, amount in prices.items():
         is_bare = not (amount.currencies or amount.op in UPPER or amount.scale > 1 or amount.step)
         is_a_size_of = index > 1 and spans[index - 1].text.lower() == "of" and isinstance(spans[index - 2].sense, Word)
-        if is_bare and (is_a_size_of or (amount.guessed and is_written_as_money)):
+        is_beside_a_limit = not (amount.op or amount.step or amount.upper) and any(
+            own.op in (*UPPER, Op.AROUND) for own in prices.values()
+        )
+        if is_beside_a_limit and spans[index].text[0] in "$€£₹" and is_in_a_story(spans, index):
+            spans[index] = spans[index].meaning(Cue.COUNTED)  # "under 500, the tree already ate $300"
+        elif is_bare and (is_a_size_of or (amount.guessed and is_written_as_money)):
             spans[index] = spans[index].meaning(Cue.COUNTED)  # "a church of about 140", "the class of '75"
         elif (count := _shared_by(spans, index, amount, context)) > 1:
             share = (amount.number / count).quantize(Decimal("0.01"), ROUND_FLOOR)

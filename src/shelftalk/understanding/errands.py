@@ -26,7 +26,17 @@ from shelftalk.understanding.rivals import rivalry
 from shelftalk.understanding.spelling import corrected
 from shelftalk.understanding.tokens import tokenise
 from shelftalk.understanding.vocabulary import vocabulary_of
-from shelftalk.understanding.wordlist import Run, after_all, before_all, has, is_only, phrases, starting, words_of
+from shelftalk.understanding.wordlist import (
+    Run,
+    after_all,
+    before_all,
+    has,
+    is_only,
+    number_at,
+    phrases,
+    starting,
+    words_of,
+)
 
 MOST_REQUESTS = 12
 _SENTENCE = re.compile(r"(?<=[.!?;\n])(?<!\bvs\.)(?<!\bnos\.)(?<!\bpcs\.)(?<!\bqty\.)\s+", re.IGNORECASE)
@@ -178,10 +188,13 @@ def _less_its_aside(run: Run, context: Context) -> Run:
     """ "Add two of the third, the twins will fight otherwise": a reason is no part of the request."""
     at = next((n for n, token in enumerate(run) if token.term == "," and n > 1), len(run))
     aside = run[at + 1 :]
-    is_a_request = starting(run, *_CART_VERBS, "verbs.want") and any(points(run[n:at]) for n in range(at))
+    is_a_request = (starting(run, *_CART_VERBS, "verbs.want") or number_at(run)[1]) and any(
+        points(run[n:at]) for n in range(at)
+    )
     has_a_verb = any(
         word in ("is", "are", "will", "would", "has", "was", "need", "want", "for", "just") for word in words_of(aside)
     )
+    has_a_verb |= bool(telling(aside)) and not any(context.in_a_title((word,)) for word in telling(aside))
     is_a_reason = (
         has_a_verb and not starting(aside, "postponing") and not any(is_a_place(aside[n:]) for n in range(len(aside)))
     )

@@ -286,7 +286,7 @@ def _unnamed(amount: Amount, spans: list[Span], index: int, context: Context) ->
         or corrects
         or not (
             counts
-            or (not amount.op and _is_in_a_story(spans, index))
+            or (not amount.op and is_in_a_story(spans, index))
             or (
                 len(spans) > LONGEST_ANSWER
                 and not amount.op
@@ -321,7 +321,7 @@ def _clause_around(spans: list[Span], index: int) -> list[Sense]:
     return [span.sense for span in spans[start:end]]
 
 
-def _is_in_a_story(spans: list[Span], index: int) -> bool:
+def is_in_a_story(spans: list[Span], index: int) -> bool:
     """ "It chokes on the 8 I have", "lectures go 8 to 4"."""
     senses = _clause_around(spans, index)
     is_set = any(

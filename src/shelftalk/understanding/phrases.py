@@ -275,6 +275,8 @@ def model_name(spans: list[Span], index: int, context: Context) -> Joined:
     pair = spans[index : index + 2]
     if not context.profile.sole_kind or len(pair) < 2 or any(span.sense != Word(in_catalog=True) for span in pair):
         return None
+    if attribute_of(touching(spans, index, -1)) == MODEL:
+        return None  # they lengthen that one
     name = " ".join(span.text for span in pair)
     is_coded = any(span.text.isalnum() and not (span.text.isalpha() or span.text.isdigit()) for span in pair)
     return (Value(MODEL, (name,)), index + 1) if is_coded and context.in_a_title(terms(name)) else None

@@ -18,7 +18,7 @@ from shelftalk.understanding.mentions import mention_in
 from shelftalk.understanding.relating import relation_in
 from shelftalk.understanding.routing import Ask
 from shelftalk.understanding.searching import search_commands
-from shelftalk.understanding.senses import Attitude, Cue, Span, Stance, Value, Word
+from shelftalk.understanding.senses import Attitude, Cue, Mention, Span, Stance, Value, Word
 from shelftalk.understanding.spelling import corrected
 from shelftalk.understanding.tagging import resolve, tag
 from shelftalk.understanding.tokens import tokenise, written
@@ -54,6 +54,13 @@ def read_clauses(message: str, context: Context) -> list[Clause]:
     vocabulary = vocabulary_of(context.profile)
     tokens = corrected(tokenise(message), vocabulary)
     start, end, related = relation_in(tokens, context) or mention_in(tokens, context) or (0, 0, None)
+    if (
+        isinstance(related, Mention)
+        and related.which.endswith("est one")
+        and tokens[end : end + 1]
+        and tokens[end].term in ("with", "that", "under")
+    ):
+        start, end, related = 0, 0, None  # "the cheapest one with an RTX" is yet to be found
     relation = [Span(written(tokens[start:end]), related)] if related else []
     spans = [*tag(tokens[:start], vocabulary), *relation, *tag(tokens[end:], vocabulary)]
     named = [s for span in spans for s in span.senses if isinstance(s, Value) and s.attribute == CATEGORY]

@@ -1,6 +1,6 @@
 """A question on which of two named things is better, however it is put: "A or B?", "is A worth the extra over B?"."""
 
-from itertools import groupby, takewhile
+from itertools import groupby, pairwise, takewhile
 
 from shelftalk.knowledge.dictionary import is_english
 from shelftalk.knowledge.words import terms
@@ -40,7 +40,7 @@ def rivalry(message: str, context: Context) -> list[Command]:
     vocabulary = vocabulary_of(context.profile)
     spans = resolve(tag(corrected(tokens, vocabulary), vocabulary), context)
     is_asked = "?" in message or any(span.sense is Cue.WHICH for span in spans[:-1])
-    if (not is_asked and set(cues) <= set(_WEAK)) or any(map(_steers_a_search, spans)):
+    if (not is_asked and set(cues) <= set(_WEAK)) or any(map(_steers_a_search, spans)) or _is_on_policy(spans):
         return []
     names = _names(spans, context)
     wants = any(
@@ -65,7 +65,11 @@ def _steers_a_search(span: Span) -> bool:
         "nothing",
         "besides",
     )
-    return is_a_sum or refuses or isinstance(span.sense, Position) or span.sense is Cue.POLICY
+    return is_a_sum or refuses or isinstance(span.sense, Position)
+
+
+def _is_on_policy(spans: list[Span]) -> bool:
+    return any(own.sense is Cue.POLICY and before.sense is not Cue.OWNER for before, own in pairwise(spans))
 
 
 def _names(spans: list[Span], context: Context) -> list[str]:

@@ -78,7 +78,10 @@ def is_question(clause: Clause) -> bool:
         for span in opening
     )
     has_no_subject = clause.senses[0] is Cue.VERB and "not" in terms(" ".join(span.text for span in clause.spans[1:2]))
-    return (asks and not has_no_subject) or (clause.asked and clause.opener is not Cue.COMMA)
+    is_inverted = any(
+        a.text.lower() in ("can", "could", "may") and b.sense is Cue.SUBJECT for a, b in pairwise(clause.spans)
+    )
+    return (asks and not has_no_subject) or is_inverted or (clause.asked and clause.opener is not Cue.COMMA)
 
 
 def _also_searches(clause: Clause) -> bool:

@@ -1,14 +1,15 @@
 """One message's claims, weighed together: which kind of product it asks for, and which purpose has lapsed."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from shelftalk.knowledge.files import bundled, listed
 from shelftalk.knowledge.words import contains, is_number, terms
-from shelftalk.products import BRAND, CATEGORY, MODEL, USE_CASE
-from shelftalk.understanding.claims import RECALLING, Claim
+from shelftalk.products import BRAND, CATEGORY, MODEL, PRICE, USE_CASE
+from shelftalk.understanding.claims import RECALLING, REFUSING, Claim
 from shelftalk.understanding.clauses import Clause
 from shelftalk.understanding.context import Context
-from shelftalk.understanding.senses import Amount, Cue, Stance, Value, Word, stance_of
+from shelftalk.understanding.senses import Amount, Cue, Stance, Value, Word, attribute_of, stance_of
 
 _ASKING = (Stance.WANT, Stance.MUST)
 _KEEPING = ("still", "both", "plus")
@@ -18,6 +19,7 @@ FEW_WORDS = 5
 def settled(claims: list[Claim], clauses: tuple[Clause, ...], context: Context) -> list[Claim]:
     claims = [replace(claim, stance=Stance.PAST) if _is_narrated(claim, claims) else claim for claim in claims]
     claims = [replace(own, hedge=Stance.HEDGE) if _is_of_the_purpose(own, claims) else own for own in claims]
+    claims = [claim for claim in claims if not _is_set_aside(claim, clauses)]
     claims = [own for claim in claims for own in _as_sold(claim, context)]
     claims = _with_its_kind(
         [claim for claim in claims if not _is_a_stray_kind(claim, claims, context)], clauses, context
@@ -51,6 +53,25 @@ def _is_of_the_purpose(claim: Claim, claims: list[Claim]) -> bool:
     beside = [own for own in claims if own.clause is claim.clause and own is not claim]
     is_only_of_work = all(own.attribute in ("", USE_CASE) for own in beside) and not claim.clause.has(Cue.THING)
     return is_only_of_work and any(own.attribute == USE_CASE for own in beside)
+
+
+def _is_set_aside(claim: Claim, clauses: tuple[Clause, ...]) -> bool:
+    """ "My brother says Apple, but…", "he'll need boots later"."""
+    if claim.attribute not in (BRAND, MODEL, CATEGORY) or claim.stance not in _ASKING:
+        return False
+    words = claim.clause.text.lower().split()
+    is_overruled = any(
+        before is claim.clause and after.opener is Cue.BUT and not _refuses(after)
+        for before, after in pairwise(clauses)
+    )
+    is_reported = not set(words).isdisjoint(listed(bundled("english")["reporting"]))
+    is_put_off = claim.attribute == CATEGORY and not {"later", "eventually", "someday"}.isdisjoint(words)
+    return is_put_off or (is_reported and is_overruled and claim.attribute != CATEGORY)
+
+
+def _refuses(clause: Clause) -> bool:
+    """Or sets a budget: neither overrules what came before it."""
+    return any(attribute_of(own) == PRICE or stance_of(own) in REFUSING for own in clause.senses)
 
 
 def _as_sold(claim: Claim, context: Context) -> list[Claim]:

@@ -247,6 +247,8 @@ def _is_reference(spans: list[Span], index: int) -> bool:
     """ "The second one" and "#2" point at the list; "my first laptop" and "the first time" do not."""
     before, after = touching(spans, index, -1), touching(spans, index, 1)
     text, following = spans[index].text.lower(), spans[index + 1].text.lower() if after else ""
+    if before is Cue.THE and following in ("pair", "set", "option", "choice"):
+        return True
     if before is Cue.OWNER or isinstance(after, Word | Name) or following in ("time", "year", "day", "week", "month"):
         return isinstance(after, Name) and before is not Cue.OWNER and not text[-1].isalpha()
     if text[-1].isdigit() or text.endswith(("one", "two", "three")) or following in ("one", "ones", "one's"):
