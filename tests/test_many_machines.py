@@ -54,7 +54,7 @@ def test_two_workers_take_turns_and_a_kill_loses_no_answered_turn(database, tmp_
             is_killed.set()
 
             assert isinstance(lost.exception(), httpx.TransportError)
-            assert {own["text"] for own in waiting.result()["preferences"]} == {"Helmets", "size M", "up to $100"}
+            assert {own["text"] for own in waiting.result()["preferences"]} == {"helmet", "size M", "up to $100"}
             assert say(other, "yes")["order"]["total"] == 99
     assert (len(list_orders()), list((tmp_path / "importer").iterdir())) == (1, [])
 

@@ -124,7 +124,7 @@ def test_events_give_the_steps_and_then_the_turn(client):
 def test_a_chip_takes_back_one_preference_only(client):
     thread = say(client, "helmets between $90 and $300, no Vantor")["thread_id"]
 
-    assert texts(act(client, thread, "forget", text="at least $90")) == {"Helmets", "up to $300", "no Vantor"}
+    assert texts(act(client, thread, "forget", text="at least $90")) == {"helmet", "up to $300", "no Vantor"}
     assert "at least $90" in texts(say(client, "undo", thread))
 
 

@@ -221,3 +221,101 @@ WORDS = "no not under over or and but $ 900 16 gb k - , . ? dell hp the second o
 @given(st.one_of(st.text(min_size=1), st.lists(st.sampled_from(WORDS.split()), min_size=1).map(" ".join)))
 def test_any_message_gets_a_reply(laptop_assistant, message):
     assert laptop_assistant.send(f"{message}.", "anything").reply
+
+
+@cases("""
+    we need 6 laptops and have $5,400 for the lot = up to $900
+    8 new hires, 9600 in total = up to $1,200
+    4 laptops, $1,000 each = up to $1,000
+    can't do more than $400 = up to $400
+    I would not care to spend more than five hundred = up to $500
+    can't go over 5 hundred = up to $500
+    my budget's 1500 = up to $1,500
+    under 800 >> knock 150 off = up to $650
+    under 800 >> double it = up to $1,600
+    under 500, the vet already took $300 = up to $500
+    under $700. I paid 1200 last time, never again = up to $700
+    no más de 450, sin HP = up to $450; no HP
+    16GB RAM under 2000 >> bump that to 32 = up to $2,000; at least 32 GB RAM
+    under 1000 >> she needs 512 at least = up to $1,000; at least 512 GB storage
+    under 2010 = up to $2,010
+    from before 2022 = year at most 2022
+    16/512 = at least 16 GB RAM; at least 512 GB storage
+""")
+def test_a_figure_goes_to_what_it_measures(chat, said, expected):
+    check(chat, said, expected)
+
+
+@cases("""
+    I work 12 hour days and the cat knocked the Acer off the desk. Under $600 = ~for work; up to $600
+    I've taught since 1994 and I am on 40 flights a year, so under $900 = up to $900
+    just got off the phone with my dad, I can go up to 1100 = up to $1,100
+    my cousin says Windows and 16GB RAM = Windows; at least 16 GB RAM
+    my brother says Apple but I only know Windows = Windows
+    replacing our HPs with Lenovos = Lenovo
+    Acer I don't want = no Acer
+    anything bar Apple = no Apple
+    no HP >> HP is back on the menu = nothing
+    gaming, under 1500 >> I got a console for games, so it's for lectures = up to $1,500; ~for school
+    for travel, under 1500 >> scratch that, it's for gaming = up to $1,500; ~for gaming
+    for gaming >> it's for school too, and still for games = ~for gaming and school
+    Microsoft Flight Simulator = ~for gaming
+    my tax refund came, so make it $1,200 = up to $1,200
+""")
+def test_a_story_sets_only_what_it_asks_for(chat, said, expected):
+    check(chat, said, expected)
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "XPS or ThinkPad, which is the better buy",
+        "is a MacBook Air really worth the extra over an Aspire?",
+        "My son swears by Lenovo and my wife by Dell. Which would you pick?",
+    ],
+)
+def test_two_named_rivals_are_compared(chat, said):
+    turn = chat.say(said)
+
+    assert (turn.intents, len(turn.products), turn.preferences) == (["compare"], 2, [])
+
+
+@pytest.mark.parametrize(
+    ("said", "caution"),
+    [
+        ("at least $1,500 but under $900", "minimum price is above"),
+        ("a Dell, and no Dell", "ruled it out"),
+        ("lots of RAM to keep my photos on", "Files live in storage"),
+        ("a MacBook with an RTX 4060", "Apple's own graphics"),
+    ],
+)
+def test_a_contradiction_or_a_misconception_is_pointed_out(chat, said, caution):
+    turn = chat.say(said)
+
+    assert caution in turn.cautions[0] and turn.reply.startswith(turn.cautions[0])
+    assert turn.products or turn.nearest
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "my kid only talks about Call of Duty, what do I get him?",
+        "something cheap for invoices",
+        "I'm stuck for a gift, can you help?",
+    ],
+)
+def test_a_need_gets_products_and_no_policy(sample, said):
+    turn = sample.say(said)
+
+    assert (turn.intents, bool(turn.products)) == (["search"], True)
+
+
+@cases("""
+    I lost my hoodie and need a new one, in a medium = hoodie; size M
+    my wife needs a raincoat = jacket; Women; ~for wet weather
+    it's hotter than blue blazes here, I need a men's shirt = shirt; Men
+    sneakers, I wear an 8 = sneakers; size 8
+    a laptop >> it's just for writing papers on = laptop; ~for school
+""")
+def test_the_kind_and_the_wearer_are_found_in_a_story(sample, said, expected):
+    check(sample, said, expected)

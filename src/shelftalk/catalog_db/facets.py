@@ -116,7 +116,8 @@ class Facet:
         if spelling == self.value_terms[key]:
             return True
         if self.name == CATEGORY:  # by the head noun: boots include snowboard boots, and snowboards do not
-            lists = [terms(step) for step in self.by_key[key].text.split(">")[:-1] if _CATEGORY_PARTS.search(step)]
+            steps = [step for step in self.by_key[key].text.split(">")[:-1] if _CATEGORY_PARTS.search(step)]
+            lists = [terms(step) for step in steps if terms(step.partition("'s ")[2]) != spelling]  # less its wearer
             return any(
                 name == spelling or (name[-len(spelling) :] == spelling and name not in lists)
                 for name in self.names_in(key)

@@ -11,6 +11,7 @@ from random import Random
 
 from shelftalk.evals.conversations import exported
 from shelftalk.evals.oracle import Glossary, Offer, Oracle
+from shelftalk.knowledge.words import is_function_word
 from shelftalk.settings import load_settings
 from shelftalk.store import Location, open_catalog
 
@@ -21,9 +22,14 @@ def generate_suite(store: Location | None = None, *, count: int = 100, seed: int
     """About a third are conversations. Each is built round a real product, so that it can be met."""
     with closing(open_catalog(load_settings(store=store))) as catalog:
         offers = Oracle(exported(catalog), Glossary()).offers
+        with catalog.reading() as shelf:
+            makers = shelf.profile.brands
     chance, frames = Random(seed), tomllib.loads(Path(__file__).with_name("generating.toml").read_text("utf-8"))
-    brands = Counter(brand for offer in offers if _SAYABLE.fullmatch(brand := offer.fields["brand"]))
+    brands = Counter(
+        brand for offer in offers if _SAYABLE.fullmatch(brand := offer.fields["brand"]) and not is_function_word(brand)
+    )
     lines = [f"# Generated from the store's own products, with seed {seed}. Add your shoppers' words to it."]
+    lines += [f"label {name} = {' | '.join(own.labels)}" for name, own in makers.items() if own.labels]
     for _ in range(count if offers else 0):
         lines += ["", *_scenario(chance.choice(offers), [own for own, _ in brands.most_common(12)], frames, chance)]
     return "\n".join(lines) + "\n"

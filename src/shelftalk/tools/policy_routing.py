@@ -72,7 +72,10 @@ def _describes_a_need(reading: Reading, clauses: list[Clause], inquiry: Inquiry)
     asks_the_store = any(is_question(own) and not _wants([own]) for own in clauses)
     if _asks_what_to_buy(clauses) and any(own.attribute for own in reading.claims):
         return not is_of_service
-    is_for_something = any(own.attribute == USE_CASE or isinstance(own.thing, Quality) or own.stated for own in wishes)
+    is_for_something = any(
+        own.attribute == USE_CASE or isinstance(own.thing, Quality) or (own.stated and own.stance is Stance.WANT)
+        for own in wishes
+    )
     return (
         is_wished
         and is_for_something
@@ -127,6 +130,8 @@ def _is_only_on_service(reading: Reading, asks: list[Ask], message: str, context
 
 
 def _asks_to_be_shown(clause: Clause) -> bool:
+    if clause.senses[0] is Cue.WH and Cue.SUBJECT in clause.senses and Name(PRICE) in clause.senses:
+        return False  # "how long till I see my money?"
     return any(
         stance_of(span.sense) is Stance.WANT and span.text.lower().split()[0] in _SHOWING for span in clause.spans
     )
@@ -152,48 +157,82 @@ def _is_setting(ask: Ask) -> bool:
 
 def _is_on_policy(reading: Reading, asks: list[Ask], message: str, context: Context, meaning: Meaning | None) -> bool:
     clauses = [clause for ask in asks for clause in ask.clauses]
-    asked, is_story = any(map(is_question, clauses)), any(clause.has(*_TELLING) for clause in clauses)
-    answers = context.memory.pending in (FEATURE, USE_CASE) and len(message.split()) <= LONGEST_ANSWER
-    is_courtesy = any(isinstance(own, c.Converse) and own.topic not in _NOT_UNDERSTOOD for own in reading.commands)
-    is_unread = bool(reading.unread) or not any(isinstance(own, c.Search) for own in reading.commands)
-    if is_courtesy or (not asked and (answers or not is_unread)):
+    told = _Told(reading, clauses, message, context)
+    if not told.may_be_on_policy:
         return False
-    is_firm = any(isinstance(own, c.Require | c.Refine) and not _is_a_guess(own, reading) for own in reading.commands)
-    is_vague = reading.commands == [c.Search()] and not any(
-        clause.has(Cue.THING, Cue.STOCKED, Cue.NEXT) for clause in clauses
-    )
-    is_lost = reading.commands == [c.Converse(topic="unclear")] or (is_vague and not _asks_what_to_buy(clauses))
-    if not (
-        asked or is_story or (is_lost and len(message.split()) > 3)
-    ):  # a few bare words are a search, unless the catalog lacks them
+    if not (told.is_asked or told.is_a_story or (told.is_lost and len(message.split()) > 3)):
+        # A few bare words are a search, unless the catalog lacks them.
         is_unknown = any(claim.thing == Word(in_catalog=False) for claim in reading.claims)
-        return is_unknown and not is_firm and read_inquiry(message, context.shelf).is_on_service
+        return is_unknown and not told.is_firm and read_inquiry(message, context.shelf).is_on_service
     inquiry = read_inquiry(message, context.shelf, meaning)
-    is_on_products = any(ask.intent in (Intent.PRODUCT_QUESTION, Intent.COMPARE) for ask in asks)
-    offers = any(clause.has(Cue.STOCKED) and any(isinstance(t, Value) for t in clause.things) for clause in clauses)
     has_a_topic = bool(inquiry.topics - {"timing"})
     if not has_a_topic and any(isinstance(sense, Quality) or sense is Cue.NEXT for ask in asks for sense in ask.senses):
         return False  # "do you have it cheaper?" is near "I saw it cheaper elsewhere"
     if _asks_for_a_service(clauses):
         return True
-    if _describes_a_need(reading, clauses, inquiry) or (is_vague and not has_a_topic and "gift" in terms(message)):
+    if _describes_a_need(reading, clauses, inquiry) or not told.has_grounds(inquiry):
         return False
-    is_of_an_order = not set(terms(message)).isdisjoint(listed(bundled("policies")["routing"]["of_an_order"]))
-    if is_firm and not (asked or is_of_an_order or any(own.has(Cue.SUBJECT, Cue.OWNER) for own in clauses)):
-        return False
-    is_of_an_order |= inquiry.likened_to in listed(bundled("policies")["routing"]["troubles"]) and not _wants(clauses)
-    if not (has_a_topic or is_of_an_order) and (not asked or _asks_what_to_buy(clauses)):
-        return False  # only its likeness to an example speaks for it
-    if is_on_products or (_wants(clauses) and not asked):
+    if any(ask.intent in (Intent.PRODUCT_QUESTION, Intent.COMPARE) for ask in asks) or (
+        _wants(clauses) and not told.is_asked
+    ):
         return replace(inquiry, likened_to="").is_on_service
+    offers = any(clause.has(Cue.STOCKED) and any(isinstance(t, Value) for t in clause.things) for clause in clauses)
     if (inquiry.likened_to == SHOPPING or offers) and not has_a_topic:
         return False
-    if (inquiry.is_on_service and not (offers and is_firm)) or (asked and has_a_topic and not (is_firm or offers)):
+    if inquiry.is_on_service and not (offers and told.is_firm):
+        return True
+    if told.is_asked and has_a_topic and not (told.is_firm or offers):
         return True
     match = best_passage(inquiry, context.shelf, meaning)
-    has_results = is_firm or any(claim.attribute for claim in reading.claims)
-    is_to_the_store = asked and is_lost and not {"you", "your", "i", "my"}.isdisjoint(terms(message))
+    has_results = told.is_firm or any(claim.attribute for claim in reading.claims)
+    is_to_the_store = told.is_asked and told.is_lost and not {"you", "your", "i", "my"}.isdisjoint(terms(message))
     return is_to_the_store or bool(match and match.strength >= (SURE if has_results else 1))
+
+
+class _Told:
+    """How a message is put, and how much of it the parser made out."""
+
+    def __init__(self, reading: Reading, clauses: list[Clause], message: str, context: Context) -> None:
+        commands, self._clauses, self._words = reading.commands, clauses, set(terms(message))
+        self.is_asked = any(map(is_question, clauses))
+        self.is_a_story = any(clause.has(*_TELLING) for clause in clauses)
+        is_past = any(stance_of(sense) is Stance.PAST for clause in clauses for sense in clause.senses)
+        is_a_report = (
+            is_past
+            and not _wants(clauses)
+            and not any(isinstance(own, Amount) for clause in clauses for own in clause.things)
+        )
+        self._is_worn_out = is_a_report and any(own.has(Cue.THING) for own in clauses)  # "my computer died"
+        firm = c.Require | c.Refine if context.memory.listing.variant_ids else c.Require
+        self.is_firm = not is_a_report and any(
+            isinstance(own, firm) and not _is_a_guess(own, reading) for own in commands
+        )
+        self._is_vague = commands == [c.Search()] and not any(
+            own.has(Cue.THING, Cue.STOCKED, Cue.NEXT) for own in clauses
+        )
+        self.is_lost = commands == [c.Converse(topic="unclear")] or (self._is_vague and not _asks_what_to_buy(clauses))
+        answers = context.memory.pending in (FEATURE, USE_CASE) and len(message.split()) <= LONGEST_ANSWER
+        is_courtesy = any(isinstance(own, c.Converse) and own.topic not in _NOT_UNDERSTOOD for own in commands)
+        is_unread = (
+            bool(reading.unread)
+            or is_a_report
+            or self._is_vague
+            or not any(isinstance(own, c.Search) for own in commands)
+        )
+        self.may_be_on_policy = not is_courtesy and (self.is_asked or (is_unread and not answers))
+
+    def has_grounds(self, inquiry: Inquiry) -> bool:
+        """Whether more speaks for it than its likeness to an example."""
+        routing, has_a_topic = bundled("policies")["routing"], bool(inquiry.topics - {"timing"})
+        is_of_an_order = not self._words.isdisjoint(listed(routing["of_an_order"]))
+        is_personal = any(clause.has(Cue.SUBJECT, Cue.OWNER) for clause in self._clauses)
+        if self.is_firm and not (self.is_asked or is_of_an_order or is_personal):
+            return False
+        if self._is_vague and not has_a_topic and "gift" in self._words:
+            return False
+        is_a_trouble = inquiry.likened_to in listed(routing["troubles"]) and not _wants(self._clauses)
+        is_a_trouble &= not self._is_worn_out
+        return has_a_topic or is_of_an_order or is_a_trouble or (self.is_asked and not _asks_what_to_buy(self._clauses))
 
 
 def _wants(clauses: list[Clause]) -> bool:
@@ -202,7 +241,8 @@ def _wants(clauses: list[Clause]) -> bool:
 
 def _asks_what_to_buy(clauses: list[Clause]) -> bool:
     spans = (span for clause in clauses for span in clause.spans if stance_of(span.sense) is Stance.WANT)
-    return any(span.text.lower().startswith(("what", "any", "put me", "where")) for span in spans)
+    is_said = any(word.startswith(("recommend", "suggest")) for clause in clauses for word in terms(clause.text))
+    return is_said or any(span.text.lower().startswith(("what", "any", "put me", "where")) for span in spans)
 
 
 def _asks_for_a_service(clauses: list[Clause]) -> bool:

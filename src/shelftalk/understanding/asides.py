@@ -1,10 +1,24 @@
 """Words that look like a demand and are about something else: "a big campus", "I dress the anchors"."""
 
+from shelftalk.knowledge.dictionary import is_english
+from shelftalk.knowledge.files import bundled, listed
 from shelftalk.knowledge.words import terms
 from shelftalk.products import BRAND, CATEGORY, MODEL, USE_CASE
+from shelftalk.understanding.claims import REFUSING
 from shelftalk.understanding.context import Context
 from shelftalk.understanding.phrases import Joined
-from shelftalk.understanding.senses import Cue, Name, Quality, Span, Value, Word, attribute_of, sense_beside, touching
+from shelftalk.understanding.senses import (
+    Attitude,
+    Cue,
+    Name,
+    Quality,
+    Span,
+    Value,
+    Word,
+    attribute_of,
+    sense_beside,
+    touching,
+)
 
 
 def of_another_thing(spans: list[Span], index: int, context: Context) -> Joined:
@@ -58,3 +72,28 @@ def of_a_purpose(spans: list[Span], index: int, context: Context) -> Joined:
         if is_a_maker or (spans[index].text[0].isdigit() and context.facet(sense.attribute).concept.ranks)
         else None
     )
+
+
+def of_a_part(spans: list[Span], index: int, context: Context) -> Joined:
+    """A "rubber sole" makes no rubber shoe, and "raisin bread" is not by Raisin."""
+    sense, span = spans[index].sense, spans[index]
+    if not (isinstance(sense, Value) and isinstance(touching(spans, index, 1), Word)) or context.profile.sole_kind:
+        return None
+    if any(
+        isinstance(own.sense, Attitude) and own.sense.stance in REFUSING for own in spans[max(0, index - 4) : index]
+    ):
+        return None  # an exclusion is never weakened into a word
+    phrase = terms(f"{span.text} {spans[index + 1].text}")
+    if sense.attribute == BRAND:
+        is_a_word = (
+            not span.marked
+            and index > 0
+            and is_english(span.text)
+            and touching(spans, index, -1) not in (Cue.FROM, Cue.BY)
+        )
+        is_part = is_a_word and not context.in_a_title(terms(spans[index + 1].text))
+    else:
+        is_part = context.facet(sense.attribute).role == "material" and spans[index + 1].text.lower() in listed(
+            bundled("english")["parts"]
+        )
+    return (Word(in_catalog=context.in_a_listing(phrase[:1])), index) if is_part else None

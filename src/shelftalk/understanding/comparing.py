@@ -43,6 +43,11 @@ def comparison(run: Run, context: Context) -> list[Command]:
         and not telling([token for token in run if not token.number])
         and sum(bool(token.number) for token in run) > 1
     )
+    numbered = _places_in(run, context) if words_of(run[:1]) == ("which",) and run[-1].number else []
+    if len(numbered) > 1 and not cue:  # "which is lighter, 1 or 2?"
+        senses = (span.sense for span in resolve(tag(run, vocabulary_of(context.profile)), context))
+        asked = [own.attribute for own in senses if isinstance(own, Name | Quality)]
+        return [Describe(aspect="compare", names=list(map(text_of, numbered)), attributes=asked)]
     if not (cue or has(run, "other.versus") or is_either):
         return _summary(run, context)
     is_plain = has(run, "other.compare")

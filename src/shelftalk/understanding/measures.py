@@ -41,6 +41,7 @@ _NEAR: frozenset[Sense] = frozenset({Cue.FILLER, Cue.THE, Cue.TO, Cue.IN})
 _BREAKS = (Cue.STOP, Cue.QUESTION_MARK, Cue.COMMA, Cue.TURN, Cue.BUT)
 LONGEST_ANSWER = 12  # spans; in a longer message, a bare number answers nothing by itself
 _SETTING = (Cue.TO, Cue.VERB, Cue.WITH)
+_OF_TIME = ("before", "until", "or earlier")
 _YEARS = range(1930, 2036)
 
 
@@ -104,6 +105,14 @@ def compared(spans: list[Span], context: Context) -> list[Span]:
         targets = (_compared_with(spans, index, step, comparator, context) for step in steps)
         if (target := next((n for n in targets if n is not None), None)) is not None:
             spans[target] = spans[target].meaning(_bounded(spans[target].sense, comparator))
+            bounded = spans[target].sense
+            if (
+                spans[index].text.lower() in _OF_TIME
+                and isinstance(bounded, Amount)
+                and bounded.number in _YEARS
+                and not bounded.currencies
+            ):
+                comparator = replace(comparator, attribute=context.facet("year").name)
             if comparator.attribute:
                 spans[index] = spans[index].meaning(Name(comparator.attribute))
             else:
@@ -264,12 +273,15 @@ def _unnamed(amount: Amount, spans: list[Span], index: int, context: Context) ->
         return Cue.FILLER
     if changed := _as_a_change(amount, spans, index, context):
         return changed
+    if figure := _as_a_usual_figure(amount, spans, index, context):
+        return figure
     if size := _as_a_size(amount, spans, index, context):
         return size
     after, year = touching(spans, index, 1), context.facet("year")
     is_year = amount.scale == 1 and int(amount.number) in _YEARS and amount.number % 50 != 0
     if is_year and not amount.op and touching(spans, index, -1) in (Cue.THE, Cue.OWNER) and len(spans) > LONGEST_ANSWER:
         return Cue.COUNTED  # "the 2017 machine"
+    is_year &= amount.op not in UPPER or not _is_price(amount, context)  # "under 2010" is a budget
     if is_year and year.values and _likelihood(amount, year) and context.memory.pending != PRICE:
         return replace(amount, attribute=year.name)
     if is_year and amount.op not in UPPER and (amount.op or touching(spans, index, -1) in (Cue.IN, Cue.FROM)):
@@ -373,6 +385,26 @@ def _as_a_change(amount: Amount, spans: list[Span], index: int, context: Context
     return replace(amount, attribute=meant[-1].attribute, unit=meant[-1].unit) if meant else None
 
 
+def _as_a_usual_figure(amount: Amount, spans: list[Span], index: int, context: Context) -> Amount | None:
+    """Nobody's budget is 512, and many products have exactly that much of something."""
+    is_round = amount.number % 10 in (0, 5, 9) or amount.number < 100
+    if (
+        is_round
+        or amount.op in UPPER
+        or amount.upper
+        or is_in_a_story(spans, index)
+        or isinstance(touching(spans, index, 1), Word)
+    ):
+        return None
+    facets = (own for own in context.profile.roles.values() if own.concept.headline and context.applies(own.name))
+    having = {
+        own.name: sum(v.products for v in own.values if v.number == amount.number) / own.attribute.products
+        for own in facets
+    }
+    name = max(having, key=having.__getitem__, default="")
+    return replace(amount, attribute=name) if name and having[name] >= 0.05 else None
+
+
 def _as_a_size(amount: Amount, spans: list[Span], index: int, context: Context) -> Value | None:
     """ "Skis in a 170", "I wear an 8": a bare number that some of these products come in."""
     facet, text = context.facet("size"), f"{amount.number.normalize():f}"
@@ -407,7 +439,7 @@ def _as_answer(amount: Amount, just_said: list[str], context: Context) -> Amount
         if attribute == PRICE and _is_price(amount, context):
             return _money(amount, context)
         measure = _as_measure_of(amount, facet, context) if attribute != PRICE else None
-        if isinstance(measure, Value) and facet.matching(measure.values[0]):
+        if isinstance(measure, Value) and not amount.op and facet.matching(measure.values[0]):
             return measure
         if measure and _likelihood(amount, facet) and not (amount.op in UPPER and _is_price(amount, context)):
             return measure

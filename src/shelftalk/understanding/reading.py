@@ -86,7 +86,9 @@ def read_clauses(message: str, context: Context) -> list[Clause]:
         phrases.comparative,
     )
     spans = phrases.joined(measures.compared(spans, context), context, measures.named, phrases.implied_quality)
-    spans = phrases.joined(with_one_budget(spans, context), context, from_the_last, asides.of_another_thing)
+    spans = phrases.joined(
+        with_one_budget(spans, context), context, from_the_last, asides.of_another_thing, asides.of_a_part
+    )
     return split(phrases.joined(spans, context, details.part_of_it, details.as_an_answer, details.in_a_phrase))
 
 

@@ -97,7 +97,7 @@ def _asks_to_see(ask: Ask, context: Context) -> bool:
     is_a_story = (
         len(ask.senses) > LONGEST_STRAY and ask.has(Cue.SUBJECT, Cue.OWNER) and not ask.has(Cue.THANKS, Cue.GOODBYE)
     )
-    is_an_answer = context.memory.pending == USE_CASE and bool(things) and not ask.has(Cue.THANKS, Cue.GOODBYE)
+    is_an_answer = context.memory.pending == USE_CASE and len(things) > 1 and not ask.has(Cue.THANKS, Cue.GOODBYE)
     return (
         is_an_answer
         or (wants and not things)

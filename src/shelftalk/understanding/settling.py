@@ -9,7 +9,7 @@ from shelftalk.products import BRAND, CATEGORY, MODEL, PRICE, USE_CASE
 from shelftalk.understanding.claims import RECALLING, REFUSING, Claim
 from shelftalk.understanding.clauses import Clause
 from shelftalk.understanding.context import Context
-from shelftalk.understanding.senses import Amount, Cue, Stance, Value, Word, attribute_of, stance_of
+from shelftalk.understanding.senses import Amount, Cue, Name, Stance, Value, Word, attribute_of, stance_of
 
 _ASKING = (Stance.WANT, Stance.MUST)
 _KEEPING = ("still", "both", "plus")
@@ -19,6 +19,7 @@ FEW_WORDS = 5
 def settled(claims: list[Claim], clauses: tuple[Clause, ...], context: Context) -> list[Claim]:
     claims = [replace(claim, stance=Stance.PAST) if _is_narrated(claim, claims) else claim for claim in claims]
     claims = [replace(own, hedge=Stance.HEDGE) if _is_of_the_purpose(own, claims) else own for own in claims]
+    claims = [replace(own, stance=Stance.WANT) if _is_wanted_after_all(own, claims, context) else own for own in claims]
     claims = [claim for claim in claims if not _is_set_aside(claim, clauses)]
     claims = [own for claim in claims for own in _as_sold(claim, context)]
     claims = _with_its_kind(
@@ -55,6 +56,18 @@ def _is_of_the_purpose(claim: Claim, claims: list[Claim]) -> bool:
     return is_only_of_work and any(own.attribute == USE_CASE for own in beside)
 
 
+def _is_wanted_after_all(claim: Claim, claims: list[Claim], context: Context) -> bool:
+    """ "Hers is 15 inches and I want that size". And one who is tired of lugging a laptop still has to."""
+    if claim.attribute == USE_CASE:
+        is_weary = any(span.text.lower() in ("tired of", "sick of", "fed up with") for span in claim.clause.spans)
+        return is_weary and claim.stance is Stance.AVOID and not context.wanted(USE_CASE)
+    pointing = (own for own in claims if isinstance(own.thing, Name) and own.stance in _ASKING and own.stated)
+    is_named = any(
+        own.attribute == claim.attribute and {"that", "same"} & set(terms(own.clause.text)) for own in pointing
+    )
+    return is_named and claim.stance is Stance.MENTION and claim.attribute != PRICE
+
+
 def _is_set_aside(claim: Claim, clauses: tuple[Clause, ...]) -> bool:
     """ "My brother says Apple, but…", "he'll need boots later"."""
     if claim.attribute not in (BRAND, MODEL, CATEGORY) or claim.stance not in _ASKING:
@@ -65,7 +78,12 @@ def _is_set_aside(claim: Claim, clauses: tuple[Clause, ...]) -> bool:
         for before, after in pairwise(clauses)
     )
     is_reported = not set(words).isdisjoint(listed(bundled("english")["reporting"]))
-    is_put_off = claim.attribute == CATEGORY and not {"later", "eventually", "someday"}.isdisjoint(words)
+    is_put_off = claim.attribute == CATEGORY and not {
+        "later",
+        "eventually",
+        "someday",
+        *["still"] * ("buy" in words),
+    }.isdisjoint(words)
     return is_put_off or (is_reported and is_overruled and claim.attribute != CATEGORY)
 
 
@@ -96,7 +114,7 @@ def _is_narrated(claim: Claim, claims: list[Claim]) -> bool:
     """ "The storm fried the Toshiba" asks for none."""
     spans, irregular = claim.clause.spans, listed(bundled("english")["irregular_pasts"])
     if (
-        claim.stance is not Stance.WANT
+        claim.stance not in (Stance.WANT, Stance.STORY)
         or claim.attribute not in (BRAND, MODEL, CATEGORY)
         or _asks(claim.clause)
         or len(spans) < 4
