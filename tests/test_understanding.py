@@ -260,6 +260,11 @@ def test_a_figure_goes_to_what_it_measures(chat, said, expected):
     for travel, under 1500 >> scratch that, it's for gaming = up to $1,500; ~for gaming
     for gaming >> it's for school too, and still for games = ~for gaming and school
     Microsoft Flight Simulator = ~for gaming
+    under 1100 >> the fridge died and that's $400 to fix. make my laptop budget 700 = up to $700
+    16GB RAM, I stack about 400 frames a night = at least 16 GB RAM
+    under 900 CAD please = nothing
+    We need one for the apple harvest, under $600 = up to $600
+    we have standardized on Lenovo = Lenovo
     my tax refund came, so make it $1,200 = up to $1,200
 """)
 def test_a_story_sets_only_what_it_asks_for(chat, said, expected):
@@ -319,3 +324,21 @@ def test_a_need_gets_products_and_no_policy(sample, said):
 """)
 def test_the_kind_and_the_wearer_are_found_in_a_story(sample, said, expected):
     check(sample, said, expected)
+
+
+@pytest.mark.parametrize("said", ["a laptop, I have 1,300 Canadian dollars", "a laptop for about 900 Australian"])
+def test_a_nationality_names_a_currency(laptop_assistant, said):
+    turn = laptop_assistant.send(said)
+
+    assert "USD" in turn.reply and not any(own.attribute == "price" for own in turn.preferences)
+
+
+@pytest.mark.parametrize("said", ["can you help me choose something", "my computer died"])
+def test_a_plea_for_help_is_no_question_on_policy(sample_assistant, said):
+    assert "policy" not in sample_assistant.send(said).intents
+
+
+def test_the_one_spoken_of_is_the_wearer(sample_assistant):
+    turn = sample_assistant.send("my dad is always cold. Have you a sweater for him?")
+
+    assert "Men" in [own.text for own in turn.preferences]

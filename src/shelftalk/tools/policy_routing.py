@@ -241,7 +241,9 @@ def _wants(clauses: list[Clause]) -> bool:
 
 def _asks_what_to_buy(clauses: list[Clause]) -> bool:
     spans = (span for clause in clauses for span in clause.spans if stance_of(span.sense) is Stance.WANT)
-    is_said = any(word.startswith(("recommend", "suggest")) for clause in clauses for word in terms(clause.text))
+    phrases = listed(bundled("policies")["routing"]["choosing"])
+    is_said = any(contains(terms(clause.text), terms(phrase)) for clause in clauses for phrase in phrases)
+    is_said |= any(clause.senses == [Cue.HELP] for clause in clauses)
     return is_said or any(span.text.lower().startswith(("what", "any", "put me", "where")) for span in spans)
 
 

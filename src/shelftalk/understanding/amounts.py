@@ -8,7 +8,7 @@ from typing import TypeVar
 from shelftalk.knowledge.currencies import signs
 from shelftalk.knowledge.files import bundled, listed
 from shelftalk.knowledge.units import Unit, spellings
-from shelftalk.knowledge.words import Terms, terms
+from shelftalk.knowledge.words import Terms, is_function_word, terms
 from shelftalk.money import LARGEST
 from shelftalk.state.constraints import Op
 from shelftalk.understanding.senses import Amount, Cue, Position, Sense, Value
@@ -39,6 +39,8 @@ def _phrases(table: str, key: str) -> dict[Terms, bool]:
 @cache
 def _currencies() -> dict[Terms, tuple[str, ...]]:
     named = {phrase_terms(sign): codes for sign, codes in signs().items() if sign not in ("try", "rub", "cad")}
+    for nation, code in bundled("english")["numbers"]["nationalities"].items():
+        named |= {phrase_terms(f"{nation} {unit}"): (code,) for unit in ("", "dollars", "bucks")}
     return named | {(*phrase, "."): codes for phrase, codes in named.items() if phrase == ("rs",)}
 
 
@@ -93,7 +95,9 @@ def read_amount(tokens: list[Token], start: int, vocabulary: Vocabulary) -> tupl
     counted, counted_end = _match(tokens, end + gap, _phrases("cues", "counted"))
     if counted and not currencies and written is not None:
         return Cue.COUNTED, counted_end
-    after, after_end = _match(tokens, end + gap, _currencies())
+    after, after_end = _currency_after(tokens, end + gap)
+    if not (currencies or after) and _is_a_rate(tokens, end):
+        return Cue.COUNTED, end + 1
     if after and (not _opens_amount(tokens, after_end) or not (currencies or tokens[end + gap].joint)):
         currencies, end = after, after_end
     elif not currencies and (measured := _unit(tokens, end + gap, vocabulary, spelled=written is None)):
@@ -105,6 +109,20 @@ def read_amount(tokens: list[Token], start: int, vocabulary: Vocabulary) -> tupl
     if currencies and not scale and number.as_tuple().exponent == -3:  # "€1.200"
         number *= 1000
     return Amount(number, currencies=currencies or (), scale=int(scale or 1), op=op), end
+
+
+def _currency_after(tokens: list[Token], index: int) -> tuple[tuple[str, ...] | None, int]:
+    """ "400 CAD", unlike "under 1500 CAD work"."""
+    following = [token.term for token in tokens[index : index + 2] if token.is_word]
+    if following[:1] == ["cad"] and all(map(is_function_word, following[1:])):
+        return ("CAD",), index + 1
+    return _match(tokens, index, _currencies())
+
+
+def _is_a_rate(tokens: list[Token], index: int) -> bool:
+    """ "400 frames a night", whatever a frame is. Hours may be a battery's."""
+    is_plural = index < len(tokens) and tokens[index].text.endswith("s") and not _match(tokens, index, _units())[0]
+    return is_plural and bool(_match(tokens, index + 1, _phrases("numbers", "rates"))[0])
 
 
 def _opens_amount(tokens: list[Token], index: int) -> bool:

@@ -17,6 +17,7 @@ from shelftalk.understanding.senses import (
     Word,
     attribute_of,
     sense_beside,
+    stance_of,
     touching,
 )
 
@@ -72,6 +73,16 @@ def of_a_purpose(spans: list[Span], index: int, context: Context) -> Joined:
         if is_a_maker or (spans[index].text[0].isdigit() and context.facet(sense.attribute).concept.ranks)
         else None
     )
+
+
+def as_a_common_noun(spans: list[Span], index: int, _: Context) -> Joined:
+    """One who writes with capitals means no maker by "the apple harvest"."""
+    span = spans[index]
+    if attribute_of(span.sense) != BRAND or not (span.text.islower() and is_english(span.text)):
+        return None
+    is_in_a_phrase = touching(spans, index, -1) is Cue.THE and touching(spans, index, 1) == Word(in_catalog=False)
+    is_refused = any(stance_of(own.sense) in REFUSING for own in spans[max(0, index - 4) : index])
+    return (Cue.FILLER, index) if is_in_a_phrase and not is_refused and not spans[0].text.islower() else None
 
 
 def of_a_part(spans: list[Span], index: int, context: Context) -> Joined:

@@ -33,7 +33,10 @@ def with_one_budget(spans: list[Span], context: Context) -> list[Span]:
         is_bare = not (amount.currencies or amount.op in UPPER or amount.scale > 1 or amount.step)
         is_a_size_of = index > 1 and spans[index - 1].text.lower() == "of" and isinstance(spans[index - 2].sense, Word)
         is_beside_a_limit = not (amount.op or amount.step or amount.upper) and any(
-            own.op in UPPER or (own.op is Op.AROUND and own.currencies) for own in prices.values()
+            own.op in UPPER
+            or (own.op is Op.AROUND and own.currencies)
+            or (n != index and "budget" in terms(spans[n].text))
+            for n, own in prices.items()
         )
         if is_beside_a_limit and spans[index].text[0] in "$€£₹" and is_in_a_story(spans, index):
             spans[index] = spans[index].meaning(Cue.COUNTED)  # "under 500, the tree already ate $300"

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from shelftalk.knowledge.files import bundled, listed
+from shelftalk.knowledge.words import terms
 from shelftalk.products import BRAND, CATEGORY, FEATURE, MODEL, PRICE, USE_CASE
 from shelftalk.state.constraints import LOWER
 from shelftalk.understanding.clauses import Clause
@@ -89,11 +90,16 @@ class _Scan:
             owned = sense_beside(spans, index, 1, frozenset())
             is_product = owned is Cue.THING or attribute_of(owned) in _PRODUCTS
             is_product |= isinstance(owned, Amount) and not spans[index + 1].text[0].isalpha()  # not "my budget's 900"
+            is_product &= not (
+                owned is Cue.THING and "budget" in terms(" ".join(own.text for own in spans[index + 2 : index + 3]))
+            )
             if touching(spans, index, -1) is Cue.FOR and is_product and self.lasting is not Stance.PAST:
                 self.brief, self.fresh = Stance.MENTION, True
             elif (owned is Cue.FORMER and not isinstance(touching(spans, index + 1, 1), Name)) or is_product:
                 self.lasting = Stance.PAST if self.lasting is Stance.PAST else Stance.MENTION
-            elif not self.claims and not self.fresh and not isinstance(sense_beside(spans, index, 1), Name):
+            elif not (
+                self.claims or self.fresh or owned is Cue.THING or isinstance(sense_beside(spans, index, 1), Name)
+            ):
                 self.lasting = Stance.STORY
         elif cue is Cue.WITH and any(span.text.lower().startswith(("replac", "swap")) for span in spans[:index]):
             self.lasting, self.brief = Stance.WANT, None  # "replacing our HPs with Dells"
@@ -173,7 +179,7 @@ def _turns_to_wanting(spans: list[Span], index: int) -> bool:
 def _owned(thing: Thing, after: Sense | None) -> Stance:
     if isinstance(thing, Amount) and (after is Cue.THING or attribute_of(after) in _PRODUCTS):
         return Stance.MENTION  # "she has a $2,000 MacBook"
-    if isinstance(thing, Amount) and (thing.attribute == PRICE or thing.op):
+    if isinstance(thing, Amount) and (thing.attribute == PRICE or thing.currencies or thing.op):
         return Stance.WANT
     return Stance.STORY if attribute_of(thing) in (USE_CASE, PRICE) or isinstance(thing, Word) else Stance.MENTION
 

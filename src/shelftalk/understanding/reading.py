@@ -87,7 +87,12 @@ def read_clauses(message: str, context: Context) -> list[Clause]:
     )
     spans = phrases.joined(measures.compared(spans, context), context, measures.named, phrases.implied_quality)
     spans = phrases.joined(
-        with_one_budget(spans, context), context, from_the_last, asides.of_another_thing, asides.of_a_part
+        with_one_budget(spans, context),
+        context,
+        from_the_last,
+        asides.of_another_thing,
+        asides.of_a_part,
+        asides.as_a_common_noun,
     )
     return split(phrases.joined(spans, context, details.part_of_it, details.as_an_answer, details.in_a_phrase))
 

@@ -25,6 +25,7 @@ from shelftalk.understanding.senses import (
     attribute_of,
     stance_of,
 )
+from shelftalk.understanding.wordlist import says
 
 _ASKING = (Cue.WH, Cue.WHICH, Cue.VERB, Cue.STOCKED)
 
@@ -156,6 +157,8 @@ def _asks_about_the_list(clause: Clause) -> bool:
     is_extreme = any(isinstance(thing, Quality) and thing.grade == "most" for thing in clause.things)
     if is_extreme and clause.has(Cue.WITH) and not clause.has(Cue.THEM):
         return False  # "what's the cheapest one with an RTX?"
+    if is_extreme and says(clause.text, "of_every_match"):
+        return False
     if clause.has(Cue.DETAILS) and not any(isinstance(thing, Value) for thing in clause.things):
         return True
     only_names = all(isinstance(thing, Name | Word) for thing in clause.things)

@@ -27,6 +27,7 @@ from shelftalk.understanding.senses import (
 )
 from shelftalk.understanding.tokens import Token, written
 from shelftalk.understanding.vocabulary import LONGEST_PHRASE, Vocabulary
+from shelftalk.understanding.wordlist import says
 
 _ARTICLES = frozenset({Cue.FILLER, Cue.THE})
 _ENDS = (None, Cue.STOP, Cue.QUESTION_MARK, Cue.COMMA)
@@ -227,6 +228,9 @@ def _is_the_wearer(spans: list[Span], index: int) -> bool:
     after = touching(spans, index, 1)
     if touching(spans, index - 1, -1) is Cue.FOR:
         return not (spans[index].text.lower().endswith("s") and isinstance(after, Word | Value))
+    is_given = says(" ".join(span.text for span in spans[index + 1 :]), "giving")
+    if is_given and sum(Cue.PERSON in span.senses for span in spans) == 1:
+        return True  # "my husband is always cold, have you a sweater for him?"
     needs = stance_of(after) is Stance.NEED or (
         stance_of(after) is Stance.WANT and spans[index + 1].text.lower() == "wants"
     )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from shelftalk.knowledge.files import bundled, listed
-from shelftalk.knowledge.words import Terms
+from shelftalk.knowledge.words import Terms, contains, terms
 from shelftalk.understanding.tokens import Token, written
 from shelftalk.understanding.vocabulary import phrase_terms
 
@@ -87,3 +87,9 @@ def number_at(run: Run) -> tuple[int | None, int]:
         (number, len(own)) for text, number in spelled.items() if words_of(run[: len(own := phrase_terms(text))]) == own
     )
     return max(found, key=lambda pair: pair[1], default=(None, 0))
+
+
+def says(text: str, key: str) -> bool:
+    """Whether the text has a phrase from one of `english.toml`'s plain lists."""
+    words = terms(text)
+    return any(contains(words, terms(phrase)) for phrase in listed(bundled("english")[key]))
