@@ -1,5 +1,7 @@
 """Each case is a conversation, with >> between its messages, and the preferences in force at its end."""
 
+from uuid import uuid4
+
 import pytest
 from conftest import wants
 from hypothesis import given, settings
@@ -264,6 +266,11 @@ def test_a_figure_goes_to_what_it_measures(chat, said, expected):
     16GB RAM, I stack about 400 frames a night = at least 16 GB RAM
     under 900 CAD please = nothing
     We need one for the apple harvest, under $600 = up to $600
+    32GB of RAM and under 4 lbs = at least 32 GB RAM; at most 4 lb
+    Refurbished units will not be accepted = not Used
+    renting costs $35 a day, so around $600 = around $600
+    under 900 >> nah be sensible, 620 = up to $620
+    I have had too many HP, so none of that = no HP
     we have standardized on Lenovo = Lenovo
     my tax refund came, so make it $1,200 = up to $1,200
 """)
@@ -328,17 +335,32 @@ def test_the_kind_and_the_wearer_are_found_in_a_story(sample, said, expected):
 
 @pytest.mark.parametrize("said", ["a laptop, I have 1,300 Canadian dollars", "a laptop for about 900 Australian"])
 def test_a_nationality_names_a_currency(laptop_assistant, said):
-    turn = laptop_assistant.send(said)
+    turn = laptop_assistant.send(said, uuid4().hex)
 
     assert "USD" in turn.reply and not any(own.attribute == "price" for own in turn.preferences)
 
 
 @pytest.mark.parametrize("said", ["can you help me choose something", "my computer died"])
 def test_a_plea_for_help_is_no_question_on_policy(sample_assistant, said):
-    assert "policy" not in sample_assistant.send(said).intents
+    assert "policy" not in sample_assistant.send(said, uuid4().hex).intents
 
 
 def test_the_one_spoken_of_is_the_wearer(sample_assistant):
-    turn = sample_assistant.send("my dad is always cold. Have you a sweater for him?")
+    turn = sample_assistant.send("my dad is always cold. Have you a sweater for him?", uuid4().hex)
 
     assert "Men" in [own.text for own in turn.preferences]
+
+
+@pytest.mark.parametrize(
+    ("said", "expected"),
+    [
+        ("sneakers, US 8", {"sneakers", "size 8"}),
+        ("I must have a black jacket", {"jacket", "black"}),
+        ("the dog ate my mouse, I need a new one", {"mouse"}),
+        ("a Veltro laptop, let's stick with that, and under $700", {"laptop", "Veltro", "up to $700"}),
+    ],
+)
+def test_a_demand_is_kept_beside_words_that_could_mean_more(sample_assistant, said, expected):
+    turn = sample_assistant.send(said, uuid4().hex)
+
+    assert ({own.text for own in turn.preferences if own.hard}, turn.intents) == (expected, ["search"])

@@ -58,7 +58,7 @@ def is_regular(noun: str) -> bool:
 
 
 def plural(noun: str) -> str:
-    return noun if noun.endswith("s") else f"{noun}es" if noun.endswith(("ch", "sh", "x")) else f"{noun}s"
+    return f"{noun}es" if noun.endswith(("ch", "sh", "x", "ss")) else noun if noun.endswith("s") else f"{noun}s"
 
 
 def quantity(amount: float, symbol: str, facet: Facet) -> str:

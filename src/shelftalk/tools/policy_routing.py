@@ -39,9 +39,13 @@ _TELLING = (Cue.SUBJECT, Cue.OWNER, Cue.THE, Cue.IT)
 def as_policy(reading: Reading, asks: list[Ask], message: str, context: Context, meaning: Meaning | None) -> Reading:
     """A question need use no policy word ("the box came crushed"), so the policies have a say in what it is."""
     whole, message = message, _less_its_features(message, asks)
-    if _shops(reading, asks, context) and not _is_only_on_service(reading, asks, message, context):
+    clauses = [clause for ask in asks for clause in ask.clauses]
+    is_steered = any(isinstance(own, _STEERING) or getattr(own, "attribute", "") == PRICE for own in reading.commands)
+    if Intent.POLICY not in reading.intents and not is_steered and _asks_for_a_service(clauses, context):
+        is_on_policy = True
+    elif _shops(reading, asks, context) and not _is_only_on_service(reading, asks, message, context):
         return reading if Intent.POLICY in reading.intents else _with_its_question(reading, asks, context)
-    if Intent.POLICY in reading.intents:  # the rest is then the question's setting
+    elif Intent.POLICY in reading.intents:  # the rest is then the question's setting
         is_on_policy = all(ask.intent is Intent.POLICY or _is_setting(ask) for ask in asks)
     else:
         is_on_policy = _is_only_on_service(reading, asks, message, context) or _is_on_policy(
@@ -168,8 +172,6 @@ def _is_on_policy(reading: Reading, asks: list[Ask], message: str, context: Cont
     has_a_topic = bool(inquiry.topics - {"timing"})
     if not has_a_topic and any(isinstance(sense, Quality) or sense is Cue.NEXT for ask in asks for sense in ask.senses):
         return False  # "do you have it cheaper?" is near "I saw it cheaper elsewhere"
-    if _asks_for_a_service(clauses):
-        return True
     if _describes_a_need(reading, clauses, inquiry) or not told.has_grounds(inquiry):
         return False
     if any(ask.intent in (Intent.PRODUCT_QUESTION, Intent.COMPARE) for ask in asks) or (
@@ -247,11 +249,14 @@ def _asks_what_to_buy(clauses: list[Clause]) -> bool:
     return is_said or any(span.text.lower().startswith(("what", "any", "put me", "where")) for span in spans)
 
 
-def _asks_for_a_service(clauses: list[Clause]) -> bool:
+def _asks_for_a_service(clauses: list[Clause], context: Context) -> bool:
     """ "Do you do waxing?" asks for no product."""
     openings = listed(bundled("policies")["routing"]["offering"])
     asking = [own for own in clauses if any(contains(terms(own.text)[:5], terms(phrase)) for phrase in openings)]
     things = [span for clause in asking for span in clause.spans if isinstance(span.sense, Word | Value)]
+    names_no_product = bool(things) and all(isinstance(span.sense, Word) for span in things)
+    if names_no_product and any(read_inquiry(clause.text, context.shelf).is_on_service for clause in asking):
+        return True
     return any(
         isinstance(span.sense, Word)
         and span.text.lower().endswith(("ing", "tion", "tions", "service", "lessons", "rentals"))

@@ -104,6 +104,8 @@ def read_amount(tokens: list[Token], start: int, vocabulary: Vocabulary) -> tupl
         return Amount(number, measured[0].symbol, op=op), measured[1]
     else:
         op = None
+    if currencies and (rate := _match(tokens, end, _phrases("numbers", "rates")))[0]:
+        return Cue.COUNTED, rate[1]  # "$35 a day" is no price for a product
     if written is None and not scale:
         return None
     if currencies and not scale and number.as_tuple().exponent == -3:  # "€1.200"

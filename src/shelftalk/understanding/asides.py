@@ -27,6 +27,12 @@ def of_another_thing(spans: list[Span], index: int, context: Context) -> Joined:
     sense, after = spans[index].sense, touching(spans, index, 1)
     facet = context.facet(attribute_of(sense))
     is_shade = isinstance(sense, Value) and facet.role in ("color", "size") and spans[index].text.isalpha()
+    is_shade |= (
+        facet.role == "material"
+        and isinstance(sense, Value)
+        and not facet.matching(*sense.values)
+        and Cue.FOR in [own.sense for own in spans[:index][-3:]]
+    )
     if not (is_shade or (isinstance(sense, Quality) and sense.grade == "plain" and facet.role in ("screen", "cpu"))):
         return None
     if touching(spans, index, -1) in (Name(facet.name), Cue.IN) or len(spans[index].text) < 3:

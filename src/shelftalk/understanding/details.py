@@ -16,6 +16,7 @@ from shelftalk.understanding.senses import (
     Stance,
     Value,
     Word,
+    attribute_of,
     stance_of,
     touching,
 )
@@ -39,7 +40,9 @@ def part_of_it(spans: list[Span], index: int, context: Context) -> Joined:
     elif value.attribute == USE_CASE:  # "machine wash cold"
         is_part = _ends_a_phrase(spans, index, context) and not any(span.sense is Cue.FOR for span in spans)
     elif concept.read_from and not (concept.personal or concept.whole):
-        is_part = _is_had(spans, index) or _answers_openly(spans, index, context)
+        kinds = [n for n, span in enumerate(spans) if attribute_of(span.sense) == CATEGORY]
+        heads = kinds[:1] == [index + 1]  # "I must have a black dress"
+        is_part = (_is_had(spans, index) and not heads) or _answers_openly(spans, index, context)
     else:
         is_name = value.attribute == BRAND and (spans[index].marked or not is_english(text))
         is_part = _answers_openly(spans, index, context) and not is_name and isinstance(touching(spans, index, 1), Word)

@@ -102,6 +102,9 @@ def compared(spans: list[Span], context: Context) -> list[Span]:
             continue
         # After "is", any of them looks back: "$1,000 is as high as I go".
         steps = (*STEPS[comparator.side], *[-1] * (touching(spans, index, -1) is Cue.VERB))
+        following = touching(spans, index, 1)
+        if spans[index].text.lower().startswith("and ") and isinstance(following, Amount) and not following.op:
+            steps = (1,)  # "32 GB and under 4 lb"
         targets = (_compared_with(spans, index, step, comparator, context) for step in steps)
         if (target := next((n for n in targets if n is not None), None)) is not None:
             spans[target] = spans[target].meaning(_bounded(spans[target].sense, comparator))
@@ -313,6 +316,8 @@ def _unnamed(amount: Amount, spans: list[Span], index: int, context: Context) ->
         just_said = [span.sense.attribute for span in reversed(spans[:index]) if isinstance(span.sense, Amount)]
         if answer := _as_answer(amount, just_said, context):
             return answer
+    ends_it = index == len(spans) - 1 and spans[index - 1].sense is Cue.COMMA and len(spans) < LONGEST_ANSWER
+    corrects |= ends_it and bool(context.wanted(PRICE)) and amount.number % 10 == 0  # "no, be sensible, 320"
     marked = amount.op or amount.upper or amount.scale > 1 or amount.step or alone or corrects
     if (
         _is_price(amount, context)
@@ -422,6 +427,7 @@ def _as_a_size(amount: Amount, spans: list[Span], index: int, context: Context) 
         has_an_article and lead in ("am", "is", "are", "i", "need")
     )
     is_beside = attribute_of(touching(spans, index, -1)) == CATEGORY or amount.number % 1 == Decimal("0.5")
+    is_worn |= index > 0 and spans[index - 1].text == "US"
     is_beside |= attribute_of(touching(spans, index, -1)) == context.facet("gender").name
     counts = (
         isinstance(after, Word)

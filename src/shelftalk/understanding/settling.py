@@ -172,7 +172,8 @@ def _with_its_kind(claims: list[Claim], clauses: tuple[Clause, ...], context: Co
     spoken_of = [c for c in claims if _is_a_kind(c) and _is_sold(c, context) and not {Cue.FOR, Cue.OWNER} <= c.cues]
     spoken_of = [claim for claim in spoken_of if "already" not in terms(claim.clause.text)]
     wants_another = any(
-        isinstance(c.thing, Word) and c.thing.in_catalog and c.stated and c.stance in _ASKING for c in claims
+        c.thing == Word(in_catalog=True) and c.stated and c.stance in _ASKING and not is_number(terms(c.text)[0])
+        for c in claims
     )
     is_vague = any(span.text.lower() == "something" for own in spoken_of for span in own.clause.spans)
     if spoken_of and not (wants_another or is_vague):
@@ -210,6 +211,10 @@ def _with_the_new_purpose(claims: list[Claim], context: Context) -> list[Claim]:
 
 def _as_a_line(claim: Claim, claims: list[Claim], context: Context) -> Claim:
     """Once Apple is named, "the Air" is a MacBook Air."""
+    if isinstance(claim.thing, Value) and claim.attribute == MODEL and claim.text.lower().endswith("s"):
+        line, _, noun = claim.thing.values[0].rpartition(" ")  # "Surface laptops" are not only Surface Laptops
+        is_wider = noun.lower() == context.profile.sole_kind and terms(line) in context.profile.makers
+        return replace(claim, thing=Value(MODEL, (line,))) if is_wider else claim
     if not isinstance(claim.thing, Word) or claim.stance not in _ASKING or Cue.THE not in claim.cues:
         return claim
     named = [
