@@ -271,6 +271,13 @@ def test_a_figure_goes_to_what_it_measures(chat, said, expected):
     renting costs $35 a day, so around $600 = around $600
     under 900 >> nah be sensible, 620 = up to $620
     I have had too many HP, so none of that = no HP
+    max $1500. touch not needed = up to $1,500
+    two and a half grand limit = up to $2,500
+    under 2000 >> my cousin's Acer is loud so none of those = up to $2,000; no Acer
+    a Lenovo. I have put by 1,400 dollars = up to $1,400; Lenovo
+    it keeps freezing on my 7 year old Acer, under $900 = up to $900
+    under 2000 >> what if I only had 1400 = up to $1,400
+    2 monitors at home. I need a Lenovo = Lenovo
     we have standardized on Lenovo = Lenovo
     my tax refund came, so make it $1,200 = up to $1,200
 """)
@@ -364,3 +371,15 @@ def test_a_demand_is_kept_beside_words_that_could_mean_more(sample_assistant, sa
     turn = sample_assistant.send(said, uuid4().hex)
 
     assert ({own.text for own in turn.preferences if own.hard}, turn.intents) == (expected, ["search"])
+
+
+def test_a_place_after_a_removal_says_which(chat):
+    turn = chat.say("a laptop", "add the first one", "add the second one", "take the tutor's back out, the first one")
+
+    assert len(turn.cart.lines) == 1
+
+
+def test_the_covered_one_of_two_questions_is_answered(sample_assistant):
+    turn = sample_assistant.send("What's the return window, and does original packaging matter?", uuid4().hex)
+
+    assert [source.title for source in turn.sources] == ["Returns"]

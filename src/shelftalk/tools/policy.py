@@ -14,6 +14,7 @@ from shelftalk.tools.policy_routing import as_policy as as_policy
 _ASKED = re.compile(
     r"\b(?:how (?:long|soon|many|much|do)|when (?:do|will)|can i|do you|what is|what's)\b[^.!?]*", re.IGNORECASE
 )
+_SECOND_QUESTION = re.compile(r", and (?=do|does|is|are|can|how|what)", re.IGNORECASE)
 _PLAIN_TOPICS = {"returns", "refunds", "payment"}
 
 
@@ -28,6 +29,8 @@ def look_up_policy(shelf: Shelf, question: str, meaning: Meaning | None = None) 
     tries = dict.fromkeys(
         (asked, question) if topics_of(asked) & _PLAIN_TOPICS else (question, asked * ("shipping" in topics_of(asked)))
     )
+    # Of two questions, one may be covered: "what is the return window, and does the box matter?".
+    tries |= {own: None for own in _SECOND_QUESTION.split(question) if topics_of(own) & _PLAIN_TOPICS}
     match = next(
         filter(None, (best_passage(read_inquiry(text, shelf, meaning), shelf, meaning) for text in tries if text)), None
     )

@@ -84,6 +84,8 @@ def read_amount(tokens: list[Token], start: int, vocabulary: Vocabulary) -> tupl
         return None
     scale, end = _match(tokens, end, _numbers("multipliers"))
     half, end = _match(tokens, end, _phrases("numbers", "half"))
+    if half and not scale:  # "three and a half grand"
+        scale, end = _match(tokens, end, _numbers("multipliers"))
     number = (number + Decimal("0.5") if half else number) * (scale or 1)
     numbers_a_list = (
         number in range(1, 20) and not currencies and [(t.term, t.joint) for t in tokens[end : end + 1]] == [(")", "")]

@@ -87,7 +87,7 @@ class _Scan:
         elif self.lasting is Stance.STORY and spans[index].text.lower() in ("have", "has", "got", "use"):
             self.lasting = Stance.OWN
         elif cue is Cue.OWNER:
-            owned = sense_beside(spans, index, 1, frozenset())
+            owned = sense_beside(spans, index, 1, frozenset({Cue.COUNTED}))
             is_product = owned is Cue.THING or attribute_of(owned) in _PRODUCTS
             is_product |= isinstance(owned, Amount) and not spans[index + 1].text[0].isalpha()  # not "my budget's 900"
             is_product &= not (
@@ -129,8 +129,8 @@ class _Scan:
 
     def _looks_back(self, attitude: Attitude, spans: list[Span], index: int) -> bool:
         ends_it = all(span.sense is Cue.FILLER for span in spans[index + 1 :])
-        if attitude.stance is Stance.DROP and ends_it and self.claims:
-            return True  # "the refurbished ones also remove"
+        if attitude.stance in (Stance.DROP, Stance.NEEDLESS) and ends_it and self.claims:
+            return True  # "the refurbished ones also remove", "touch not needed"
         if attitude.side != "either":
             return attitude.side == "after"
         before = sense_beside(spans, index, -1, SLIGHT | {Cue.SUBJECT})
@@ -266,6 +266,8 @@ def claims_of(clauses: list[Clause]) -> tuple[list[Claim], list[Attitude]]:
         for attitude in scan.loose if not scan.claims else ():
             if not _refers_back(claims, attitude, clause):
                 loose.append(attitude)
+        if clause.has(Cue.NEXT) and "none" in terms(clause.text):  # "my cousin's MSI is loud, so none of those"
+            _recall_brand(claims, Stance.AVOID)
         if not clause.things and clause.has(Cue.THEM) and scan.fresh and not scan.loose and not scan.brief:
             _recall_brand(claims, Stance.WANT)
     return claims, loose

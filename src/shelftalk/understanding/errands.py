@@ -154,7 +154,7 @@ def _errand(text: str, run: Run, earlier: list[Command], context: Context) -> li
         return [CheckOut()]
     if own := _about_orders(text, run, context):
         return own
-    run = _less_its_aside(run, context)
+    run = _less_its_aside(_by_its_place(run), context)
     commands = comparison(run, context) or talk.commands(run)
     is_put_off = has(run, "postponing") and any(
         isinstance(c, ChangeCart) and c.action in ("add", "add_another") for c in commands
@@ -181,6 +181,17 @@ def _heads_for_checkout(run: Run, text: str, context: Context) -> bool:
         and not is_held
         and not starting(run, "verbs.add", "verbs.remove")
         and bool(context.memory.basket.lines)
+    )
+
+
+def _by_its_place(run: Run) -> Run:
+    """ "Take the tutor's back out, the first one": the place says which is meant."""
+    at = max((n for n, token in enumerate(run) if token.term == ","), default=0)
+    request, place = run[:at], [token for token in run[at + 1 :] if token.is_word]
+    removes = starting(request, "verbs.remove") or (words_of(request[:1]) == ("take",) and has(request, "marks.out"))
+    has_its_own = any(is_a_place(request[n:]) or request[n].number for n in range(at))
+    return (
+        [*tokenise("remove"), *place] if removes and not has_its_own and len(place) <= 3 and is_a_place(place) else run
     )
 
 

@@ -152,6 +152,15 @@ def _is_a_stray_kind(claim: Claim, claims: list[Claim], context: Context) -> boo
         return (is_aside and is_asked_elsewhere) or (describes and not claim.text.endswith("s") and bool(rivals))
     if not (context.profile.sole_kind or context.facet(CATEGORY).values):
         return False  # with no categories, titles are searched for it
+    if (
+        context.profile.sole_kind
+        and not _asks(claim.clause)
+        and any(
+            own.stated and own.attribute and own.stance in _ASKING and own.clause.sentence != claim.clause.sentence
+            for own in claims
+        )
+    ):
+        return True  # "Two monitors at home. I need an i7"
     earlier = [own for own in claims[: claims.index(claim)] if own.clause is claim.clause and own.attribute == ""]
     is_an_object = bool(claim.cues & {Cue.THE, Cue.FOR, Cue.TO, Cue.WITH, Cue.THING, Cue.OWNER}) or bool(
         earlier and claim.cues
