@@ -278,6 +278,13 @@ def test_a_figure_goes_to_what_it_measures(chat, said, expected):
     it keeps freezing on my 7 year old Acer, under $900 = up to $900
     under 2000 >> what if I only had 1400 = up to $1,400
     2 monitors at home. I need a Lenovo = Lenovo
+    under 6 hundo = up to $600
+    under 650 >> disregard the price limit = nothing
+    under 500 >> ok I can manage 750 = up to $750
+    under 900 >> split the difference, 700 = up to $700
+    under 4 lb >> weight no longer matters = nothing
+    a Lenovo. Coming off an Acer = Lenovo
+    under 900. Touch I can take or leave = up to $900
     we have standardized on Lenovo = Lenovo
     my tax refund came, so make it $1,200 = up to $1,200
 """)

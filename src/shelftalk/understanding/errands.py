@@ -137,7 +137,7 @@ def _takes_it_back(run: Run) -> bool:
 
 
 def _errand(text: str, run: Run, earlier: list[Command], context: Context) -> list[Command]:
-    if not run or (words_of(run[:2]) == ("stick", "with") and not is_a_place(run[2:])):  # a preference is kept
+    if not run or (starting(run, "idioms") and not any(is_a_place(run[n:]) for n in range(len(run)))):
         return []
     in_hand = context.memory.basket.in_hand or any(isinstance(command, ChangeCart) for command in earlier)
     talk = CartTalk(context, in_hand, goes_on=bool(_GOING_ON.match(text)), is_asked=text.endswith("?"))

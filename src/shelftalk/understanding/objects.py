@@ -31,7 +31,7 @@ _POINTING = (
     *_ORDINALS,
 )
 _NAMING = (BRAND, MODEL, CATEGORY)
-LONGEST_REQUEST = 8  # tokens before "my bag"
+LONGEST_REQUEST = 5  # tokens before "my bag"
 _OWNED = ("my", "the", "our")
 
 
@@ -46,7 +46,12 @@ def without_the_cart(run: Run) -> tuple[Run, bool]:
         if is_last and ((link and (is_owned or is_plain)) or (is_plain and (is_owned or not telling(before[1:])))):
             if words_of(before[-link - 1 : -link]) in (("fit",), ("go",)) and not is_plain:
                 continue
-            if not is_plain and words_of(before[-link:]) == ("in",) and len(before) > LONGEST_REQUEST:
+            if (
+                not is_plain
+                and words_of(before[-link:]) == ("in",)
+                and len(before) > LONGEST_REQUEST
+                and not starting(run, "verbs.add")
+            ):
                 continue  # "something that I'll barely notice in my bag"
             said = before[len(before) - link :]
             kept = [token for token in said if token.term in ("back", "out", "off", "from")][:1]
