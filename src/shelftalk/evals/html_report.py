@@ -48,7 +48,7 @@ def _chart(title: str, shares: dict[str, Share]) -> str:
         f'<rect width="{WIDTH}" height="16" fill="#8883"/>'
         f'<rect width="{own.rate * WIDTH:.0f}" height="16" fill="#3a9d8b"/>'
         f'<path d="M{own.low * WIDTH:.0f} 4v8m0-4H{own.high * WIDTH:.0f}m0-4v8" stroke="currentColor"/></svg>'
-        f"<td>{own.rate:.0%}<td>{own.passed} of {own.of}<td>{own.low:.0%} to {own.high:.0%}"
+        f"<td>{own.rate:.1%}<td>{own.passed} of {own.of}<td>{own.low:.0%} to {own.high:.0%}"
         for name, own in shares.items()
     )
     return f"<table><caption>{escape(title)}</caption>{''.join(rows)}</table>"
