@@ -216,3 +216,10 @@ def gear(shop):
 def cart(turn):
     """Its lines, as "2 mitt M Black"."""
     return [" ".join((str(line.quantity), line.id, *line.options.values())) for line in turn.cart.lines]
+
+
+TO_FORMAT_1 = """
+DROP TABLE edge; DROP TABLE pairing; DROP TABLE outbox; DROP TABLE shop_order;
+ALTER TABLE variant DROP COLUMN on_request; ALTER TABLE catalog DROP COLUMN stock_version;
+UPDATE catalog SET format_version = 1; UPDATE alembic_version SET version_num = '1'
+"""

@@ -6,7 +6,7 @@ from contextlib import closing
 from decimal import Decimal
 
 import pytest
-from conftest import GEAR, Chat, cart, shelftalk, write_csv
+from conftest import GEAR, TO_FORMAT_1, Chat, cart, shelftalk, write_csv
 from langchain_core.messages import HumanMessage
 from langgraph.types import Command
 from standardwebhooks import Webhook
@@ -244,11 +244,7 @@ def test_a_store_of_format_1_opens_whole_and_takes_orders(gear, store):
     gear.say("gloves under $50")
     before = list(export_catalog(store))
     with closing(sqlite3.connect(store / "catalog.db")) as database:
-        database.executescript(
-            "DROP TABLE edge; DROP TABLE pairing; DROP TABLE outbox; DROP TABLE shop_order;"
-            " ALTER TABLE variant DROP COLUMN on_request; ALTER TABLE catalog DROP COLUMN stock_version;"
-            " UPDATE catalog SET format_version = 1; UPDATE alembic_version SET version_num = '1'"
-        )
+        database.executescript(TO_FORMAT_1)
     with Assistant(store) as assistant:
         assert list(export_catalog(store)) == before
         assert len(assistant.preferences(gear.thread)) == 2

@@ -3,6 +3,8 @@
 import json
 import logging
 import shutil
+import subprocess
+import sys
 
 import pytest
 from conftest import shelftalk, write_csv
@@ -11,6 +13,7 @@ from wire import Failure, Wire
 
 from shelftalk import Assistant, ShelftalkError, embed_catalog, import_catalog
 from shelftalk.catalog_db import vector_server
+from shelftalk.doctor import examine
 from shelftalk.embedding import LOCAL, checked_choice, open_embedder
 from shelftalk.errors import EmbeddingError
 from shelftalk.importers import vectorising
@@ -108,7 +111,32 @@ def test_without_its_vectors_search_is_lexical_and_says_so_once(store, wire, cap
     assert caplog.text.count("by words alone") == 1
     assert "secret" not in caplog.text
     wire.steps = vectors
-    assert embed_catalog(store, afresh=True) == 5
+    is_damaged = fault != "provider"
+    assert (vectors_of(store) == "fault") == is_damaged
+    assert (embed_catalog(store), vectors_of(store)) == (5 * is_damaged, "ok")
+
+
+def vectors_of(store):
+    return next(finding.verdict for finding in examine(store) if finding.subject == "Vectors")
+
+
+def test_the_doctor_sees_products_that_lack_a_vector(store):
+    import_catalog([{"id": "new", "title": "Oak Shelf", "price": 5}], store, merge=True, vectors=False)
+
+    assert vectors_of(store) == "warning"
+
+
+def test_a_kill_while_embedding_leaves_the_published_vectors(store):
+    code = """
+import os, sys, shelftalk
+from shelftalk.catalog_db.vectors import VectorIndex
+real = VectorIndex.put
+VectorIndex.put = lambda *a: (real(*a), os.kill(os.getpid(), 9))
+shelftalk.embed_catalog(sys.argv[1], afresh=True)
+"""
+    assert subprocess.run([sys.executable, "-c", code, store], check=False).returncode == -9
+    assert vectors_of(store) == "ok"
+    assert embed_catalog(store) == 0
 
 
 def test_with_no_model_an_import_succeeds_and_says_so(tmp_path):

@@ -340,6 +340,19 @@ def orders(
         raise ShelftalkError(f"The webhook did not take {len(errors)} of its events ({errors[0]}). Check webhook_url.")
 
 
+@app.command()
+def doctor(store: AnyStore = None) -> None:
+    """Check a store and the settings, and say how to mend what is wrong."""
+    from shelftalk.doctor import examine
+
+    faults = []
+    for subject, verdict, text in examine(store):
+        print(f"{verdict:8} {subject}: {text}")
+        faults += [subject] * (verdict == "fault")
+    if faults:
+        raise ShelftalkError(f"Mend what is marked as a fault: {', '.join(faults)}.")
+
+
 def _print_scores(title: str, scores: dict[str, dict[str, float]], *, as_json: bool) -> None:
     from shelftalk.terminal.tables import print_scores
 

@@ -150,8 +150,18 @@ def deliver_orders(store: Location | None = None) -> list[str]:
 
 def open_catalog(settings: Settings) -> Catalog:
     """With no store named, the database's, and with no database, the sample."""
-    folder = settings.store or (_home(settings) / "database" if settings.database_url else _sample_store(settings))
+    folder = _folder(settings)
     return Catalog.open(folder, *_urls(folder, settings))
+
+
+def catalog_for(settings: Settings) -> Catalog:
+    """The same, left as it is: it may be missing, or in an older format."""
+    folder = _folder(settings)
+    return Catalog(folder, *_urls(folder, settings))
+
+
+def _folder(settings: Settings) -> Path:
+    return settings.store or (_home(settings) / "database" if settings.database_url else _sample_store(settings))
 
 
 @contextmanager

@@ -83,6 +83,12 @@ class Catalog:
         """A writer has the store to itself from the start, so what it reads stays true until it commits."""
         return self._database.transaction("writing" if writing else "reading")
 
+    def damage(self) -> str:
+        """The first fault in SQLite's file, if it has any."""
+        with self.transaction() as connection:
+            found = "ok" if is_postgres(connection) else connection.exec_driver_sql("PRAGMA quick_check(1)").scalar()
+        return "" if found == "ok" else " ".join(str(found).split())
+
     def remembered(self) -> dict[str, Any]:
         return next(self._scalars(select(CATALOG.c.remembered)), {})
 

@@ -6,7 +6,7 @@ is published whole, and a reader only ever opens a published folder.
 
 import shutil
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, Protocol
@@ -123,6 +123,17 @@ def vector_home(store: Path, chroma_url: str) -> VectorHome:
     from shelftalk.catalog_db.vector_server import ServerVectors
 
     return ServerVectors(chroma_url)
+
+
+def stored_digests(home: VectorHome) -> dict[str, str] | None:
+    """Those of the published products, or None with nothing published. It raises if the index cannot be searched."""
+    if not (manifest := home.published()):
+        return None
+    with closing(home.open(manifest)) as index:
+        known = index.digests("products")
+        for vector in index.vectors("products", list(known)[:1]).values() if known else ():
+            index.nearest(vector, 1)
+    return known
 
 
 def open_index(store: Path, manifest: Manifest) -> VectorIndex:

@@ -3,8 +3,9 @@
 from hashlib import blake2b
 
 from shelftalk.catalog_db.catalog import Catalog
-from shelftalk.catalog_db.vectors import Shelved, VectorIndex
+from shelftalk.catalog_db.vectors import FolderVectors, Shelved, VectorIndex, stored_digests
 from shelftalk.embedding import Embedder, open_embedder
+from shelftalk.errors import EmbeddingError
 from shelftalk.importers.sources import Progress
 from shelftalk.products import Product
 
@@ -29,9 +30,18 @@ def vectorise(catalog: Catalog, model: str, progress: Progress, *, afresh: bool 
     with catalog.reading() as shelf:
         products = {product.id: product_text(product) for product in shelf.products()}
         policies = {text: text for passage in shelf.passages() for text in passage.parts}
-    with catalog.vectors.drafting(model, afresh=afresh) as index:
+    with catalog.vectors.drafting(model, afresh=afresh or _are_damaged(catalog)) as index:
         _update(index, "policies", policies, embed, lambda *_: None)
         return _update(index, "products", products, embed, progress)
+
+
+def _are_damaged(catalog: Catalog) -> bool:
+    """A server that fails may only be away, so its vectors are never dropped unasked."""
+    try:
+        stored_digests(catalog.vectors)
+    except EmbeddingError:
+        return isinstance(catalog.vectors, FolderVectors)
+    return False
 
 
 def _update(index: VectorIndex, kind: Shelved, texts: dict[str, str], embed: Embedder, progress: Progress) -> int:

@@ -1,0 +1,113 @@
+"""Checks a store and its configuration, and says how to mend each fault. It migrates and repairs nothing."""
+
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from functools import partial
+from typing import Literal, NamedTuple
+
+from shelftalk.catalog_db.catalog import FORMAT_VERSION, Catalog
+from shelftalk.catalog_db.vectors import stored_digests
+from shelftalk.errors import EmbeddingError, ShelftalkError
+from shelftalk.handoff.desk import open_desk
+from shelftalk.importers.vectorising import digest, product_text
+from shelftalk.llm import open_models
+from shelftalk.settings import Settings, load_settings
+from shelftalk.store import Location, catalog_for
+from shelftalk.threads import Threads
+
+Verdict = Literal["ok", "warning", "fault"]
+Result = tuple[Verdict, str]
+LEAST_FREE_MB = 100
+
+
+class Finding(NamedTuple):
+    subject: str
+    verdict: Verdict
+    text: str
+
+
+def examine(store: Location | None = None) -> Iterator[Finding]:
+    """It raises if the settings or the packs cannot be read, since nothing else can be checked without them."""
+    settings = load_settings(store=store)
+    yield _checked("Models", partial(_models, settings))
+    with closing(catalog_for(settings)) as catalog:
+        yield _checked("Checkout", partial(_checkout, catalog, settings))
+        yield (first := _checked("Catalog", partial(_catalog, catalog)))
+        if first.verdict == "ok":
+            for subject, check in (
+                ("Policies", _policies),
+                ("Vectors", _vectors),
+                ("Threads", _threads),
+                ("Disk", _disk),
+            ):
+                yield _checked(subject, partial(check, catalog))
+
+
+def _checked(subject: str, check: Callable[[], Result]) -> Finding:
+    try:
+        return Finding(subject, *check())
+    except ShelftalkError as error:
+        return Finding(subject, "fault", str(error))
+
+
+def _models(settings: Settings) -> Result:
+    for name in (None, *settings.allowed_models):
+        open_models(name, None, settings)
+    return (
+        "ok",
+        "None; the rules answer." if settings.model == "none" else f"{settings.model} has a key, which was not tried.",
+    )
+
+
+def _checkout(catalog: Catalog, settings: Settings) -> Result:
+    shop = open_desk(catalog, settings, delivering=False).shop
+    if shop.shopify_url or shop.woocommerce_url or shop.checkout_url or shop.webhook_url:
+        return "ok", "Orders are handed over."
+    return "warning", "Orders are only recorded. To hand them over, put a checkout_url or a webhook_url in shop.toml."
+
+
+def _catalog(catalog: Catalog) -> Result:
+    if not (found := catalog.stored_format()):
+        return "fault", f"There is none. Make one with: shelftalk import FILE --store {catalog.folder}"
+    if damage := catalog.damage():
+        return (
+            "fault",
+            f"It is damaged ({damage}). Restore it from a backup; or move it away, with its orders, and import again.",
+        )
+    if found < FORMAT_VERSION:
+        return "warning", f"It has format {found}. Back it up; the next command that opens it will migrate it."
+    with catalog.reading() as shelf:
+        return "ok", f"{shelf.profile.products:,} products, in format {found}."
+
+
+def _policies(catalog: Catalog) -> Result:
+    with catalog.reading() as shelf:
+        count = len(shelf.passages())
+    return ("ok", f"{count} passages.") if count else ("warning", "There are none. Import again with --policies FILE.")
+
+
+def _vectors(catalog: Catalog) -> Result:
+    mend = f"Run: shelftalk embed --store {catalog.folder}"
+    try:
+        known = stored_digests(catalog.vectors)
+    except EmbeddingError as error:
+        return "fault", f"Search goes by words alone, because {error}. {mend}"
+    if known is None:
+        return "warning", f"There are none, so search goes by words alone. {mend}"
+    with catalog.reading() as shelf:
+        stale = sum(known.get(product.id) != digest(product_text(product)) for product in shelf.products())
+    return ("warning", f"{stale:,} products are new or changed. {mend}") if stale else ("ok", "Up to date.")
+
+
+def _threads(catalog: Catalog) -> Result:
+    with closing(Threads(catalog.folder, catalog.database_url)) as threads, threads.taking_turn("doctor"):
+        threads.saver.get_tuple({"configurable": {"thread_id": "doctor"}})
+    return "ok", "Their database opens."
+
+
+def _disk(catalog: Catalog) -> Result:
+    if not catalog.folder.is_dir():
+        return "ok", "The store has no folder here."
+    free = shutil.disk_usage(catalog.folder).free // 2**20
+    return ("ok", f"{free:,} MB free.") if free >= LEAST_FREE_MB else ("warning", f"Only {free} MB is free. Make room.")

@@ -1,0 +1,69 @@
+"""What programs and stores may rely on. Add to the fixtures at a release, and never change one."""
+
+import inspect
+import shutil
+from decimal import Decimal
+from pathlib import Path
+
+import pytest
+from conftest import cart
+from pydantic import BaseModel
+from typer.main import get_command
+
+import shelftalk
+from shelftalk.cli import app
+from shelftalk.server.app import create_app
+from shelftalk.settings import Settings, load_settings
+
+FIXTURES = Path(__file__).with_name("fixtures")
+
+
+@pytest.mark.sqlite
+def test_a_store_of_format_2_opens_in_the_middle_of_a_checkout(tmp_path):
+    store = shutil.copytree(FIXTURES / "format-2", tmp_path / "store")
+
+    assert list(shelftalk.export_catalog(store)) == (store / "export.jsonl").read_text().splitlines()
+    with shelftalk.Assistant(store) as assistant:
+        assert [own.text for own in assistant.preferences("waiting")] == ["gloves", "up to $50", "no Vantor"]
+        assert cart(assistant.view("waiting")) == ["2 mitt M Black"]
+        assert assistant.send("yes", "waiting").order
+        assert "30 days" in assistant.send("can I return it?", "waiting").reply
+    assert [order.total for order in shelftalk.list_orders(store)] == [Decimal("12.50"), Decimal("79.90")]
+
+
+def of_a_function(name, function):
+    """A line for each parameter, so that a new one is no break, while a moved or a newly required one is."""
+    yield name
+    for place, own in enumerate(inspect.signature(function).parameters.values()):
+        at = f" at {place}" if own.kind is own.POSITIONAL_OR_KEYWORD else ""
+        yield from [f"{name}({own.name}{at}{', optional' * (own.default is not own.empty)})"] * (own.name != "self")
+
+
+def of_a_command(name, command):
+    yield name
+    yield from (f"{name} {flag}" for own in command.params for flag in own.opts if flag.startswith("--"))
+    for word, inner in getattr(command, "commands", {}).items():
+        yield from of_a_command(f"{name} {word}", inner)
+
+
+def public_api():
+    for name in shelftalk.__all__:
+        own = getattr(shelftalk, name)
+        if inspect.isfunction(own):
+            yield from of_a_function(name, own)
+        elif issubclass(own, BaseModel):
+            yield from (f"{name}.{field}" for field in own.model_fields)
+        else:
+            yield name
+            for method, function in inspect.getmembers(own, inspect.isfunction):
+                if method == "__init__" or not method.startswith("_"):
+                    yield from of_a_function(f"{name}.{method}", function)
+    yield from of_a_command("shelftalk", get_command(app))
+    yield from (f"SHELFTALK_{name.upper()}" for name in Settings.model_fields)
+    server = create_app(load_settings())
+    server.state.storefront.close()
+    yield from (f"{method.upper()} {path}" for path, methods in server.openapi()["paths"].items() for method in methods)
+
+
+def test_nothing_public_is_gone():
+    assert sorted(set((FIXTURES / "public-api.txt").read_text().splitlines()) - set(public_api())) == []
