@@ -66,7 +66,6 @@ def import_files(
     from shelftalk.terminal.progress import ImportProgress
     from shelftalk.terminal.reports import print_import, print_import_json
 
-    gc.set_threshold(20_000, 20, 100)  # an import makes millions of small objects, and few cycles
     with ImportProgress() as progress:
         report = import_catalog(
             files,
@@ -372,6 +371,7 @@ def _log_to_stderr() -> None:
 
 
 def main() -> None:
+    gc.set_threshold(20_000, 20, 100)  # starting and importing make millions of small objects, and few cycles
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a terminal that is not UTF-8 still gets the summary
     try:

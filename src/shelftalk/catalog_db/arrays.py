@@ -10,12 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import ColumnElement, Connection, String, cast, func, select
 
-from shelftalk.catalog_db.criteria import IN_STOCK, Criterion, as_sql
+from shelftalk.catalog_db.criteria import IN_STOCK, Criterion, Not, PriceBetween, as_sql
 from shelftalk.catalog_db.edition import Edition
 from shelftalk.catalog_db.facets import Facet
 from shelftalk.catalog_db.tables import FACTS, VALUES, VARIANTS
 from shelftalk.catalog_db.text_index import TextIndex
 from shelftalk.knowledge.words import Terms
+from shelftalk.money import to_stored
 from shelftalk.products import PRICE
 
 Mask = NDArray[np.bool_]
@@ -51,7 +52,21 @@ class Arrays:
 
     def meeting(self, criterion: Criterion) -> Mask:
         """In stock or not."""
-        return self._kept(criterion, lambda: self._where(as_sql(criterion, self._index)))
+        return self._kept(criterion, lambda: self._mask(criterion))
+
+    def _mask(self, criterion: Criterion) -> Mask:
+        """A budget or an exclusion lets most of a catalog through, and SQL would have to list all of that."""
+        match criterion:
+            case PriceBetween(low, high):
+                return self._priced & (self.price >= to_stored(low)) & (self.price <= to_stored(high))
+            case Not(inner):
+                return ~self.meeting(inner) & (self.product > 0)
+            case _:
+                return self._where(as_sql(criterion, self._index))
+
+    @property
+    def _priced(self) -> Mask:
+        return self._kept("priced", lambda: ~self._where(VARIANTS.c.on_request) & (self.product > 0))
 
     def values(self, facet: Facet) -> Ints:
         """The key of each variant's value of an attribute, or 0."""
@@ -70,7 +85,7 @@ class Arrays:
 
         def read() -> Floats:
             if facet.name == PRICE:
-                return np.where(self._where(VARIANTS.c.on_request), np.nan, self.price)
+                return np.where(self._priced, self.price, np.nan)
             column = self.values(facet)
             by_key = np.full(max(facet.by_key, default=0) + 1, np.nan)
             by_key[list(facet.magnitudes)] = list(facet.magnitudes.values())

@@ -11,6 +11,7 @@ import numpy as np
 
 from shelftalk.catalog_db.arrays import Ints
 from shelftalk.catalog_db.facets import Facet
+from shelftalk.catalog_db.profile import Profile
 from shelftalk.catalog_db.shelf import Shelf
 from shelftalk.money import from_stored
 from shelftalk.products import CATEGORY, FEATURE, PRICE, USE_CASE, Kind, Value
@@ -41,19 +42,25 @@ def choose_topic(variants: Ints, closed: Container[str], shelf: Shelf, said: Con
 
 
 def _topics(variants: Ints, closed: Container[str], shelf: Shelf, said: Container[str]) -> Iterator[Topic]:
-    profile = shelf.profile
     if USE_CASE not in closed or FEATURE not in closed:
         yield from _open_topics(variants, closed, shelf, said)
     if PRICE not in closed:
         yield _budgets(variants, shelf)
+    for facet, answerable in shelf.edition.summaries.fetch("askable", lambda: tuple(_askable(shelf.profile))):
+        if facet.name not in closed:
+            yield _values(variants, facet, answerable, shelf)
+
+
+def _askable(profile: Profile) -> Iterator[tuple[Facet, float]]:
+    """The few of a catalog's attributes that shoppers can answer on, and how readily."""
     for facet in profile.facets.values():
         few_plain_values = not facet.role and facet.kind is Kind.TEXT and len(facet.values) <= 12
         common = facet.attribute.products >= 0.2 * profile.products
         answerable = facet.concept.ask or (UNDESCRIBED if few_plain_values and common else 0)
         is_given = profile.sole_kind and facet.name == CATEGORY
         is_misread = facet.kind is Kind.BOOLEAN and facet.concept.values  # a printer's "Colour: yes"
-        if answerable and facet.values and facet.name not in closed and not (is_given or is_misread):
-            yield _values(variants, facet, answerable, shelf)
+        if answerable and facet.values and not (is_given or is_misread):
+            yield facet, answerable
 
 
 def _values(variants: Ints, facet: Facet, answerable: float, shelf: Shelf) -> Topic:
