@@ -37,10 +37,12 @@ def vectorise(catalog: Catalog, model: str, progress: Progress, *, afresh: bool 
 
 def _are_damaged(catalog: Catalog) -> bool:
     """A server that fails may only be away, so its vectors are never dropped unasked."""
+    if not isinstance(catalog.vectors, FolderVectors):
+        return False
     try:
         stored_digests(catalog.vectors)
     except EmbeddingError:
-        return isinstance(catalog.vectors, FolderVectors)
+        return True
     return False
 
 

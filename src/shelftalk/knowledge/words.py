@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import cache, lru_cache
 
 from shelftalk.knowledge.files import bundled, listed
@@ -58,6 +59,10 @@ def terms(text: str) -> Terms:
 def contains(whole: Terms, part: Terms) -> bool:
     """Whether `part` occurs in `whole`, as consecutive whole words."""
     return bool(part) and f" {' '.join(part)} " in f" {' '.join(whole)} "
+
+
+def has_phrase(words: Terms, phrases: Iterable[str]) -> bool:
+    return any(contains(words, terms(phrase)) for phrase in phrases)
 
 
 def is_number(word: str) -> bool:

@@ -1,6 +1,6 @@
 """No call from a model loosens a ceiling or an exclusion, unless it quotes the shopper asking for just that."""
 
-from shelftalk.knowledge.words import contains, terms
+from shelftalk.knowledge.words import has_phrase, terms
 from shelftalk.language_model.merging import Message
 from shelftalk.products import PRICE
 from shelftalk.state.commands import Edit, Require
@@ -57,4 +57,4 @@ def _is_asked_for(lost: Constraint, edit: Edit, message: Message, context: Conte
         quoted_amount = amount is not None and message.offers(amount) and f"{amount.normalize():f}" in terms(edit.quote)
         return quoted_amount or (amount is None and any(attribute_of(thing) == PRICE for thing in things))
     named = any(isinstance(thing, Value) and any(map(lost.names, thing.values)) for thing in things)
-    return named or Name(lost.attribute) in things or any(contains(terms(edit.quote), terms(v)) for v in lost.values)
+    return named or Name(lost.attribute) in things or has_phrase(terms(edit.quote), lost.values)

@@ -4,7 +4,7 @@ import re
 
 from shelftalk.catalog_db.shelf import Shelf
 from shelftalk.knowledge.files import bundled, listed
-from shelftalk.knowledge.words import Terms, contains, terms
+from shelftalk.knowledge.words import Terms, has_phrase
 from shelftalk.search.meaning import Meaning
 from shelftalk.search.policies import SURE, best_passage, read_inquiry, topics_of
 from shelftalk.state.outcomes import PolicyAnswer
@@ -20,7 +20,7 @@ _PLAIN_TOPICS = {"returns", "refunds", "payment"}
 
 def topics_in(words: Terms) -> set[str]:
     topics: dict[str, str] = bundled("english")["policy_topics"]
-    return {topic for topic, phrases in topics.items() if any(contains(words, terms(p)) for p in listed(phrases))}
+    return {topic for topic, phrases in topics.items() if has_phrase(words, listed(phrases))}
 
 
 def look_up_policy(shelf: Shelf, question: str, meaning: Meaning | None = None) -> PolicyAnswer:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from shelftalk.knowledge.files import bundled, listed
-from shelftalk.knowledge.words import contains, terms
+from shelftalk.knowledge.words import has_phrase, terms
 from shelftalk.products import BRAND, CATEGORY, FEATURE, PRICE, USE_CASE
 from shelftalk.search.meaning import Meaning
 from shelftalk.search.policies import SHOPPING, SURE, Inquiry, best_passage, read_inquiry
@@ -244,7 +244,7 @@ def _wants(clauses: list[Clause]) -> bool:
 def _asks_what_to_buy(clauses: list[Clause]) -> bool:
     spans = (span for clause in clauses for span in clause.spans if stance_of(span.sense) is Stance.WANT)
     phrases = listed(bundled("policies")["routing"]["choosing"])
-    is_said = any(contains(terms(clause.text), terms(phrase)) for clause in clauses for phrase in phrases)
+    is_said = any(has_phrase(terms(clause.text), phrases) for clause in clauses)
     is_said |= any(clause.senses == [Cue.HELP] for clause in clauses)
     return is_said or any(span.text.lower().startswith(("what", "any", "put me", "where")) for span in spans)
 
@@ -252,7 +252,7 @@ def _asks_what_to_buy(clauses: list[Clause]) -> bool:
 def _asks_for_a_service(clauses: list[Clause], context: Context) -> bool:
     """ "Do you do waxing?" asks for no product."""
     openings = listed(bundled("policies")["routing"]["offering"])
-    asking = [own for own in clauses if any(contains(terms(own.text)[:5], terms(phrase)) for phrase in openings)]
+    asking = [own for own in clauses if has_phrase(terms(own.text)[:5], openings)]
     things = [span for clause in asking for span in clause.spans if isinstance(span.sense, Word | Value)]
     names_no_product = bool(things) and all(isinstance(span.sense, Word) for span in things)
     if names_no_product and any(read_inquiry(clause.text, context.shelf).is_on_service for clause in asking):

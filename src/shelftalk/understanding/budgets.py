@@ -6,7 +6,7 @@ from decimal import ROUND_FLOOR, Decimal
 from itertools import takewhile
 
 from shelftalk.knowledge.files import bundled, listed
-from shelftalk.knowledge.words import contains, terms
+from shelftalk.knowledge.words import has_phrase, terms
 from shelftalk.products import CATEGORY, PRICE
 from shelftalk.state.constraints import UPPER, Op
 from shelftalk.understanding.context import Context
@@ -20,7 +20,7 @@ _COUNT = re.compile(r"(\d{1,3}|two|dozen)(?: ([a-z ]+))?", re.IGNORECASE)
 
 def _says(spans: list[Span], kind: str) -> bool:
     words = terms(" ".join(span.text for span in spans))
-    return any(contains(words, terms(phrase)) for phrase in listed(bundled("english")["budgets"][kind]))
+    return has_phrase(words, listed(bundled("english")["budgets"][kind]))
 
 
 def with_one_budget(spans: list[Span], context: Context) -> list[Span]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
-from shelftalk.knowledge.words import Terms, contains, terms
+from shelftalk.knowledge.words import has_phrase, terms
 from shelftalk.state.commands import Avoid, Caution, Command, Require, Wish
 from shelftalk.state.constraints import LEANINGS, LOWER, SORTS, UPPER, Op
 from shelftalk.understanding.context import Context
@@ -15,17 +15,13 @@ def cautions(text: str, edits: list[Command], context: Context) -> Iterator[Comm
     yield from (Caution(text=own) for own in dict.fromkeys(_contradictions(edits, context)))
     words = terms(text)
     for caution in (own for pack in context.profile.packs for own in pack.cautions):
-        if all(_has(words, phrases) for phrases in caution.when) and not _has(words, caution.unless):
+        if all(has_phrase(words, phrases) for phrases in caution.when) and not has_phrase(words, caution.unless):
             yield Caution(text=caution.says)
             for want in caution.wants:
                 amount = None if want.amount is None else Decimal(str(want.amount))
                 yield Wish(
                     attribute=want.attribute, op=Op(want.op), values=list(want.values), amount=amount, unit=want.unit
                 )
-
-
-def _has(words: Terms, phrases: tuple[str, ...]) -> bool:
-    return any(contains(words, terms(phrase)) for phrase in phrases)
 
 
 def _contradictions(edits: list[Command], context: Context) -> Iterator[str]:

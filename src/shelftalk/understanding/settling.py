@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from shelftalk.knowledge.files import bundled, listed
-from shelftalk.knowledge.words import contains, is_number, terms
+from shelftalk.knowledge.words import has_phrase, is_number, terms
 from shelftalk.products import BRAND, CATEGORY, MODEL, PRICE, USE_CASE
 from shelftalk.understanding.claims import RECALLING, REFUSING, Claim
 from shelftalk.understanding.clauses import Clause
@@ -192,7 +192,7 @@ def _with_its_kind(claims: list[Claim], clauses: tuple[Clause, ...], context: Co
         ]
     words = terms(" ".join(clause.text for clause in clauses))
     for name, kind in context.profile.kinds.items() if not wants_another else ():
-        if any(contains(words, terms(hint)) for hint in kind.hints) and context.facet(CATEGORY).matching(name):
+        if has_phrase(words, kind.hints) and context.facet(CATEGORY).matching(name):
             return [Claim(Value(CATEGORY, (name,)), name, Stance.WANT, clause=clauses[0]), *claims]
     return claims
 

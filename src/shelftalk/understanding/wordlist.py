@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from shelftalk.knowledge.files import bundled, listed
-from shelftalk.knowledge.words import Terms, contains, terms
+from shelftalk.knowledge.words import Terms, has_phrase, terms
 from shelftalk.understanding.tokens import Token, written
 from shelftalk.understanding.vocabulary import phrase_terms
 
@@ -92,4 +92,4 @@ def number_at(run: Run) -> tuple[int | None, int]:
 def says(text: str, key: str) -> bool:
     """Whether the text has a phrase from one of `english.toml`'s plain lists."""
     words = terms(text)
-    return any(contains(words, terms(phrase)) for phrase in listed(bundled("english")[key]))
+    return has_phrase(words, listed(bundled("english")[key]))
