@@ -8,9 +8,9 @@ import pytest
 from typer.main import get_command
 
 from shelftalk.cli import app
-from shelftalk.knowledge.packs import Concept, read_pack
 from shelftalk.settings import Settings
 from shelftalk.state.turn import Card, Turn, Usage
+from shelftalk.text.packs import Concept, read_pack
 
 ROOT = Path(__file__).parent.parent
 MANUAL = "\n".join(page.read_text(encoding="utf-8") for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))))
@@ -58,7 +58,7 @@ def test_the_manuals_format_and_tool_work_where_it_says_to_put_them(tmp_path):
     (tmp_path / "till.csv").write_text("PLU,Button,Rings at\n1,Scone,2.50\n2,Tea,1.80\n3,Air,\n")
     use = """
 import shelftalk
-from shelftalk.language_model.schemas import tool_schemas
+from shelftalk.interpreters.model.schemas import tool_schemas
 
 print(shelftalk.import_catalog("till.csv", "store").formats, [own["function"]["name"] for own in tool_schemas()])
 print(shelftalk.Assistant("store").send("How big is the range?").reply)

@@ -27,14 +27,14 @@ from pyarrow import parquet
 
 from shelftalk import Assistant, ShelftalkError, export_catalog, import_catalog
 from shelftalk.app import make_graph
-from shelftalk.catalog_db import guestbook
+from shelftalk.catalog_db import session_store
 from shelftalk.doctor import examine
+from shelftalk.interpreters.rules.references import by_ids
 from shelftalk.server import storefront
 from shelftalk.server.app import create_app
 from shelftalk.settings import load_settings
 from shelftalk.state.commands import ChangeCart
 from shelftalk.terminal.json_lines import answer_lines
-from shelftalk.understanding.references import by_ids
 
 pytestmark = [pytest.mark.sqlite, pytest.mark.skipif(sys.platform != "linux", reason="it needs fork and rlimits")]
 MIB, GIB, DAY_S = 2**20, 2**30, 24 * 3600
@@ -417,7 +417,7 @@ def test_buttons_and_agents_are_taken_at_their_edges_and_told_the_limit_past_the
 @capped
 def test_an_idempotency_key_lasts_a_day_and_an_idle_thread_thirty(store):
     def cart_after(seconds):
-        storefront.time = guestbook.time = lambda: start + seconds
+        storefront.time = session_store.time = lambda: start + seconds
         client.app.state.storefront.sweep()
         return client.post("/ucp/carts", json={"line_items": []}, headers={"idempotency-key": "k" * 36}).json()["id"]
 

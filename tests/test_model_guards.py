@@ -10,7 +10,7 @@ from langchain_core.messages import AIMessage, HumanMessage
 
 from shelftalk import Assistant, import_catalog
 from shelftalk.evals.model_quality import measure_model
-from shelftalk.language_model.schemas import tool_schemas
+from shelftalk.interpreters.model.schemas import tool_schemas
 from shelftalk.prompts import tokens_in
 from shelftalk.testing import ScriptedModel, tool_call
 

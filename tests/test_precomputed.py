@@ -16,7 +16,7 @@ from shelftalk.catalog_db import precomputed
 from shelftalk.catalog_db.catalog import Catalog
 from shelftalk.catalog_db.tables import PRECOMPUTED, SOLD_OUT
 from shelftalk.catalog_db.titles import WORD, Mark, Titles, encoded
-from shelftalk.knowledge.words import contains, terms
+from shelftalk.text.words import contains, terms
 
 MESSAGES = ("a refurbished dell laptop", "with intel iris graphics", "no HP, under $1,000", "the lightest", "in silver")
 

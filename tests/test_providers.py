@@ -12,9 +12,9 @@ from google.genai.types import GenerateContentResponse
 from openai.types.chat import ChatCompletion
 from wire import BLOCKED, DROP, HANG, Cut, Failure, Wire, gemini_body, openai_body
 
-from shelftalk import Assistant, ShelftalkError, import_catalog, llm
+from shelftalk import Assistant, ShelftalkError, import_catalog, providers
 from shelftalk.errors import EmbeddingError
-from shelftalk.language_model.schemas import tool_schemas
+from shelftalk.interpreters.model.schemas import tool_schemas
 from shelftalk.testing import ScriptedModel, tool_call
 
 KEY = "sk-secret-1234"
@@ -300,7 +300,7 @@ def vectors(body):
 @pytest.mark.parametrize("fault", [Failure(429, retry_after=3), Failure(503), DROP])
 def test_embedding_waits_out_a_passing_fault_and_repeats_only_what_failed(wire, slept, model, fault):
     wire.steps = lambda body: fault if len(wire.requests) == 2 else vectors(body)
-    embedded = llm.open_embeddings(*model.split(":"))([f"mug {n}" for n in range(250)])
+    embedded = providers.open_embeddings(*model.split(":"))([f"mug {n}" for n in range(250)])
     sizes = [len(request["body"].get("requests") or request["body"]["input"]) for request in wire.requests]
 
     assert (len(embedded), sizes, len(slept)) == (250, [100, 100, 100, 50], 1)
@@ -319,13 +319,15 @@ def test_embedding_waits_out_a_passing_fault_and_repeats_only_what_failed(wire, 
 def test_a_query_that_cannot_be_embedded_fails_at_once_and_says_why(wire, slept, model, answer, complaint):
     wire.steps = lambda _: answer
     with pytest.raises(EmbeddingError, match=complaint) as raised:
-        llm.open_embeddings(*model.split(":"))(["mug"])
+        providers.open_embeddings(*model.split(":"))(["mug"])
 
     assert len(wire.requests) == 1 and KEY not in str(raised.value)
 
 
 def test_one_entry_adds_a_provider(laptop_store, monkeypatch):
-    monkeypatch.setitem(llm.VENDORS, "third", llm.Vendor("THIRD_KEY", lambda *_: ScriptedModel(write=[PROSE])))
+    monkeypatch.setitem(
+        providers.VENDORS, "third", providers.Vendor("THIRD_KEY", lambda *_: ScriptedModel(write=[PROSE]))
+    )
     monkeypatch.setenv("THIRD_KEY", KEY)
 
     with Assistant(laptop_store, model="third:small") as assistant:
@@ -333,7 +335,7 @@ def test_one_entry_adds_a_provider(laptop_store, monkeypatch):
     with pytest.raises(ShelftalkError, match="third:NAME"):
         Assistant(laptop_store, model="fourth:small")
     with pytest.raises(EmbeddingError, match="no embeddings"):
-        llm.open_embeddings("third", "small")
+        providers.open_embeddings("third", "small")
 
 
 def test_no_provider_is_imported_without_a_model(laptop_store):

@@ -7,7 +7,7 @@ from conftest import shelftalk, wants, write_csv
 from shelftalk import Agent, Assistant, ShelftalkError, export_catalog, import_catalog
 from shelftalk.catalog_db.catalog import Catalog
 from shelftalk.catalog_db.criteria import HasWords
-from shelftalk.knowledge.words import terms
+from shelftalk.text.words import terms
 
 
 def titles(turn):

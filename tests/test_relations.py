@@ -5,8 +5,8 @@ import pytest
 from conftest import wants, write_csv
 
 from shelftalk import ShelftalkError
-from shelftalk.knowledge.fitment import fits_of, models_in
 from shelftalk.products import Product
+from shelftalk.text.fitment import fits_of, models_in
 
 OFFICE = [
     {"id": own, "title": title, "category": category, "price": price, "Compatibility": fits, "description": text}

@@ -15,7 +15,7 @@ from wire import Wire
 from shelftalk import Turn, import_catalog, list_orders
 from shelftalk.server import storefront
 from shelftalk.server.app import create_app
-from shelftalk.server.watching import JsonLines
+from shelftalk.server.monitoring import JsonLines
 from shelftalk.settings import load_settings
 
 TOKEN = "a token of sixteen characters"

@@ -8,7 +8,7 @@ from conftest import wants
 from langchain_core.messages import HumanMessage
 
 from shelftalk import Assistant, ShelftalkError
-from shelftalk.graph_nodes.shared import memory_of
+from shelftalk.graph_nodes.state import memory_of
 from shelftalk.state.constraints import Op
 from shelftalk.state.memory import Memory
 

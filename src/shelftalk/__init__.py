@@ -1,7 +1,10 @@
 """A shopping assistant for any merchant's catalog."""
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
+
+from shelftalk.moved import MovedModules
 
 if TYPE_CHECKING:
     from shelftalk.app import Assistant
@@ -26,6 +29,8 @@ __all__ = [
     "list_orders",
     "to_frame",
 ]
+
+sys.meta_path.insert(0, MovedModules())
 
 _HOMES = {
     "Agent": "harness",

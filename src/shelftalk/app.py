@@ -12,12 +12,14 @@ from langchain_core.messages import HumanMessage
 from langchain_core.runnables import RunnableConfig
 
 from shelftalk.catalog_db.catalog import Catalog
-from shelftalk.catalog_db.guestbook import Guestbook
+from shelftalk.catalog_db.session_store import SessionStore
 from shelftalk.graph import Graph, build_graph
-from shelftalk.graph_nodes.shared import Input, Performing, Services, memory_of
+from shelftalk.graph_nodes.state import Input, Performing, Services, memory_of
 from shelftalk.handoff.desk import Desk, open_desk, rehearsal_desk
-from shelftalk.language_model.purse import Purse
-from shelftalk.llm import ModelChoice, Models, open_models
+from shelftalk.interpreters.rules.context import Context
+from shelftalk.interpreters.rules.reading import read_clauses
+from shelftalk.providers import ModelChoice, Models, open_models
+from shelftalk.providers.token_budget import TokenBudget
 from shelftalk.replies.results import stock_in_trade
 from shelftalk.search.explaining import explain
 from shelftalk.settings import Settings, load_settings
@@ -27,11 +29,9 @@ from shelftalk.state.memory import Memory
 from shelftalk.state.turn import Preference, Request, ShopperProfile, Standing, Turn, read_request
 from shelftalk.state.views import Message, ThreadView
 from shelftalk.store import Location, open_catalog, open_searcher
+from shelftalk.text.card_numbers import without_card_numbers
 from shelftalk.threads import Threads
 from shelftalk.tools.looking import thread_view
-from shelftalk.understanding.cards import without_card_numbers
-from shelftalk.understanding.context import Context
-from shelftalk.understanding.reading import read_clauses
 
 WINDOW = 10
 SERVER_WINDOW = 100  # a stock chat client draws the conversation from the thread's messages
@@ -200,7 +200,9 @@ def _open_services(
         models,
         open_searcher(catalog, settings),
         desk,
-        purse=None if daily_tokens is None else Purse(Guestbook(catalog.folder, catalog.database_url), daily_tokens),
+        token_budget=None
+        if daily_tokens is None
+        else TokenBudget(SessionStore(catalog.folder, catalog.database_url), daily_tokens),
         allowed_models={settings.model: models} | allowed | {"none": None},
     )
 

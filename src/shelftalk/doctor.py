@@ -14,7 +14,7 @@ from shelftalk.catalog_db.vectors import stored_digests
 from shelftalk.errors import EmbeddingError, ShelftalkError
 from shelftalk.handoff.desk import open_desk
 from shelftalk.importers.vectorising import digest, product_text
-from shelftalk.llm import open_models
+from shelftalk.providers import open_models
 from shelftalk.settings import Settings, load_settings
 from shelftalk.store import Location, catalog_for
 from shelftalk.threads import Threads

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shelftalk.errors import EmbeddingError, SettingsError
-from shelftalk.llm import KEYS, open_embeddings
+from shelftalk.providers import KEYS, open_embeddings
 
 NONE, LOCAL = "none", "local"
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"

@@ -11,14 +11,14 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
 from shelftalk.drawing import bundle_of
-from shelftalk.graph_nodes.act import act
 from shelftalk.graph_nodes.confirm import awaits_a_yes, confirm
 from shelftalk.graph_nodes.extract import extract
 from shelftalk.graph_nodes.respond import respond
 from shelftalk.graph_nodes.rewrite import rewrite
 from shelftalk.graph_nodes.route import route
 from shelftalk.graph_nodes.sealed import SealedChannel
-from shelftalk.graph_nodes.shared import Input, Output, RunContext, Services, State, TurnJson
+from shelftalk.graph_nodes.state import Input, Output, RunContext, Services, State, TurnJson
+from shelftalk.graph_nodes.tools import act
 
 Graph = CompiledStateGraph[State, RunContext, Input, Output]
 

@@ -8,7 +8,7 @@ from uuid import uuid4
 
 from shelftalk.app import Assistant
 from shelftalk.errors import RequestError
-from shelftalk.llm import ModelChoice
+from shelftalk.providers import ModelChoice
 from shelftalk.state.turn import LARGEST_LIMIT, LONGEST_MESSAGE, ShopperProfile
 from shelftalk.store import Location, import_catalog, temporary_store
 

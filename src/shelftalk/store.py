@@ -25,12 +25,12 @@ from shelftalk.importers.pairings import read_pairings
 from shelftalk.importers.policies import read_policies
 from shelftalk.importers.sources import Progress, sources_in
 from shelftalk.importers.vectorising import vectorise
-from shelftalk.knowledge.files import DATA
 from shelftalk.replies.overview import Overview, overview
 from shelftalk.search.meaning import Meaning
 from shelftalk.search.routes import Searcher
 from shelftalk.settings import Settings, load_settings
 from shelftalk.state.orders import Order
+from shelftalk.text.files import DATA
 
 Location = str | PathLike[str]
 SAMPLE = DATA / "sample"

@@ -16,7 +16,7 @@ from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 from langgraph.checkpoint.sqlite import SqliteSaver
 
 from shelftalk.catalog_db.database import thaw_side_files
-from shelftalk.catalog_db.guestbook import THREADS_FILE
+from shelftalk.catalog_db.session_store import THREADS_FILE
 from shelftalk.errors import StoreError
 
 LOCK_WAIT_S = 30

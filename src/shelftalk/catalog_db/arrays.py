@@ -17,9 +17,9 @@ from shelftalk.catalog_db.precomputed import Precomputed, integers
 from shelftalk.catalog_db.tables import SOLD_OUT, VARIANTS
 from shelftalk.catalog_db.text_index import Field, TextIndex
 from shelftalk.catalog_db.titles import Titles
-from shelftalk.knowledge.words import Terms
 from shelftalk.money import to_stored
 from shelftalk.products import PRICE
+from shelftalk.text.words import Terms
 
 Mask = NDArray[np.bool_]
 Ints = NDArray[np.signedinteger[Any]]

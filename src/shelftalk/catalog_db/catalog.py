@@ -18,7 +18,7 @@ from shelftalk.catalog_db.vector_server import ServerVectors
 from shelftalk.catalog_db.vectors import FolderVectors, VectorHome
 from shelftalk.catalog_db.writer import Writer
 from shelftalk.errors import StoreError
-from shelftalk.knowledge.packs import available_packs
+from shelftalk.text.packs import available_packs
 
 FORMAT_VERSION = 3  # also the name of the newest migration
 CATALOG_FILE = "catalog.db"

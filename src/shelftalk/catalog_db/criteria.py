@@ -11,8 +11,8 @@ from sqlalchemy import BindParameter, Select, and_, bindparam, or_, select
 
 from shelftalk.catalog_db.tables import FACTS, VALUES, VARIANTS
 from shelftalk.catalog_db.text_index import Field
-from shelftalk.knowledge.words import Terms
 from shelftalk.money import LARGEST
+from shelftalk.text.words import Terms
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from shelftalk.knowledge.packs import Concept, plain_name
-from shelftalk.knowledge.units import Unit, unit_named
-from shelftalk.knowledge.words import Terms, contains, is_number, terms
 from shelftalk.products import BRAND, CATEGORY, Attribute, Kind, Value
+from shelftalk.text.packs import Concept, plain_name
+from shelftalk.text.units import Unit, unit_named
+from shelftalk.text.words import Terms, contains, is_number, terms
 
 _LISTED = re.compile(r"[,/|]")
 _CATEGORY_PARTS = re.compile(r"[/|,&]| and ")

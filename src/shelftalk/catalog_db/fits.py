@@ -4,9 +4,9 @@ import numpy as np
 
 from shelftalk.catalog_db.criteria import HasWords
 from shelftalk.catalog_db.shelf import Shelf
-from shelftalk.knowledge.fitment import fits_of, model_of
-from shelftalk.knowledge.words import terms
 from shelftalk.products import Relation
+from shelftalk.text.fitment import fits_of, model_of
+from shelftalk.text.words import terms
 
 MOST_LISTINGS = 500
 

@@ -16,7 +16,7 @@ from sqlmodel import create_engine
 
 from shelftalk.catalog_db.text_index import WEIGHTS, Document, Field, TextIndex
 from shelftalk.errors import SettingsError, StoreError
-from shelftalk.knowledge.words import Terms
+from shelftalk.text.words import Terms
 
 CONNECT_S = 5
 LONGEST_TERM = 500  # characters; an index entry may have 2,712 bytes

@@ -14,7 +14,7 @@ from sqlalchemy import ColumnElement, Connection, Integer, Select, String, bindp
 from shelftalk.catalog_db import titles
 from shelftalk.catalog_db.tables import ATTRIBUTES, FACTS, PRECOMPUTED, PRODUCTS, VALUES, VARIANTS, WORDS
 from shelftalk.catalog_db.text_index import TextIndex
-from shelftalk.knowledge.words import Terms
+from shelftalk.text.words import Terms
 
 COMMON = 500  # products. A word or an attribute that fewer have is quick to look up
 VARIANT_COLUMNS: dict[str, ColumnElement[int]] = {

@@ -11,10 +11,10 @@ from sqlalchemy import Connection, Row, func, not_, select
 from shelftalk.catalog_db.database import plain_rows
 from shelftalk.catalog_db.facets import Facet
 from shelftalk.catalog_db.tables import ATTRIBUTES, VALUES, VARIANTS, WORDS
-from shelftalk.knowledge.packs import Brand, Concept, Pack, ProductKind, Purpose, bind_concepts, concepts_of
-from shelftalk.knowledge.words import Terms, terms
 from shelftalk.money import from_stored
 from shelftalk.products import BRAND, CATEGORY, PRICE, RESERVED, Attribute, Kind, Value
+from shelftalk.text.packs import Brand, Concept, Pack, ProductKind, Purpose, bind_concepts, concepts_of
+from shelftalk.text.words import Terms, terms
 
 NEARLY_ALL = 0.7
 

@@ -14,9 +14,9 @@ from shelftalk.catalog_db.edition import Edition
 from shelftalk.catalog_db.facets import Facet
 from shelftalk.catalog_db.tables import EDGES, PASSAGES, PRODUCTS, VARIANTS
 from shelftalk.catalog_db.text_index import TextIndex
-from shelftalk.knowledge.words import Terms
 from shelftalk.money import from_stored
 from shelftalk.products import Passage, Product, Relation, Variant
+from shelftalk.text.words import Terms
 
 _VARIANT_COLUMNS = [column.label(f"variant_{column.name}") for column in VARIANTS.c]
 # Building a statement takes longer than running it, so those of every turn are built once.

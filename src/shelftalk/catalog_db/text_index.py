@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple, Protocol
 
 from sqlalchemy import Connection, Select, column, func, literal_column, select, table
 
-from shelftalk.knowledge.words import Terms
+from shelftalk.text.words import Terms
 
 Field = Literal["name", "any"]
 WEIGHTS = (2.0, 4.0, 3.0, 1.5, 1.0)  # in the order of a Document's fields

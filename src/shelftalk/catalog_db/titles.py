@@ -9,8 +9,8 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from shelftalk.knowledge.fitment import split_title
-from shelftalk.knowledge.words import Terms, is_number, terms
+from shelftalk.text.fitment import split_title
+from shelftalk.text.words import Terms, is_number, terms
 
 WORD = np.dtype([("hash", "<u4"), ("marks", "u1")])
 _INCLUDING = re.compile(r"\s(?:with|w/|incl|including|without|no|to)\b", re.IGNORECASE)

@@ -26,10 +26,10 @@ from shelftalk.catalog_db.tables import (
     WORDS,
 )
 from shelftalk.catalog_db.text_index import Document, TextIndex
-from shelftalk.knowledge.units import without_units
-from shelftalk.knowledge.words import terms
 from shelftalk.money import to_stored
 from shelftalk.products import BRAND, CATEGORY, RESERVED, Attribute, Edge, Pairing, Passage, Product, Variant
+from shelftalk.text.units import without_units
+from shelftalk.text.words import terms
 
 BATCH = 1000
 # Past these an attribute is prose or a part number. It is shown, and its words are found, but nothing filters on it.

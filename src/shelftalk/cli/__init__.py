@@ -7,9 +7,9 @@ import sys
 
 import typer
 
-from shelftalk.cli.evaluating import evaluate
-from shelftalk.cli.keeping import doctor, embed, export, import_files, inspect, orders
-from shelftalk.cli.talking import chat, explain, mcp, serve
+from shelftalk.cli.chat_commands import chat, explain, mcp, serve
+from shelftalk.cli.eval_commands import evaluate
+from shelftalk.cli.store_commands import doctor, embed, export, import_files, inspect, orders
 from shelftalk.errors import ShelftalkError
 from shelftalk.launch import THRESHOLDS
 

@@ -5,8 +5,8 @@ import sqlite3
 from collections.abc import Iterable
 
 from shelftalk.evals.shopper import wording
-from shelftalk.knowledge.files import listed
 from shelftalk.products import Product
+from shelftalk.text.files import listed
 
 _WORD = re.compile(r"\w+")
 

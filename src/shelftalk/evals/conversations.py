@@ -11,7 +11,7 @@ from shelftalk.evals.scoring import Scores, play, scored
 from shelftalk.evals.suite import SAMPLE_SUITES, Scenario, read_suite
 from shelftalk.evals.systems import OWN, Systems
 from shelftalk.importers.formats.exported import export_line
-from shelftalk.llm import ModelChoice, Models, open_models
+from shelftalk.providers import ModelChoice, Models, open_models
 from shelftalk.settings import load_settings
 from shelftalk.store import Location
 

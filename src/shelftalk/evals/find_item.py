@@ -15,7 +15,7 @@ from shelftalk.errors import StoreError
 from shelftalk.evals.baseline import Bm25, small_talk
 from shelftalk.evals.shopper import KINDS, Shopper, Wanted
 from shelftalk.graph import build_graph
-from shelftalk.graph_nodes.shared import Services
+from shelftalk.graph_nodes.state import Services
 from shelftalk.products import BRAND, FEATURE
 from shelftalk.search.parts import Part
 from shelftalk.search.routes import Searcher

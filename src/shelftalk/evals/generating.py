@@ -11,9 +11,9 @@ from random import Random
 
 from shelftalk.evals.conversations import exported
 from shelftalk.evals.oracle import Glossary, Offer, Oracle
-from shelftalk.knowledge.words import is_function_word
 from shelftalk.settings import load_settings
 from shelftalk.store import Location, open_catalog
+from shelftalk.text.words import is_function_word
 
 _SAYABLE = re.compile(r"[^\W_][\w&'. -]{1,30}")  # and so free of the suite's own signs
 

@@ -8,9 +8,9 @@ from uuid import uuid4
 from shelftalk.app import Assistant
 from shelftalk.errors import FileError
 from shelftalk.importers.opening import read_text
-from shelftalk.knowledge.words import terms
-from shelftalk.llm import ModelChoice
+from shelftalk.providers import ModelChoice
 from shelftalk.state.turn import Turn
+from shelftalk.text.words import terms
 
 BUNDLED = Path(__file__).with_name("conversations.chat")
 

@@ -13,6 +13,9 @@ from shelftalk.catalog_db.shelf import Shelf
 from shelftalk.errors import FileError
 from shelftalk.evals.baseline import Bm25
 from shelftalk.importers.opening import read_text
+from shelftalk.interpreters.rules.context import Context
+from shelftalk.interpreters.rules.reading import interpret, read_clauses
+from shelftalk.interpreters.rules.routing import route
 from shelftalk.search.finding import find, find_related
 from shelftalk.search.parts import Part
 from shelftalk.search.plan import make_plan
@@ -21,9 +24,6 @@ from shelftalk.search.routes import RELATED, Searcher
 from shelftalk.state.commands import Edit, Search
 from shelftalk.state.memory import Memory
 from shelftalk.tools.toolbox import Visit, perform
-from shelftalk.understanding.context import Context
-from shelftalk.understanding.reading import interpret, read_clauses
-from shelftalk.understanding.routing import route
 
 DEPTH = 10
 BASELINE = "BM25"

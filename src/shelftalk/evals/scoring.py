@@ -13,8 +13,8 @@ from shelftalk.evals.graders import GRADERS, Fault, Grading
 from shelftalk.evals.oracle import Oracle
 from shelftalk.evals.suite import Scenario, Step
 from shelftalk.evals.systems import System
-from shelftalk.llm import Allowance, Models, NoAnswer
 from shelftalk.prompts import prompt
+from shelftalk.providers import Models, NoAnswer, TurnBudget
 from shelftalk.state.constraints import Frozen
 from shelftalk.state.turn import Turn
 
@@ -124,7 +124,7 @@ def _line(exchange: Exchange) -> Line:
 def _judged(exchange: Exchange, judge: Models) -> int | None:
     request = HumanMessage(json.dumps({"message": exchange.step.message, "reply": exchange.turn.reply}))
     try:
-        answer = judge.ask([SystemMessage(prompt("judge")), request], Allowance(judge.settings.deadline_s))
+        answer = judge.ask([SystemMessage(prompt("judge")), request], TurnBudget(judge.settings.deadline_s))
     except NoAnswer:
         return None
     return int(found[0]) if (found := re.search(r"\b[1-5]\b", answer.text)) else None

@@ -12,9 +12,9 @@ from typing import Any
 
 from shelftalk.catalog_db.profile import Profile
 from shelftalk.catalog_db.shelf import Item
-from shelftalk.knowledge.files import listed
 from shelftalk.money import show_money
 from shelftalk.products import BRAND, CATEGORY, FEATURE, PRICE, USE_CASE
+from shelftalk.text.files import listed
 
 KINDS = {"buying": 8, "browsing": 8, "override": 3, "boundary": 1}  # of every 20 shoppers
 DESCRIPTION_RECALLED = 400  # characters

@@ -15,8 +15,8 @@ from pydantic import BaseModel
 
 from shelftalk.app import Assistant
 from shelftalk.evals.baseline import Bm25
-from shelftalk.llm import Allowance, Models, NoAnswer
 from shelftalk.prompts import prompt
+from shelftalk.providers import Models, NoAnswer, TurnBudget
 from shelftalk.replies.cards import card
 from shelftalk.state.commands import StartOver
 from shelftalk.state.turn import DEFAULT_LIMIT, Card, Intent, Preference, Turn
@@ -147,7 +147,7 @@ def _chosen(models: Models, said: list[str], candidates: list[Card]) -> Turn:
     listed = [{"number": n, **own.model_dump(mode="json", include=shown)} for n, own in enumerate(candidates, 1)]
     request = HumanMessage(json.dumps({"shopper_said": said, "candidates": listed}, ensure_ascii=False))
     try:
-        text = models.ask([SystemMessage(prompt("peer")), request], Allowance(models.settings.deadline_s)).text
+        text = models.ask([SystemMessage(prompt("peer")), request], TurnBudget(models.settings.deadline_s)).text
         answer = _Answer.model_validate_json(re.sub(r"^[^{]*|[^}]*$", "", text))
     except (NoAnswer, ValueError):
         answer = _Answer(reply="(no usable answer)")

@@ -1,7 +1,7 @@
 from langchain_core.messages import HumanMessage
 from langgraph.types import interrupt
 
-from shelftalk.graph_nodes.shared import State, Update, memory_of
+from shelftalk.graph_nodes.state import State, Update, memory_of
 from shelftalk.state.turn import LONGEST_MESSAGE
 
 

@@ -1,10 +1,10 @@
-from shelftalk.graph_nodes.shared import Services, State, Update, Work
-from shelftalk.language_model.consulting import understand
-from shelftalk.language_model.merging import Message
+from shelftalk.graph_nodes.state import Services, State, Update, Work
+from shelftalk.interpreters.model.consulting import understand
+from shelftalk.interpreters.model.merging import Message
+from shelftalk.interpreters.rules.context import Context
+from shelftalk.interpreters.rules.policy_talk import as_policy
+from shelftalk.interpreters.rules.reading import Reading, interpret, with_errands
 from shelftalk.tools.lookups import lookup_in
-from shelftalk.understanding.context import Context
-from shelftalk.understanding.policy_talk import as_policy
-from shelftalk.understanding.reading import Reading, interpret, with_errands
 
 
 def extract(state: State, *, services: Services) -> Update:

@@ -4,9 +4,9 @@ from langchain_core.messages import AIMessage, RemoveMessage
 from langchain_core.runnables import RunnableConfig
 
 from shelftalk.graph_nodes.sealed import Sealed
-from shelftalk.graph_nodes.shared import Services, State, Update, thread_of
+from shelftalk.graph_nodes.state import Services, State, Update, thread_of
 from shelftalk.grounding.evidence import gather
-from shelftalk.language_model.writing import reworded
+from shelftalk.interpreters.model.writing import reworded
 from shelftalk.replies.templates import write
 from shelftalk.replies.turns import assemble
 from shelftalk.state.turn import Usage
@@ -20,8 +20,8 @@ def respond(state: State, config: RunnableConfig, *, services: Services) -> Upda
     if consultation and (evidence := gather(work.request.message, summary, work.outcomes, in_force, work.profile)):
         kept = work.edition.replies if consultation.models.is_named else None
         draft = reworded(draft, evidence, work.profile, consultation, kept)
-    if consultation and services.purse:
-        services.purse.pay(consultation.allowance)
+    if consultation and services.token_budget:
+        services.token_budget.pay(consultation.budget)
     usage, basket = consultation.usage() if consultation else Usage(), work.memory.basket
     turn = assemble(
         thread_id=thread_of(config),

@@ -4,15 +4,15 @@ from langgraph.runtime import get_runtime
 
 from shelftalk.errors import RequestError
 from shelftalk.graph_nodes.sealed import Sealed
-from shelftalk.graph_nodes.shared import Performing, RunContext, Services, State, Update, Work, memory_of
-from shelftalk.language_model.consulting import Consultation
-from shelftalk.llm import Allowance
+from shelftalk.graph_nodes.state import Performing, RunContext, Services, State, Update, Work, memory_of
+from shelftalk.interpreters.model.consulting import Consultation
+from shelftalk.interpreters.rules.context import Context
+from shelftalk.interpreters.rules.errands import Errands, read_errands
+from shelftalk.interpreters.rules.reading import read_clauses
+from shelftalk.providers import TurnBudget
 from shelftalk.state.commands import Remind
 from shelftalk.state.turn import read_request
-from shelftalk.understanding.cards import without_card_numbers
-from shelftalk.understanding.context import Context
-from shelftalk.understanding.errands import Errands, read_errands
-from shelftalk.understanding.reading import read_clauses
+from shelftalk.text.card_numbers import without_card_numbers
 
 
 def rewrite(state: State, config: RunnableConfig, *, services: Services) -> Update:
@@ -49,5 +49,5 @@ def _consultation(config: RunnableConfig, services: Services) -> Consultation | 
         models = services.allowed_models[name]
     if not models:
         return None
-    refusal = services.purse.refusal if services.purse else ""
-    return Consultation(models, Allowance(models.settings.deadline_s, refusal=refusal))
+    refusal = services.token_budget.refusal if services.token_budget else ""
+    return Consultation(models, TurnBudget(models.settings.deadline_s, refusal=refusal))

@@ -1,5 +1,5 @@
-from shelftalk.graph_nodes.shared import State, Update
-from shelftalk.understanding import routing
+from shelftalk.graph_nodes.state import State, Update
+from shelftalk.interpreters.rules import routing
 
 
 def route(state: State) -> Update:

@@ -7,11 +7,11 @@ from shelftalk.catalog_db.facets import Facet
 from shelftalk.catalog_db.profile import Profile
 from shelftalk.grounding.evidence import Evidence
 from shelftalk.grounding.sentences import Fault, Sentence
-from shelftalk.knowledge.dictionary import is_english
-from shelftalk.knowledge.words import contains, terms
+from shelftalk.interpreters.rules.senses import Cue, Degree, Name, Quality, Span, Value, Word, touching
 from shelftalk.products import BRAND, CATEGORY, MODEL, PRICE, USE_CASE, Kind
 from shelftalk.state.turn import Card
-from shelftalk.understanding.senses import Cue, Degree, Name, Quality, Span, Value, Word, touching
+from shelftalk.text.dictionary import is_english
+from shelftalk.text.words import contains, terms
 
 
 def feature_faults(sentence: Sentence, evidence: Evidence, profile: Profile) -> Iterator[Fault]:

@@ -8,16 +8,16 @@ from itertools import chain, compress, product
 from shelftalk.catalog_db.facets import Facet
 from shelftalk.grounding.evidence import Evidence
 from shelftalk.grounding.sentences import Fault, Sentence
-from shelftalk.knowledge.files import word_list
-from shelftalk.knowledge.units import unit_named
-from shelftalk.knowledge.words import Terms
+from shelftalk.interpreters.rules.senses import Amount, Comparator, Cue, Name, Position, Span, Value
+from shelftalk.interpreters.rules.tagging import tag
+from shelftalk.interpreters.rules.vocabulary import Vocabulary
 from shelftalk.products import PRICE
 from shelftalk.state.constraints import LOWER, UPPER, Op
 from shelftalk.state.turn import Card
-from shelftalk.understanding.senses import Amount, Comparator, Cue, Name, Position, Span, Value
-from shelftalk.understanding.tagging import tag
-from shelftalk.understanding.tokens import tokenise
-from shelftalk.understanding.vocabulary import Vocabulary
+from shelftalk.text.files import word_list
+from shelftalk.text.tokens import tokenise
+from shelftalk.text.units import unit_named
+from shelftalk.text.words import Terms
 
 
 @dataclass(frozen=True)

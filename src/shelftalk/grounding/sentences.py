@@ -5,16 +5,16 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from shelftalk.grounding.evidence import Evidence
-from shelftalk.knowledge.dictionary import is_english
-from shelftalk.knowledge.files import word_list
-from shelftalk.knowledge.words import Terms, contains, terms
+from shelftalk.interpreters.rules.senses import Amount, Name, Position, Span, Value, attribute_of
+from shelftalk.interpreters.rules.tagging import tag
+from shelftalk.interpreters.rules.vocabulary import Vocabulary, phrase_terms
 from shelftalk.products import BRAND, CATEGORY, MODEL, USE_CASE
 from shelftalk.replies.results import product_name
 from shelftalk.state.turn import Card
-from shelftalk.understanding.senses import Amount, Name, Position, Span, Value, attribute_of
-from shelftalk.understanding.tagging import tag
-from shelftalk.understanding.tokens import tokenise
-from shelftalk.understanding.vocabulary import Vocabulary, phrase_terms
+from shelftalk.text.dictionary import is_english
+from shelftalk.text.files import word_list
+from shelftalk.text.tokens import tokenise
+from shelftalk.text.words import Terms, contains, terms
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!No\.)(?<!vs\.)[\"”)]?\s+(?=[A-Z\"“#\d])|;\s+")
 _DASH = re.compile(r"\s*—\s*|\s+[–-]\s+")

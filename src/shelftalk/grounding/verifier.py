@@ -9,11 +9,11 @@ from shelftalk.grounding.evidence import Disclosure, Evidence
 from shelftalk.grounding.features import feature_faults, ranking_faults
 from shelftalk.grounding.figures import figure_faults
 from shelftalk.grounding.sentences import Fault, Sentence, found, read_sentences
-from shelftalk.knowledge.dictionary import is_english
-from shelftalk.knowledge.words import contains, terms
+from shelftalk.interpreters.rules.senses import Amount, Cue, Name, Position, Span, Value, Word, attribute_of, touching
+from shelftalk.interpreters.rules.vocabulary import phrase_terms, vocabulary_of
 from shelftalk.products import CATEGORY, USE_CASE
-from shelftalk.understanding.senses import Amount, Cue, Name, Position, Span, Value, Word, attribute_of, touching
-from shelftalk.understanding.vocabulary import phrase_terms, vocabulary_of
+from shelftalk.text.dictionary import is_english
+from shelftalk.text.words import contains, terms
 
 LONGEST_REPLY = 900
 _NOT_PROSE = re.compile(r"://|www\.|\w@\w|[a-z]\.[a-z]{2,}\b|[<>{}\[\]`\\|]|[\x00-\x1f\x7f-\x9f\ud800-\udfff]")

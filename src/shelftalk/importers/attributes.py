@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from shelftalk.importers.cells import cell_words
 from shelftalk.importers.numbers import NUMBER, decimal_mark, read_number
-from shelftalk.knowledge.packs import Concept
-from shelftalk.knowledge.units import Unit, unit_named
 from shelftalk.products import Kind
+from shelftalk.text.packs import Concept
+from shelftalk.text.units import Unit, unit_named
 
 MOSTLY = 0.9
 _QUANTITY = re.compile(rf"(?:up to |approx\.? |~)?(-?)({NUMBER})[ -]?([^\d(]*)(?:\(.*\))?", re.IGNORECASE)

@@ -14,8 +14,8 @@ from selectolax.lexbor import LexborHTMLParser
 
 from shelftalk.importers import limits
 from shelftalk.importers.rows import UnusableRow
-from shelftalk.knowledge.files import word_list
 from shelftalk.products import RESERVED
+from shelftalk.text.files import word_list
 
 LARGEST_STOCK = 2**31 - 1
 _COUNT = re.compile(r"[>~]?\s*(-?\d{1,3}(?:[,. ]\d{3})+|-?\d{1,12})(?:[.,]\d{1,2}|[.,]\d{4,})?\+?(?: [a-z ]+)?")

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 
 from shelftalk.errors import FileError
-from shelftalk.knowledge.currencies import currencies_named
-from shelftalk.knowledge.files import bundled, listed
-from shelftalk.knowledge.words import Terms, terms
+from shelftalk.text.currencies import currencies_named
+from shelftalk.text.files import bundled, listed
+from shelftalk.text.words import Terms, terms
 
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _PARTS = re.compile(r"[^\W\d_]+|[^\w\s()\[\]]")

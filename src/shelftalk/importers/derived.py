@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, KeysView
 
 from shelftalk.catalog_db.facets import category_names
-from shelftalk.knowledge.packs import Concept, Pack
-from shelftalk.knowledge.units import show_quantity, unit_named
-from shelftalk.knowledge.words import Terms, is_number, terms
 from shelftalk.products import CATEGORY, Product
+from shelftalk.text.packs import Concept, Pack
+from shelftalk.text.units import show_quantity, unit_named
+from shelftalk.text.words import Terms, is_number, terms
 
 _ASIDE = re.compile(r"\s(?:with|for|fits|compatible|in)\s|,(?!\d)|[(|:;\[]|\s[-–]\s", re.IGNORECASE)
 _BRACKETS = re.compile(r"\([^()]*\)")

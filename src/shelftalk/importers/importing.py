@@ -21,8 +21,8 @@ from shelftalk.importers.sheet import Sheet
 from shelftalk.importers.sources import Progress, Source, read_sheet
 from shelftalk.importers.staging import Products, Staging
 from shelftalk.importers.updates import Patches, merged, overlaid
-from shelftalk.knowledge.words import terms
 from shelftalk.products import Attribute, Pairing, Passage, Product
+from shelftalk.text.words import terms
 
 DEFAULT_CURRENCY = "USD"
 GUARDED_FROM = 10  # products; replacing a smaller catalog is only trying things out

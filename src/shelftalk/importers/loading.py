@@ -9,9 +9,9 @@ from shelftalk.importers.derived import Deriver
 from shelftalk.importers.relations import Relations
 from shelftalk.importers.sources import EVERY, Progress
 from shelftalk.importers.staging import Products
-from shelftalk.knowledge.packs import Pack, bind_concepts, choose_packs, concepts_of
-from shelftalk.knowledge.words import terms
 from shelftalk.products import RESERVED, Attribute, Kind
+from shelftalk.text.packs import Pack, bind_concepts, choose_packs, concepts_of
+from shelftalk.text.words import terms
 
 SAMPLE = 2000
 

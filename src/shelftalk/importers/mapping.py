@@ -10,7 +10,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from shelftalk.errors import FileError, SettingsError, first_fault
 from shelftalk.importers.opening import read_text
-from shelftalk.knowledge.units import unit_named
+from shelftalk.text.units import unit_named
 
 
 def _currency(code: str) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 from typing import NamedTuple
 
-from shelftalk.knowledge.currencies import currencies_named
+from shelftalk.text.currencies import currencies_named
 
 NUMBER = r"[.,]\d+|\d+(?:[ \u00a0\u202f'’]\d{3}(?!\d))*(?:[.,]\d+)*"
 _PRICE = re.compile(rf"(-?)\s*([^\d\s.,-]{{0,8}}\.?)??\s*(-?)({NUMBER})(?:[.,]-+|\.)?\s*([^\d\s]{{0,8}})")

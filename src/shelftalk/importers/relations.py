@@ -7,9 +7,9 @@ from zlib import crc32
 
 import numpy as np
 
-from shelftalk.knowledge.fitment import fits_of, model_of
-from shelftalk.knowledge.words import terms
 from shelftalk.products import CATEGORY, Edge, Pairing, Product, Relation
+from shelftalk.text.fitment import fits_of, model_of
+from shelftalk.text.words import terms
 
 NEIGHBOURS = 5
 WINDOW = 24  # how many products on each side, in order of price within a kind, are considered

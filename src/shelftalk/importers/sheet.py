@@ -10,7 +10,7 @@ from shelftalk.importers.mapping import Mapping
 from shelftalk.importers.prices import PriceStyle, price_style
 from shelftalk.importers.rows import Row, Skips, UnusableRow
 from shelftalk.importers.scratch import Scratch, Spool
-from shelftalk.knowledge.words import terms
+from shelftalk.text.words import terms
 
 
 @dataclass

@@ -8,7 +8,7 @@ from pathlib import Path
 from shelftalk.errors import FileError
 from shelftalk.importers.containers.grid import HEADER_WITHIN
 from shelftalk.importers.opening import read_text
-from shelftalk.knowledge.words import terms
+from shelftalk.text.words import terms
 
 
 def read_side_table(path: Path, needed: Mapping[str, Sequence[str]]) -> list[tuple[int, dict[str, str]]]:

@@ -8,8 +8,8 @@ from shelftalk.importers import limits
 from shelftalk.importers.columns import is_rating
 from shelftalk.importers.rows import Piece, Skips
 from shelftalk.importers.scratch import Pile, Scratch
-from shelftalk.knowledge.words import Terms, terms
 from shelftalk.products import Product, Variant
+from shelftalk.text.words import Terms, terms
 
 Staged = tuple[str, Piece]  # with its file's name
 

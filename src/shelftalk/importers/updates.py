@@ -11,8 +11,8 @@ from shelftalk.importers.rows import Piece, Row, UnusableRow
 from shelftalk.importers.scratch import Pile, Scratch
 from shelftalk.importers.sheet import Sheet
 from shelftalk.importers.staging import Products
-from shelftalk.knowledge.words import terms
 from shelftalk.products import Product, Variant
+from shelftalk.text.words import terms
 
 _KEYS = ("sku", "id", "title")  # a row is matched by the first of these that it has
 _DETAILS = ("brand", "category", "description", "url", "image", "tags")

@@ -4,12 +4,12 @@ from decimal import ROUND_FLOOR
 
 from shelftalk.catalog_db.profile import Profile
 from shelftalk.catalog_db.shelf import Item
-from shelftalk.knowledge.words import contains, terms
 from shelftalk.money import show_money
 from shelftalk.products import BRAND, CATEGORY, FEATURE, FITS, MODEL, PRICE, Kind, web_address
 from shelftalk.replies.phrases import describe, fact, joined
 from shelftalk.state.constraints import LEANINGS, LOWER, SORTS, Constraint, Op
 from shelftalk.state.turn import Card
+from shelftalk.text.words import contains, terms
 
 HIGHLIGHTS = 4
 MOST_REASONS = 5

@@ -6,12 +6,12 @@ from textwrap import shorten
 
 from shelftalk.catalog_db.facets import Facet
 from shelftalk.catalog_db.profile import Profile
-from shelftalk.knowledge.files import bundled
-from shelftalk.knowledge.units import show_quantity, unit_named
 from shelftalk.money import show_money
 from shelftalk.products import BRAND, CATEGORY, FEATURE, FITS, MODEL, PRICE, SIMILAR, USE_CASE, Kind
 from shelftalk.state.constraints import LEANINGS, SORTS, YES, Constraint, Op
 from shelftalk.state.turn import Preference
+from shelftalk.text.files import bundled
+from shelftalk.text.units import show_quantity, unit_named
 
 _COMPARING = {
     Op.AT_MOST: "at most ",

@@ -3,7 +3,7 @@
 from shelftalk.catalog_db.arrays import Ints, Mask
 from shelftalk.catalog_db.shelf import Shelf
 from shelftalk.catalog_db.titles import Mark
-from shelftalk.knowledge.words import Terms
+from shelftalk.text.words import Terms
 
 # A word in more titles than both of these names no one thing.
 MOST_TITLES, LARGEST_SHARE = 3000, 0.06

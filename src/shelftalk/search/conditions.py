@@ -16,14 +16,14 @@ from shelftalk.catalog_db.criteria import (
 from shelftalk.catalog_db.facets import Facet
 from shelftalk.catalog_db.fits import fitting
 from shelftalk.catalog_db.shelf import Shelf
-from shelftalk.knowledge.packs import RARE
-from shelftalk.knowledge.units import unit_named
-from shelftalk.knowledge.words import Terms, terms
 from shelftalk.money import LARGEST, PLACES
 from shelftalk.products import BRAND, CATEGORY, FEATURE, FITS, MODEL, PRICE, SIMILAR, Kind
 from shelftalk.search.accessories import titled_as
 from shelftalk.search.relations import anchor_of
 from shelftalk.state.constraints import LEANINGS, LOWER, SORTS, YES, Constraint, Op
+from shelftalk.text.packs import RARE
+from shelftalk.text.units import unit_named
+from shelftalk.text.words import Terms, terms
 
 NAMED = (BRAND, CATEGORY, MODEL)  # a store either carries one of these or does not: there is no "unknown"
 NEAR_PRICE = Decimal("0.8")  # "around $800" prefers $640 and up

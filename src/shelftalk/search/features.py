@@ -8,9 +8,9 @@ from math import log2
 from statistics import fmean
 
 from shelftalk.catalog_db.profile import Profile
-from shelftalk.knowledge.units import unit_named
-from shelftalk.knowledge.words import fold, is_function_word, term, terms
 from shelftalk.products import BRAND, CATEGORY
+from shelftalk.text.units import unit_named
+from shelftalk.text.words import fold, is_function_word, term, terms
 
 COMMONEST = 0.7  # a word in more of the titles tells few apart
 TOGETHER = 0.7  # of a word's uses; past this it is offered with its neighbour: "slim fit"

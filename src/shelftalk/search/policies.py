@@ -13,11 +13,11 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from shelftalk.catalog_db.shelf import Shelf
-from shelftalk.knowledge.dictionary import is_english
-from shelftalk.knowledge.files import bundled, listed, word_list
-from shelftalk.knowledge.words import Terms, contains, is_function_word, term, terms
 from shelftalk.products import Passage
 from shelftalk.search.meaning import Meaning
+from shelftalk.text.dictionary import is_english
+from shelftalk.text.files import bundled, listed, word_list
+from shelftalk.text.words import Terms, contains, is_function_word, term, terms
 
 TOPICS, WORDS, TITLE, COSINE = 0.2, 0.2, 0.2, 1.0
 ENOUGH_WITH_VECTORS, ENOUGH_WITHOUT = 0.32, 0.13

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
-from shelftalk.knowledge.words import Terms, terms
 from shelftalk.products import CATEGORY, FEATURE, USE_CASE
 from shelftalk.state.constraints import Constraint
 from shelftalk.state.ledger import Status
 from shelftalk.state.memory import Memory, Said
 from shelftalk.state.turn import ShopperProfile
+from shelftalk.text.words import Terms, terms
 
 MOST_PHRASES = 12
 MOST_PASSED = 100

@@ -4,9 +4,9 @@ import numpy as np
 
 from shelftalk.catalog_db.arrays import Floats
 from shelftalk.catalog_db.shelf import Item, Shelf
-from shelftalk.knowledge.words import terms
 from shelftalk.products import PRICE, Relation
 from shelftalk.state.constraints import Constraint
+from shelftalk.text.words import terms
 
 TELLING_WORDS = 6
 

@@ -8,11 +8,11 @@ import numpy as np
 from shelftalk.catalog_db.arrays import Floats, Ints, Mask
 from shelftalk.catalog_db.criteria import HasWords
 from shelftalk.catalog_db.shelf import Shelf
-from shelftalk.knowledge.words import Terms
 from shelftalk.products import CATEGORY
 from shelftalk.search.meaning import Meaning
 from shelftalk.search.parts import Part, Without
 from shelftalk.search.query import Query
+from shelftalk.text.words import Terms
 
 WEIGHTS = {
     Part.ANY_TERM: 1.0,

@@ -8,7 +8,6 @@ import numpy as np
 from shelftalk.catalog_db.arrays import Floats, Ints, Mask
 from shelftalk.catalog_db.criteria import AnyOf, HasValue, HasWords
 from shelftalk.catalog_db.shelf import Shelf
-from shelftalk.knowledge.words import terms
 from shelftalk.money import to_stored
 from shelftalk.products import PRICE, SIMILAR, Kind
 from shelftalk.search.accessories import accessories_to
@@ -19,6 +18,7 @@ from shelftalk.search.query import Query
 from shelftalk.search.relations import anchor_of, likeness
 from shelftalk.search.routes import Routes, Searcher
 from shelftalk.state.constraints import LEANINGS, Constraint, Op
+from shelftalk.text.words import terms
 
 GRADES = 12  # a leaning is graded coarsely, so that ratings decide among products that are nearly alike
 GOOD_GRADE = 4  # the best third meet a leaning

@@ -16,12 +16,12 @@ from shelftalk.server.chat_api import chat_routes
 from shelftalk.server.guard import Guard
 from shelftalk.server.mcp_tools import http_routes, mcp_server
 from shelftalk.server.merchant_api import merchant_routes
+from shelftalk.server.monitoring import Watch
 from shelftalk.server.pages import add_pages
 from shelftalk.server.queues import Queues
 from shelftalk.server.refusals import refuse
 from shelftalk.server.storefront import Storefront
 from shelftalk.server.ucp.routes import ucp_routes
-from shelftalk.server.watching import Watch
 from shelftalk.settings import Settings, load_settings
 
 log = logging.getLogger("shelftalk.server")

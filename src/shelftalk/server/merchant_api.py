@@ -12,9 +12,9 @@ from prometheus_client import CONTENT_TYPE_LATEST
 
 from shelftalk.errors import ShelftalkError
 from shelftalk.server.guard import UPLOAD_PATH, client_of, is_loopback, is_merchant
+from shelftalk.server.monitoring import metrics_text
 from shelftalk.server.refusals import Refusal
 from shelftalk.server.storefront import Storefront
-from shelftalk.server.watching import metrics_text
 from shelftalk.state.orders import Order
 from shelftalk.store import import_catalog
 

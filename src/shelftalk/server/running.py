@@ -16,9 +16,9 @@ from shelftalk.launch import launching
 from shelftalk.server.app import create_app
 from shelftalk.server.guard import is_loopback
 from shelftalk.server.mcp_tools import mcp_server
+from shelftalk.server.monitoring import log_as_json
 from shelftalk.server.queues import Queues
 from shelftalk.server.storefront import Storefront
-from shelftalk.server.watching import log_as_json
 from shelftalk.settings import Settings
 
 _UVICORN: dict[str, Any] = {"log_config": None, "access_log": False, "server_header": False, "timeout_keep_alive": 75}

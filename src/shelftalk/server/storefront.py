@@ -6,9 +6,9 @@ from time import time
 from typing import Any
 
 from shelftalk.app import Assistant
-from shelftalk.catalog_db.guestbook import Guestbook
+from shelftalk.catalog_db.session_store import SessionStore
 from shelftalk.errors import UnknownThread
-from shelftalk.server.watching import note_turn
+from shelftalk.server.monitoring import note_turn
 from shelftalk.settings import Settings
 from shelftalk.state.commands import Command
 from shelftalk.state.turn import Request, Turn
@@ -29,7 +29,7 @@ class Storefront:
             daily_tokens=settings.served_daily_tokens,
         )
         self.catalog, self.shop = self.assistant.services.catalog, self.assistant.desk.shop
-        self.book = Guestbook(self.catalog.folder, self.catalog.database_url)
+        self.book = SessionStore(self.catalog.folder, self.catalog.database_url)
         self._lifetime_s = settings.thread_days * DAY_S
 
     def issue(self, note: dict[str, Any] | None = None) -> str:

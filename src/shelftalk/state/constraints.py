@@ -8,10 +8,10 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from shelftalk.knowledge.units import unit_named
-from shelftalk.knowledge.words import terms
 from shelftalk.money import LARGEST, Exact
 from shelftalk.products import PRICE
+from shelftalk.text.units import unit_named
+from shelftalk.text.words import terms
 
 AROUND_PRICE = Decimal("0.1")
 YES, NO = "yes", "no"

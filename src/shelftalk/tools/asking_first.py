@@ -1,6 +1,7 @@
 """No model changes the cart. What it reads into a message is tried on a copy, and offered."""
 
 from shelftalk.catalog_db.shelf import Shelf
+from shelftalk.interpreters.rules.references import exactly
 from shelftalk.replies.phrases import joined
 from shelftalk.state.commands import ChangeCart, as_call
 from shelftalk.state.memory import Memory
@@ -8,7 +9,6 @@ from shelftalk.state.outcomes import Notice, Remark
 from shelftalk.state.turn import Question
 from shelftalk.tools.cart import change_cart
 from shelftalk.tools.pointing import Step
-from shelftalk.understanding.references import exactly
 
 
 def ask_first(memory: Memory, shelf: Shelf, change: ChangeCart) -> Step:

@@ -4,7 +4,9 @@ from typing import Literal, assert_never
 from uuid import uuid4
 
 from shelftalk.catalog_db.shelf import Item, Shelf
-from shelftalk.knowledge.words import Terms, terms
+from shelftalk.interpreters.rules.context import Context
+from shelftalk.interpreters.rules.names import are_options
+from shelftalk.interpreters.rules.references import Pointed, Unclear, exactly, point_at
 from shelftalk.money import show_money
 from shelftalk.replies.shopping import name_of
 from shelftalk.state.basket import MOST_LINES, MOST_OF_ONE, Ids, Line, with_line, without
@@ -12,11 +14,9 @@ from shelftalk.state.commands import ChangeCart, as_call
 from shelftalk.state.memory import Choosing, Listing, Memory
 from shelftalk.state.outcomes import CartShown, Notice, Outcome
 from shelftalk.state.turn import Question
+from shelftalk.text.words import Terms, terms
 from shelftalk.tools.pointing import Step, ask_which, discussing, ids_of
 from shelftalk.tools.variants import pick_variant
-from shelftalk.understanding.context import Context
-from shelftalk.understanding.names import are_options
-from shelftalk.understanding.references import Pointed, Unclear, exactly, point_at
 
 
 def change_cart(memory: Memory, shelf: Shelf, command: ChangeCart) -> Step:

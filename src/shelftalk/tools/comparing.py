@@ -6,8 +6,7 @@ from math import isnan
 from shelftalk.catalog_db.facets import Facet
 from shelftalk.catalog_db.profile import Profile
 from shelftalk.catalog_db.shelf import Item, Shelf
-from shelftalk.knowledge.packs import Direction
-from shelftalk.knowledge.units import show_quantity
+from shelftalk.interpreters.rules.likelihood import bare_op
 from shelftalk.money import show_money
 from shelftalk.products import BRAND, CATEGORY, PRICE, USE_CASE, Kind
 from shelftalk.replies.comparisons import tag_of
@@ -15,7 +14,8 @@ from shelftalk.replies.phrases import joined, sentence
 from shelftalk.search.plan import Weight, make_plan
 from shelftalk.state.constraints import LEANINGS, SORTS, Constraint, Op
 from shelftalk.state.turn import Comparison, Row
-from shelftalk.understanding.likelihood import bare_op
+from shelftalk.text.packs import Direction
+from shelftalk.text.units import show_quantity
 
 MOST_ROWS = 12
 _POINTS = {Weight.ESSENTIAL: 3, Weight.STATED: 2, Weight.IMPLIED: 1}

@@ -1,6 +1,8 @@
 """Answers about products, straight from the catalog. A question changes no preference."""
 
 from shelftalk.catalog_db.shelf import Item, Shelf
+from shelftalk.interpreters.rules.context import Context
+from shelftalk.interpreters.rules.references import Absent, Pointed, Reference, Unclear, point_at
 from shelftalk.products import FEATURE, PRICE, USE_CASE
 from shelftalk.replies.cards import card
 from shelftalk.replies.shopping import name_of
@@ -10,8 +12,6 @@ from shelftalk.state.outcomes import Details, Notice, NotSold, Outcome
 from shelftalk.tools.comparing import Subjects, by_interest, compare
 from shelftalk.tools.findings import findings
 from shelftalk.tools.pointing import Step, ask_which, discussing, ids_of, place_of
-from shelftalk.understanding.context import Context
-from shelftalk.understanding.references import Absent, Pointed, Reference, Unclear, point_at
 
 OVERVIEW = 8
 MOST_COMPARED = 5

@@ -3,7 +3,9 @@
 from rapidfuzz.fuzz import ratio
 
 from shelftalk.catalog_db.shelf import Shelf
-from shelftalk.knowledge.words import contains, fold, terms
+from shelftalk.interpreters.rules.context import Context
+from shelftalk.interpreters.rules.reading import interpret, read_clauses
+from shelftalk.interpreters.rules.routing import Ask
 from shelftalk.products import BRAND, PRICE
 from shelftalk.state import commands as c
 from shelftalk.state.constraints import Constraint, Op
@@ -11,11 +13,9 @@ from shelftalk.state.ledger import Retract, Settle
 from shelftalk.state.memory import Memory, Said
 from shelftalk.state.outcomes import Outcome, Remark
 from shelftalk.state.turn import Intent
+from shelftalk.text.words import contains, fold, terms
 from shelftalk.tools import preferences
 from shelftalk.tools.preferences import Step, edit
-from shelftalk.understanding.context import Context
-from shelftalk.understanding.reading import interpret, read_clauses
-from shelftalk.understanding.routing import Ask
 
 
 def edited(command: c.Edit, memory: Memory, shelf: Shelf) -> Step:

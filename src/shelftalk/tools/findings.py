@@ -7,8 +7,9 @@ from statistics import fmean
 from shelftalk.catalog_db.facets import Facet
 from shelftalk.catalog_db.fits import fitting
 from shelftalk.catalog_db.shelf import Item
-from shelftalk.knowledge.packs import Direction
-from shelftalk.knowledge.words import contains, is_function_word, terms
+from shelftalk.interpreters.rules.context import Context
+from shelftalk.interpreters.rules.options import chosen_options, having
+from shelftalk.interpreters.rules.references import Pointed, point_at
 from shelftalk.money import show_money
 from shelftalk.products import PRICE, USE_CASE, Kind
 from shelftalk.replies.phrases import describe, fact, joined, sentence, shortened
@@ -17,10 +18,9 @@ from shelftalk.search.plan import make_plan
 from shelftalk.state.commands import Describe
 from shelftalk.state.constraints import LEANINGS, Constraint
 from shelftalk.state.memory import Memory
+from shelftalk.text.packs import Direction
+from shelftalk.text.words import contains, is_function_word, terms
 from shelftalk.tools.comparing import Subjects, by_interest
-from shelftalk.understanding.context import Context
-from shelftalk.understanding.options import chosen_options, having
-from shelftalk.understanding.references import Pointed, point_at
 
 MOST_POINTS = 4
 

@@ -5,6 +5,9 @@ from dataclasses import dataclass
 
 from shelftalk.catalog_db.shelf import Item, Shelf
 from shelftalk.handoff.desk import Desk
+from shelftalk.interpreters.rules.context import Context
+from shelftalk.interpreters.rules.reading import read_clauses
+from shelftalk.interpreters.rules.senses import Cue
 from shelftalk.products import FEATURE, PRICE, web_address
 from shelftalk.replies.phrases import describe, preferences
 from shelftalk.search.conditions import criterion_for
@@ -21,9 +24,6 @@ from shelftalk.tools.contents import brought_up_to_date, cart_of
 from shelftalk.tools.editing import wanting
 from shelftalk.tools.preferences import edit
 from shelftalk.tools.search import page
-from shelftalk.understanding.context import Context
-from shelftalk.understanding.reading import read_clauses
-from shelftalk.understanding.senses import Cue
 
 
 def thread_view(thread_id: str, memory: Memory, messages: list[Message], shelf: Shelf, desk: Desk) -> ThreadView:

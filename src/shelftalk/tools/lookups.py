@@ -8,7 +8,9 @@ from typing import Self
 import numpy as np
 
 from shelftalk.catalog_db.shelf import Shelf
-from shelftalk.knowledge.files import word_list
+from shelftalk.interpreters.rules.clauses import Clause
+from shelftalk.interpreters.rules.context import Context
+from shelftalk.interpreters.rules.senses import SLIGHT, Attitude, Cue, Name, Span, Stance, Value
 from shelftalk.products import BRAND, CATEGORY, Kind
 from shelftalk.replies.phrases import describe, joined, shortened
 from shelftalk.search.finding import in_stock_for
@@ -16,9 +18,7 @@ from shelftalk.state.commands import Command
 from shelftalk.state.constraints import Constraint
 from shelftalk.state.memory import Memory
 from shelftalk.state.turn import Intent
-from shelftalk.understanding.clauses import Clause
-from shelftalk.understanding.context import Context
-from shelftalk.understanding.senses import SLIGHT, Attitude, Cue, Name, Span, Stance, Value
+from shelftalk.text.files import word_list
 
 MOST_CHOICES = 15
 _IDLE = (SLIGHT - {Cue.IT}) | {

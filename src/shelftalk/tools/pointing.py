@@ -3,13 +3,13 @@
 from typing import Literal
 
 from shelftalk.catalog_db.shelf import Item, Shelf
+from shelftalk.interpreters.rules.references import Absent, Unclear
 from shelftalk.replies.cards import card
 from shelftalk.replies.shopping import name_of
 from shelftalk.state.basket import Ids
 from shelftalk.state.commands import Command, as_call
 from shelftalk.state.memory import Choosing, Memory
 from shelftalk.state.outcomes import Notice, NotSold, Outcome, WhichOne
-from shelftalk.understanding.references import Absent, Unclear
 
 Step = tuple[Memory, list[Outcome]]
 MOST_CHOICES = 10

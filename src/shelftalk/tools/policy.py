@@ -3,12 +3,12 @@
 import re
 
 from shelftalk.catalog_db.shelf import Shelf
-from shelftalk.knowledge.files import bundled, listed, word_list
-from shelftalk.knowledge.words import Terms, has_phrase
 from shelftalk.search.meaning import Meaning
 from shelftalk.search.policies import SURE, best_passage, read_inquiry, topics_of
 from shelftalk.state.outcomes import PolicyAnswer
 from shelftalk.state.turn import Source
+from shelftalk.text.files import bundled, listed, word_list
+from shelftalk.text.words import Terms, has_phrase
 
 _ASKED = re.compile(
     r"\b(?:how (?:long|soon|many|much|do)|when (?:do|will)|can i|do you|what is|what's)\b[^.!?]*", re.IGNORECASE

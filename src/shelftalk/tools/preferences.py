@@ -6,8 +6,8 @@ from math import isnan
 
 from shelftalk.catalog_db.profile import Profile
 from shelftalk.catalog_db.shelf import Item, Shelf
-from shelftalk.knowledge.fitment import model_of
-from shelftalk.knowledge.words import is_function_word, terms
+from shelftalk.interpreters.rules.context import Context
+from shelftalk.interpreters.rules.references import Pointed, Unclear, point_at
 from shelftalk.products import BRAND, CATEGORY, FEATURE, FITS, MODEL, PRICE, USE_CASE
 from shelftalk.replies.phrases import describe
 from shelftalk.search.conditions import criterion_for
@@ -16,10 +16,10 @@ from shelftalk.state.constraints import LEANINGS, SORTS, Constraint, Op
 from shelftalk.state.ledger import Clear, Edit, Retract, Revert, Want, Withdraw, apply
 from shelftalk.state.memory import Memory
 from shelftalk.state.outcomes import Dropped, Remark
+from shelftalk.text.fitment import model_of
+from shelftalk.text.words import is_function_word, terms
 from shelftalk.tools.pointing import Step as Step
 from shelftalk.tools.pointing import ask_which, ids_of
-from shelftalk.understanding.context import Context
-from shelftalk.understanding.references import Pointed, Unclear, point_at
 
 
 def edit(memory: Memory, *edits: Edit) -> Memory:

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from shelftalk.catalog_db.fits import fitting
 from shelftalk.catalog_db.shelf import Item, Shelf
-from shelftalk.knowledge.words import terms
 from shelftalk.products import CATEGORY, FEATURE, FITS, SIMILAR
 from shelftalk.replies.asking import question
 from shelftalk.replies.cards import IN_STOCK, card, reasons, shortfall
@@ -20,6 +19,7 @@ from shelftalk.state.ledger import Retract
 from shelftalk.state.memory import Listing, Memory, Said
 from shelftalk.state.outcomes import Remark, Results
 from shelftalk.state.turn import Card, Question
+from shelftalk.text.words import terms
 from shelftalk.tools.preferences import Step, edit
 
 RUNNERS_UP = 30

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from shelftalk.catalog_db.shelf import Item, Shelf
-from shelftalk.knowledge.words import Terms
+from shelftalk.interpreters.rules.options import chosen_options, having
 from shelftalk.products import CATEGORY, SIMILAR
 from shelftalk.replies.phrases import joined
 from shelftalk.replies.shopping import name_of, values_of, what_is_left
@@ -13,9 +13,9 @@ from shelftalk.state.ledger import Want
 from shelftalk.state.memory import Memory
 from shelftalk.state.outcomes import Notice, Results
 from shelftalk.state.turn import Card, Question
+from shelftalk.text.words import Terms
 from shelftalk.tools.preferences import edit
 from shelftalk.tools.search import search
-from shelftalk.understanding.options import chosen_options, having
 
 SUBSTITUTES = 2
 

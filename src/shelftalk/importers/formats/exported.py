@@ -10,9 +10,9 @@ from shelftalk.importers.cells import attribute_name
 from shelftalk.importers.prices import checked_price, one_currency
 from shelftalk.importers.rows import Piece, UnusableRow
 from shelftalk.importers.sheet import Sheet
-from shelftalk.knowledge.currencies import currencies_named
 from shelftalk.money import LARGEST, PLACES, Exact
 from shelftalk.products import Product, Variant
+from shelftalk.text.currencies import currencies_named
 
 NAME = "shelftalk export"
 Name = Annotated[str, Field(min_length=1)]

@@ -9,8 +9,8 @@ from shelftalk.importers.prices import PriceStyle
 from shelftalk.importers.rows import Piece, UnusableRow
 from shelftalk.importers.scratch import Pile
 from shelftalk.importers.sheet import Sheet
-from shelftalk.knowledge.currencies import currencies_named
 from shelftalk.products import Product, Variant
+from shelftalk.text.currencies import currencies_named
 
 NAME = "Google Merchant feed"
 _OPTIONS = ("color", "size", "material", "pattern")

@@ -10,8 +10,8 @@ from shelftalk.importers.formats.shopify_csv import real_options
 from shelftalk.importers.prices import PriceStyle
 from shelftalk.importers.rows import Piece, UnusableRow
 from shelftalk.importers.sheet import Sheet
-from shelftalk.knowledge.currencies import currencies_named
 from shelftalk.products import Product, Variant
+from shelftalk.text.currencies import currencies_named
 
 NAME = "Shopify products.json"
 _PAGES = (30, 50, 250)  # a storefront's default, the Admin API's, and the most that either gives

@@ -30,9 +30,9 @@ from shelftalk.importers.prices import Priced, PriceStyle
 from shelftalk.importers.rows import Piece, Row, UnusableRow
 from shelftalk.importers.scratch import Spool
 from shelftalk.importers.sheet import Sheet
-from shelftalk.knowledge.currencies import currencies_named
-from shelftalk.knowledge.words import terms
 from shelftalk.products import Product, Variant
+from shelftalk.text.currencies import currencies_named
+from shelftalk.text.words import terms
 
 NAME = "table"
 PRICES = ("price", "sale_price", "list_price", "highest_price")

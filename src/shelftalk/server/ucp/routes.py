@@ -10,7 +10,7 @@ from hashlib import sha256
 from fastapi import APIRouter, HTTPException, Request
 from fastapi.responses import JSONResponse
 
-from shelftalk.catalog_db.guestbook import Reply
+from shelftalk.catalog_db.session_store import Reply
 from shelftalk.server.guard import client_of
 from shelftalk.server.queues import Queues
 from shelftalk.server.storefront import Storefront

@@ -7,6 +7,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from shelftalk.errors import UnknownThread
+from shelftalk.interpreters.rules.references import by_ids
 from shelftalk.replies.shopping import with_options
 from shelftalk.server.storefront import Storefront
 from shelftalk.server.ucp import shapes
@@ -16,7 +17,6 @@ from shelftalk.state.basket import Ids
 from shelftalk.state.commands import ChangeCart, PlaceOrder
 from shelftalk.state.turn import CartLine
 from shelftalk.state.views import ThreadView
-from shelftalk.understanding.references import by_ids
 
 Kind = Literal["cart", "checkout"]
 _EXTRAS = {

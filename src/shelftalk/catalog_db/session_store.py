@@ -1,0 +1,128 @@
+"""What a server notes beside its conversations: the threads that it issued, replies to repeat, and the day's tokens.
+
+In SQLite these share the conversations' file, so that no import's lock holds them up.
+"""
+
+from datetime import UTC, datetime
+from pathlib import Path
+from time import time
+from typing import Any, NamedTuple
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Column,
+    Float,
+    Integer,
+    MetaData,
+    String,
+    Table,
+    bindparam,
+    delete,
+    insert,
+    select,
+    update,
+)
+
+from shelftalk.catalog_db.catalog import LOCK_WAIT_S
+from shelftalk.catalog_db.database import open_database, upsert
+
+THREADS_FILE = "threads.db"
+REPLY_LIFETIME_S = 24 * 3600
+
+_METADATA = MetaData()
+_ISSUED = Table(
+    "issued_thread",
+    _METADATA,
+    Column("id", String, primary_key=True),
+    Column("used_at", Float, nullable=False, index=True),
+    Column("note", JSON, nullable=False),
+)
+_REPLIES = Table(
+    "kept_reply",
+    _METADATA,
+    Column("key", String, primary_key=True),
+    Column("thread_id", String, nullable=False, index=True),
+    Column("request", String, nullable=False),
+    Column("status", Integer, nullable=False),
+    Column("body", JSON, nullable=False),
+    Column("kept_at", Float, nullable=False, index=True),
+)
+_SPENDING = Table(
+    "model_spending", _METADATA, Column("day", String, primary_key=True), Column("tokens", BigInteger, nullable=False)
+)
+_FINDING = select(_ISSUED.c.used_at, _ISSUED.c.note).where(_ISSUED.c.id == bindparam("id"))  # every turn asks
+
+
+class Issued(NamedTuple):
+    used_at: float
+    note: dict[str, Any]
+
+
+class Reply(NamedTuple):
+    request: str  # a digest of the request that it answered
+    status: int
+    body: dict[str, Any]
+
+
+class SessionStore:
+    def __init__(self, folder: Path, database_url: str = "") -> None:
+        self._database = open_database(folder / THREADS_FILE, database_url, LOCK_WAIT_S)
+        with self._database.transaction("reading") as connection:
+            is_made = connection.dialect.has_table(connection, _SPENDING.name)
+        if not is_made:
+            with self._database.transaction("writing") as connection:
+                _METADATA.create_all(connection)
+
+    def issue(self, thread_id: str, note: dict[str, Any]) -> None:
+        self._write(insert(_ISSUED).values(id=thread_id, used_at=time(), note=note))
+
+    def find(self, thread_id: str) -> Issued | None:
+        found = self._read(_FINDING, id=thread_id)
+        return Issued._make(found[0]) if found else None
+
+    def touch(self, thread_id: str, note: dict[str, Any] | None = None) -> None:
+        changes = {"used_at": time()} | ({} if note is None else {"note": note})
+        self._write(update(_ISSUED).where(_ISSUED.c.id == thread_id).values(changes))
+
+    def unused_since(self, moment: float, most: int) -> list[str]:
+        return [own for (own,) in self._read(select(_ISSUED.c.id).where(_ISSUED.c.used_at < moment).limit(most))]
+
+    def forget(self, thread_id: str) -> None:
+        self._write(delete(_REPLIES).where(_REPLIES.c.thread_id == thread_id))
+        self._write(delete(_ISSUED).where(_ISSUED.c.id == thread_id))
+
+    def reply(self, key: str) -> Reply | None:
+        found = self._read(select(_REPLIES.c.request, _REPLIES.c.status, _REPLIES.c.body).where(_REPLIES.c.key == key))
+        return Reply._make(found[0]) if found else None
+
+    def keep_reply(self, key: str, thread_id: str, reply: Reply) -> None:
+        self._write(insert(_REPLIES).values(key=key, thread_id=thread_id, kept_at=time(), **reply._asdict()))
+
+    def drop_old_replies(self) -> None:
+        self._write(delete(_REPLIES).where(_REPLIES.c.kept_at < time() - REPLY_LIFETIME_S))
+
+    def spent_today(self) -> int:
+        return sum(tokens for (tokens,) in self._read(select(_SPENDING.c.tokens).where(_SPENDING.c.day == _today())))
+
+    def spend(self, tokens: int) -> None:
+        with self._database.transaction("noting") as connection:
+            adding = upsert(connection, _SPENDING).values(day=_today(), tokens=tokens)
+            connection.execute(
+                adding.on_conflict_do_update(index_elements=["day"], set_={"tokens": _SPENDING.c.tokens + tokens})
+            )
+
+    def close(self) -> None:
+        self._database.close()
+
+    def _read(self, query: Any, **values: object) -> list[Any]:
+        with self._database.transaction("glancing") as connection:
+            return list(connection.execute(query, values))
+
+    def _write(self, statement: Any) -> None:
+        with self._database.transaction("noting") as connection:
+            connection.execute(statement)
+
+
+def _today() -> str:
+    return datetime.now(UTC).date().isoformat()

@@ -1,0 +1,175 @@
+"""Cuts a message into clauses, within which a negation or a hedge has its scope."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import takewhile
+
+from shelftalk.interpreters.rules.senses import (
+    Attitude,
+    Cue,
+    Sense,
+    Span,
+    Stance,
+    Thing,
+    Value,
+    Word,
+    attribute_of,
+    neighbour,
+    sense_beside,
+    stance_of,
+    touching,
+)
+from shelftalk.products import USE_CASE
+
+REACH = 30  # spans
+_ENDS = (Cue.STOP, Cue.QUESTION_MARK)
+_OPENERS = (Cue.COMMA, Cue.TURN, Cue.BUT, Cue.CONDITION)
+_BREAKS = (*_ENDS, Cue.COMMA, Cue.TURN, Cue.BUT)
+_NEW_CLAUSE = (
+    Cue.SAME,
+    Cue.SUBJECT,
+    Cue.IT,
+    Cue.WH,
+    Cue.WHICH,
+    Cue.STOCKED,
+    Cue.CART,
+    Cue.COMPARE,
+    Cue.VERB,
+)
+_REFUSALS = (Stance.NOT, Stance.AVOID, Stance.DROP)
+_LINKS = frozenset({Cue.AND, Cue.OR, Cue.FILLER})
+
+
+@dataclass(frozen=True)
+class Clause:
+    spans: tuple[Span, ...]
+    sentence: int
+    opener: Sense | None = None
+    asked: bool = False  # its sentence ends in a question mark
+
+    @cached_property
+    def text(self) -> str:
+        return " ".join(span.text for span in self.spans)
+
+    @cached_property
+    def senses(self) -> list[Sense]:
+        return [span.sense for span in self.spans]
+
+    @cached_property
+    def things(self) -> list[Thing]:
+        return [sense for sense in self.senses if isinstance(sense, Thing)]
+
+    def has(self, *cues: Cue) -> bool:
+        return not self._cues.isdisjoint(cues)
+
+    def takes(self, *stances: Stance) -> bool:
+        return not self._stances.isdisjoint(stances)
+
+    @cached_property
+    def _cues(self) -> frozenset[Cue]:
+        return frozenset(sense for sense in self.senses if isinstance(sense, Cue))
+
+    @cached_property
+    def _stances(self) -> frozenset[Stance | None]:
+        return frozenset(map(stance_of, self.senses))
+
+
+def split(spans: list[Span]) -> list[Clause]:
+    clauses: list[Clause] = []
+    parts: list[tuple[Sense | None, list[Span]]] = [(None, [])]
+    sentence = 0
+    for index, span in enumerate([*spans, Span("", Cue.STOP)]):
+        current = parts[-1][1]
+        if span.sense in _ENDS:
+            asked = span.sense is Cue.QUESTION_MARK
+            clauses += [Clause(tuple(run), sentence, opener, asked) for opener, run in parts if run]
+            parts, sentence = [(None, [])], sentence + 1
+        elif span.sense is Cue.COMMA and _is_in_a_list(spans, index, current):
+            current.append(span.meaning(Cue.OR))
+        elif span.sense in _OPENERS or (span.sense is Cue.AND and _opens_a_clause(spans, index)):
+            if current:
+                parts.append((span.sense, []))
+            elif span.sense is not Cue.COMMA:
+                parts[-1] = (span.sense, [])
+        elif (
+            span.sense is Cue.SUBJECT
+            and _unpunctuated(spans, index)
+            and any(isinstance(s.sense, Thing) for s in current)
+        ):
+            parts.append((None, [span]))
+        else:
+            current.append(span)
+    return clauses
+
+
+def _opens_a_clause(spans: list[Span], index: int) -> bool:
+    return sense_beside(spans, index, 1, frozenset({Cue.ALSO})) in _NEW_CLAUSE
+
+
+def _unpunctuated(spans: list[Span], index: int) -> bool:
+    """ "My Dell died I need a new one": a subject that starts afresh, unlike that of "a laptop I can carry"."""
+    after = sense_beside(spans, index, 1)
+    return isinstance(after, Attitude) and after.side == "before"
+
+
+def _is_in_a_list(spans: list[Span], index: int, clause: list[Span]) -> bool:
+    """Whether a comma only parts two values, as in "no HP, Dell or Acer"."""
+    before, at = touching(spans, index, -1), neighbour(spans, index, 1, _LINKS | {Cue.FROM})
+    if at is None or not isinstance(before, Value) or not isinstance(spans[at].sense, Value):
+        return False
+    if attribute_of(spans[at].sense) != before.attribute:
+        return _ends_in_or(spans, index) and any(stance_of(span.sense) in _REFUSALS for span in clause)
+    following = sense_beside(spans, at, 1, frozenset({Cue.FILLER, Cue.VERB}))
+    stances = [stance_of(span.sense) for span in clause if isinstance(span.sense, Attitude)]
+    if following in (Cue.OR, Cue.AND) or touching(spans, index, 1) in (Cue.OR, Cue.AND) or not stances:
+        return not (stances and _ends_in_a_verdict(spans, at))
+    corrects = (
+        stances[-1] is Stance.NOT and Cue.OR not in (span.sense for span in clause) and following is not Cue.COMMA
+    )
+    polite = any(span.text.lower() in ("please", "instead") for span in spans[at + 1 : at + 2])
+    return following in (None, Cue.COMMA, Cue.BUT, *_ENDS) and not corrects and not (polite and len(clause) < 3)
+
+
+def _ends_in_or(spans: list[Span], index: int) -> bool:
+    """ "…refurbished, a Chromebook, or from Acer" is one list. In "no HP, silver or gray" the "or" starts its own."""
+    for at in range(index + 1, len(spans)):
+        if spans[at].sense is Cue.OR:
+            sides = {attribute_of(sense_beside(spans, at, step, _LINKS | {Cue.FROM})) for step in (1, -1)}
+            return len(sides) > 1
+        if not isinstance(spans[at].sense, Value) and spans[at].sense not in (Cue.COMMA, Cue.FILLER, Cue.FROM):
+            return False
+    return False
+
+
+def _ends_in_a_verdict(spans: list[Span], at: int) -> bool:
+    """ "No HP, Dell or Acer is fine": the second list has an attitude of its own."""
+    for span in spans[at:]:
+        if not isinstance(span.sense, Value) and span.sense not in (*_LINKS, Cue.VERB):
+            return isinstance(span.sense, Attitude) and span.sense.side == "after"
+    return False
+
+
+def around(spans: list[Span], index: int, reach: int = REACH) -> list[Span]:
+    return spans[max(0, index - reach) : index + reach]
+
+
+def clause_around(spans: list[Span], index: int) -> list[Sense]:
+    """Before the message is split. Only what is within reach, so that a page of numbers is read in linear time."""
+    before, after = (
+        list(takewhile(lambda sense: sense not in _BREAKS, (span.sense for span in side)))
+        for side in (spans[max(0, index - REACH) : index][::-1], spans[index : index + REACH])
+    )
+    return [*reversed(before), *after]
+
+
+def is_in_a_story(spans: list[Span], index: int) -> bool:
+    """ "It chokes on the 8 I have", "lectures go 8 to 4"."""
+    senses = clause_around(spans, index)
+    is_set = any(
+        own is Cue.CHANGE or stance_of(own) in (Stance.WANT, Stance.NEED, Stance.ACCEPT, Stance.MUST) for own in senses
+    )
+    return (
+        not is_set
+        and any(own == Word(in_catalog=False) or attribute_of(own) == USE_CASE for own in senses)
+        and len(senses) > 2
+    )

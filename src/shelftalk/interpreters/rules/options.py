@@ -1,0 +1,69 @@
+"""Which of a product's variants some words choose: "medium", "the black one in XL"."""
+
+from collections.abc import Sequence
+
+from shelftalk.catalog_db.facets import Facet
+from shelftalk.catalog_db.profile import Profile
+from shelftalk.catalog_db.shelf import Item
+from shelftalk.text.units import unit_named
+from shelftalk.text.words import Terms, contains, is_function_word, terms
+
+LONGEST_VALUE = 5  # words
+
+
+def chosen_options(words: Terms, variants: Sequence[Item], profile: Profile) -> tuple[dict[str, set[str]], Terms]:
+    """For each option that the words speak of, the values that they allow; and the words that fit no value."""
+    values: dict[str, set[str]] = {}
+    for item in variants:
+        for name, text in item.variant.options.items():
+            values.setdefault(name, set()).add(text)
+    facets = [profile.facet(name) for name in values]
+    labels = {word for own in facets for text in (own.name, *own.concept.words) for word in terms(text)}
+    chosen: dict[str, set[str]] = {}
+    unread, at = [], 0
+    while at < len(words):
+        found = _longest(words[at : at + LONGEST_VALUE], values, facets)
+        if found:
+            length, name, meant = found
+            chosen[name] = chosen.get(name, meant) & meant or meant
+        elif words[at] not in labels and not is_function_word(words[at]):
+            unread.append(words[at])
+        at += length if found else 1
+        if not found and (whole := _known_elsewhere(words[at - 1 :], facets)) > 1:  # "extra large" is not "large"
+            unread, at = [*unread[:-1], " ".join(words[at - 1 : at - 1 + whole])], at - 1 + whole
+    return chosen, tuple(unread)
+
+
+def _longest(words: Terms, values: dict[str, set[str]], facets: list[Facet]) -> tuple[int, str, set[str]] | None:
+    """A value that is spelled just so beats one that only has the word: Black, over Black/White."""
+    for length in range(len(words), 0, -1):
+        phrase = " ".join(words[:length])
+        if is_function_word(phrase) or _known_elsewhere(words, facets) > length:
+            continue
+        for exact in (True, False):
+            for facet in facets:
+                if meant := {text for text in values[facet.name] if _means(phrase, text, facet, exact=exact)}:
+                    return length, facet.name, meant
+    return None
+
+
+def _means(phrase: str, text: str, facet: Facet, *, exact: bool) -> bool:
+    if exact:
+        return (
+            terms(facet.canonical(phrase)) == terms(facet.canonical(text))
+            or phrase == "".join(terms(text))
+            or (phrase[0].isdigit() and terms(text)[:1] == (phrase,) and bool(unit_named(terms(text)[-1])))
+        )
+    if facet.concept.whole:
+        return text in {facet.by_key[key].text for key in facet.matching(phrase)}
+    return any(contains(terms(text), spelling) for spelling in facet.spellings(phrase))
+
+
+def _known_elsewhere(words: Terms, facets: list[Facet]) -> int:
+    """The length of the longest name for a value that starts these words, whether or not this product has it."""
+    spellings = (terms(text) for own in facets for others in own.concept.synonyms.values() for text in others)
+    return max((len(spelling) for spelling in spellings if words[: len(spelling)] == spelling), default=0)
+
+
+def having(variants: Sequence[Item], chosen: dict[str, set[str]]) -> list[Item]:
+    return [item for item in variants if all(item.variant.options.get(name) in own for name, own in chosen.items())]

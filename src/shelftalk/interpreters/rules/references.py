@@ -1,0 +1,201 @@
+"""Which products a shopper points at: "the second one", "the Dell", "the cheaper of the two", "it", or a name."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from math import isnan
+from urllib.parse import quote, unquote
+
+from shelftalk.catalog_db.shelf import Item
+from shelftalk.interpreters.rules import phrases
+from shelftalk.interpreters.rules.context import Context
+from shelftalk.interpreters.rules.names import best_named, in_catalog, is_an_option, is_anothers_name
+from shelftalk.interpreters.rules.senses import Position, Quality, Span
+from shelftalk.interpreters.rules.spelling import corrected
+from shelftalk.interpreters.rules.tagging import resolve, tag
+from shelftalk.interpreters.rules.vocabulary import vocabulary_of
+from shelftalk.state.basket import Ids
+from shelftalk.text.files import word_list
+from shelftalk.text.tokens import tokenise
+from shelftalk.text.words import Terms, contains, is_function_word, terms
+
+MOST = 5
+_EXACT = re.compile(r"@(\S+)/(\S+)(.*)")
+
+
+@dataclass(frozen=True)
+class Pointed:
+    items: list[Item]
+    rest: Terms = ()  # the words that name no product: a size, a colour
+
+
+@dataclass(frozen=True)
+class Unclear:
+    """With no candidates, there was nothing to point at."""
+
+    candidates: list[Item]
+    rest: Terms = ()
+    count: int = 0  # for a name that is not on the list, how many of the catalog's products have it
+
+
+@dataclass(frozen=True)
+class Absent:
+    name: str
+
+
+Reference = Pointed | Unclear | Absent
+
+
+@cache
+def phrases_for(kind: str, section: str = "references") -> tuple[Terms, ...]:
+    return tuple(map(terms, word_list(f"english.{section}.{kind}")))
+
+
+@cache
+def slight_words() -> frozenset[str]:
+    """Those that point, and name nothing."""
+    return frozenset(word for kind in ("one", "several", "noise") for phrase in phrases_for(kind) for word in phrase)
+
+
+def says(words: Terms, kind: str) -> bool:
+    return any(contains(words, phrase) for phrase in phrases_for(kind))
+
+
+def point_at(which: str, context: Context, among: Sequence[Ids] | None = None) -> Reference:
+    """`among` limits it to some variants, such as the cart's, of which the last is the newest."""
+    if found := _EXACT.fullmatch(which):
+        ids = unquote(found[1]), unquote(found[2])
+        (item,) = context.shelf.items_by_id([ids]) if among is None or ids in among else [None]
+        return Pointed([item], terms(found[3])) if item else Absent("that product")
+    return _Pointing(which, context, among).reference()
+
+
+def exactly(item: Item) -> str:
+    """Words that point at this variant alone, for a command that is kept for the next turn."""
+    return by_ids(item.product.id, item.variant.id)
+
+
+def by_ids(product_id: str, variant_id: str) -> str:
+    return f"@{quote(product_id, safe='')}/{quote(variant_id, safe='')}"
+
+
+class _Pointing:
+    def __init__(self, which: str, context: Context, among: Sequence[Ids] | None) -> None:
+        self._context, self._which, memory = context, which, context.memory
+        vocabulary = vocabulary_of(context.profile)
+        tokens = corrected(tokenise(which if which.lower().startswith("the ") else f"the {which}"), vocabulary)
+        self._spans = phrases.joined(resolve(tag(tokens, vocabulary), context), context, phrases.graded)
+        self._words = terms(" ".join(token.text for token in tokens))
+        plurals = word_list("english.references.several")  # as written, since "ones" has the term of "one"
+        self._is_plural = any(token.text.lower() in plurals for token in tokens)
+        choices = memory.choosing.candidates if memory.choosing and not memory.choosing.option else ()
+        self._is_choosing = bool(choices)
+        is_listed = set(choices) <= set(memory.listing.variant_ids)
+        self._numbered = memory.listing.variant_ids if is_listed else choices
+        self._among = None if among is None else self._items(among)
+        self._discussed = self._within(self._items(choices or memory.discussed))
+        self._earlier = self._items(memory.talked_of) if among is None else []
+        self._listed = self._items(memory.listing.variant_ids) if self._among is None else self._among
+
+    def reference(self) -> Reference:
+        if self._among and says(self._words, "latest"):
+            return Pointed(self._among[-1:])
+        if places := [n for span in self._spans if isinstance(span.sense, Position) for n in span.sense.places]:
+            return self._at(places)
+        words = self._telling(self._spans)
+        graded = next((s for s in self._spans if isinstance(s.sense, Quality) and s.sense.grade != "plain"), None)
+        if graded and isinstance(graded.sense, Quality):
+            return self._extreme(graded.sense, self._telling([span for span in self._spans if span is not graded]))
+        is_vague = all(is_an_option(word, self._context.profile) or self._is_filler(word) for word in words)
+        if words and not (is_vague and says(self._words, "one") and "one" not in self._words[-1:]):
+            named = self._named(words, by_options=is_vague)
+            if named:
+                return named
+        return self._implied(words)
+
+    def _items(self, ids: Sequence[Ids]) -> list[Item]:
+        return [item for item in self._context.shelf.items_by_id(ids) if item] if ids else []
+
+    def _within(self, items: list[Item]) -> list[Item]:
+        """Where only some variants count, these products' own."""
+        if self._among is None:
+            return items
+        own = [item for item in items if item in self._among]
+        return own or [item for item in self._among if item.product_key in {other.product_key for other in items}]
+
+    def _telling(self, spans: list[Span]) -> Terms:
+        words = terms(" ".join(span.text for span in spans if not isinstance(span.sense, Position)))
+        paired = {"both", "either", "two", "2"} if says(self._words, "pair") else set()
+        paired |= (
+            {"three", "3"} if contains(self._words, ("of", "the")) and self._words[-1] in ("three", "3") else set()
+        )
+        return tuple(word for word in words if word not in slight_words() | paired and not is_function_word(word))
+
+    def _is_filler(self, word: str) -> bool:
+        return word == self._context.profile.sole_kind
+
+    def _at(self, places: list[int]) -> Reference:
+        """A place is in the last list. It is in the cart only if that was shown, and lacks the listed product."""
+        rest = tuple(word for word in self._telling(self._spans) if is_an_option(word, self._context.profile))
+        items = []
+        for place in dict.fromkeys(places):
+            at = slice(place - 1, place) if place > 0 else slice(place, place + 1 or None)
+            listed = self._items(self._numbered[at]) if abs(place) <= len(self._numbered) else []
+            is_of_them = self._context.memory.basket.on_show or not self._numbered
+            own = self._within(listed) or ((self._among or [])[at] if is_of_them else [])
+            if len(own) != 1:
+                return Unclear(own or self._listed, rest)
+            items += own
+        return Pointed(items, rest)
+
+    def _extreme(self, quality: Quality, words: Terms) -> Reference:
+        is_of_pair = contains(self._words, ("of", "the")) or says(self._words, "pair") or quality.grade == "more"
+        pool = self._discussed if len(self._discussed) > 1 and (is_of_pair or self._is_plural) else []
+        pool = pool or self._listed
+        named, rest = best_named(words, pool, self._context.profile) if words else ([], ())
+        pool, rest = (named, rest) if named else (pool, words)
+        numbers = self._context.shelf.arrays.magnitudes(self._context.facet(quality.attribute))
+        known = [item for item in pool if not isnan(numbers[item.key])]
+        best = (min if quality.direction == "low" else max)((numbers[item.key] for item in known), default=None)
+        winners = [item for item in known if numbers[item.key] == best]
+        is_clear = len(winners) == 1 and (len(pool) <= 2 or not says(self._words, "pair"))
+        return Pointed(winners, rest) if is_clear else Unclear(winners if len(winners) > 1 else pool, rest)
+
+    def _named(self, words: Terms, *, by_options: bool) -> Reference | None:
+        profile, many = self._context.profile, self._is_plural or says(self._words, "pair")
+        for pool in (self._discussed if self._is_choosing else [], self._listed, self._discussed, self._earlier):
+            found, rest = best_named(words, pool, profile)
+            if found and is_anothers_name(tuple(word for word in words if word not in rest), found[0], self._context):
+                continue
+            focused = [item for item in found if item in self._discussed]
+            if len(focused) == 1 and not many:
+                return Pointed(focused, rest)
+            if found:
+                return Pointed(found, rest) if len(found) == 1 or many else Unclear(found, rest)
+        if by_options:
+            return None
+        found, rest, count = in_catalog(words, self._context) if self._among is None else ([], (), 0)
+        if count > 1:
+            return Unclear(found[:MOST], rest, count)
+        return Pointed(found, rest) if found else Absent(self._spoken(words))
+
+    def _spoken(self, words: Terms) -> str:
+        said = self._which.split()
+        telling = [n for n, text in enumerate(said) if not set(terms(text)).isdisjoint(words)] or [0, len(said)]
+        return " ".join(said[telling[0] : telling[-1] + 1])[:80]
+
+    def _implied(self, rest: Terms) -> Reference:
+        discussed, listed = self._discussed, self._listed
+        if says(self._words, "pair"):
+            pair = next((pool for pool in (discussed, listed) if len(pool) == 2), None)
+            return Pointed(pair, rest) if pair else Unclear(listed, rest)
+        if says(self._words, "some"):
+            return Unclear(discussed if len(discussed) > 1 else listed, rest)
+        if self._is_plural and listed:
+            whole = "all" in self._words or "everything" in self._words
+            # One pair of gloves is "them" too.
+            return Pointed(discussed if discussed and not (whole and len(discussed) == 1) else listed, rest)
+        favourite = [item for item in discussed if (item.product.id, item.variant.id) == self._context.memory.favourite]
+        pool = favourite or discussed or listed
+        return Pointed(pool, rest) if len(pool) == 1 else Unclear(pool, rest)

@@ -1,1 +1,0 @@
-"""What shelftalk knows before it sees a catalog: words, units and domain packs, all from data files."""

@@ -1,0 +1,19 @@
+"""Language models and their providers."""
+
+from shelftalk.providers.chat import ModelChoice, Models, NoAnswer, Provider, TurnBudget, log, open_models
+from shelftalk.providers.embeddings import open_embeddings
+from shelftalk.providers.vendors import KEYS, VENDORS, Vendor
+
+__all__ = [
+    "KEYS",
+    "VENDORS",
+    "ModelChoice",
+    "Models",
+    "NoAnswer",
+    "Provider",
+    "TurnBudget",
+    "Vendor",
+    "log",
+    "open_embeddings",
+    "open_models",
+]

@@ -1,0 +1,1 @@
+"""Words, units, amounts and packs: what text means, in any catalog."""

@@ -1,0 +1,24 @@
+"""Which currency a sign, a word or a code names."""
+
+from functools import cache, lru_cache
+
+from babel.numbers import list_currencies
+
+from shelftalk.text.files import bundled, listed
+from shelftalk.text.words import fold
+
+_codes = cache(list_currencies)
+
+
+@cache
+def signs() -> dict[str, tuple[str, ...]]:
+    """The currencies that each sign or word can mean, likeliest first."""
+    named = {fold(sign): listed(codes) for sign, codes in bundled("columns")["currencies"].items()}
+    return named | {code.lower(): (code,) for codes in named.values() for code in codes}
+
+
+@lru_cache(maxsize=10_000)
+def currencies_named(text: str) -> tuple[str, ...]:
+    word = fold(text).strip(" .")
+    known = signs().get(word) or signs().get(word.removesuffix("s"))
+    return known or ((word.upper(),) if len(word) == 3 and word.upper() in _codes() else ())
