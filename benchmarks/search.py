@@ -19,8 +19,9 @@ from shelftalk.evals.baseline import Bm25
 from shelftalk.products import Relation
 from shelftalk.state.commands import Wish
 from shelftalk.state.memory import Memory
-from shelftalk.tools.search import search
-from shelftalk.tools.toolbox import Visit, perform
+from shelftalk.tools.context import ToolContext
+from shelftalk.tools.preferences import wish
+from shelftalk.tools.search import SearchCall, search
 
 SIZE, TRIES = 50_000, 200
 
@@ -37,8 +38,8 @@ def report(label, call, arguments):
 def wishing(words, shelf):
     memory = Memory(turn=1)
     for word in words:
-        memory, _ = perform(Wish(attribute="feature", values=[word]), Visit(memory, shelf))
-    return memory
+        memory, _ = wish(Wish(attribute="feature", values=[word]), ToolContext(memory, shelf))
+    return ToolContext(memory, shelf)
 
 
 def measure(store):
@@ -60,9 +61,9 @@ def measure(store):
             neighbours(Relation.COMPATIBLE_WITH),
             with_fits[:: 1 + len(with_fits) // TRIES],
         )
-        report("A search for three new words", lambda words: search(wishing(words, shelf), shelf, limit=5), queries)
-        memories = [wishing(words, shelf) for words in queries]
-        report("The same search, cached", lambda memory: search(memory, shelf, limit=5), memories)
+        report("A search for three new words", lambda words: search(SearchCall(), wishing(words, shelf)), queries)
+        contexts = [wishing(words, shelf) for words in queries]
+        report("The same search, cached", lambda context: search(SearchCall(), context), contexts)
 
 
 def main(shared, kept=None):

@@ -15,7 +15,8 @@ from shelftalk.replies.templates import write
 from shelftalk.state.commands import Avoid, NoPreference, Require, Search, StartOver, TakeBack, Undo, Wish
 from shelftalk.state.constraints import Op
 from shelftalk.state.memory import Memory
-from shelftalk.tools.toolbox import Visit, call
+from shelftalk.tools.context import ToolContext
+from shelftalk.interpreters.references import run_commands
 
 VALUES = {"brand": ["Acme", "Borel", "Cyan Works"], "Color": ["Red", "Blue", "Green"], "Size": ["S", "M", "L"]}
 prices = st.integers(1, 3000).map(lambda cents: Decimal(cents) / 100)
@@ -72,17 +73,18 @@ def meets(row, constraint):
     return not (named or in_title) if constraint.is_exclusion else named or (in_title and not row["branded"])
 
 
-def judge(rows, constraints, results, reply):
+def judge(rows, constraints, results, draft):
+    reply = draft.text
     for_sale = {row["sku"]: row for row in rows if row["stock"]}
     hard = [c for c in constraints if c.hard and c not in results.unverified or c.never_relaxed]  # noqa: RUF021
     exclusions = [c for c in hard if c.is_exclusion]
     exact = {row["id"] for row in for_sale.values() if all(meets(row, c) for c in hard)}
     assert results.total == len(exact)
-    for place, card in enumerate(results.products + results.nearest):
+    for place, card in enumerate(draft.products + draft.nearest):
         row = for_sale[card.variant_id]  # 1: real and in stock
         assert (card.id, card.title, card.price) == (row["id"], row["title"], row["price"])
         missed = [c for c in hard if not meets(row, c)]
-        assert not [c for c in missed if c.is_exclusion or (c.never_relaxed and card in results.products)]  # 2
+        assert not [c for c in missed if c.is_exclusion or (c.never_relaxed and card in draft.products)]  # 2
         assert not missed or (card.unmet and len(exact) < 3 and place >= len(exact))  # 4
         assert all(c in results.relaxed or c.never_relaxed for c in missed)
     if results.products and set(results.relaxed) - set(results.not_carried):
@@ -103,12 +105,12 @@ def test_every_list_keeps_the_promises(rows, commands):
             memory = Memory()
             for turn, command in enumerate(commands, 1):
                 before = memory.ledger.in_force
-                visit = Visit(memory.model_copy(update={"turn": turn}), shelf)
-                call(command, visit)
-                constraints = visit.memory.ledger.in_force
+                tools = ToolContext(memory.model_copy(update={"turn": turn}), shelf)
+                run_commands([command], tools)
+                constraints = tools.memory.ledger.in_force
                 if hasattr(command, "attribute"):  # 3
                     others = [[c for c in own if c.attribute != command.attribute] for own in (before, constraints)]
                     assert others[0] == others[1]
-                call(Search(), visit)
-                memory = visit.memory
-                judge(rows, constraints, visit.outcomes[-1], write(visit.outcomes, constraints, shelf.profile).text)
+                run_commands([Search()], tools)
+                memory = tools.memory
+                judge(rows, constraints, tools.outcomes[-1], write(tools.outcomes, constraints, shelf.profile))

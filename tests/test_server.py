@@ -249,7 +249,7 @@ def test_logs_and_metrics_hold_no_text_and_no_thread_id(opened, caplog, monkeypa
     client = opened()
     thread = say(client, "gloves for Zebedee")["thread_id"]
     client.get(f"/api/threads/{thread}")
-    monkeypatch.setattr("shelftalk.graph_nodes.respond.write", lambda *_: int("Zebedee"))
+    monkeypatch.setattr("shelftalk.graph_nodes.wording.write", lambda *_: int("Zebedee"))
     assert "our side" in say(client, "gloves", thread)["error"]
     monkeypatch.undo()
     lines = [json.loads(JsonLines().format(record)) for record in caplog.records if record.name.startswith("shelftalk")]

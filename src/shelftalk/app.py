@@ -21,6 +21,7 @@ from shelftalk.interpreters.rules.reading import read_clauses
 from shelftalk.providers import ModelChoice, Models, open_models
 from shelftalk.providers.token_budget import TokenBudget
 from shelftalk.replies.results import stock_in_trade
+from shelftalk.replies.views import thread_view
 from shelftalk.search.explaining import explain
 from shelftalk.settings import Settings, load_settings
 from shelftalk.state.commands import Command
@@ -31,10 +32,11 @@ from shelftalk.state.views import Message, ThreadView
 from shelftalk.store import Location, open_catalog, open_searcher
 from shelftalk.text.card_numbers import without_card_numbers
 from shelftalk.threads import Threads
-from shelftalk.tools.looking import thread_view
 
 WINDOW = 10
 SERVER_WINDOW = 100  # a stock chat client draws the conversation from the thread's messages
+STEPS = ("rewrite", "route", "extract", "tools", "respond")
+_STEPS_DONE = {step: n for n, step in enumerate(STEPS, 1)} | {"guard": STEPS.index("tools")}
 
 
 class Assistant:
@@ -81,7 +83,7 @@ class Assistant:
         """Answer one message, with another `model` if one is given for this turn.
 
         Without a `thread_id`, it continues this assistant's own conversation. A `profile` stays on the thread.
-        `on_step` is called with each node's name as it finishes.
+        `on_step` is called with each of `STEPS` once, in order, however often a model's loop passes through it.
         """
         request = read_request(
             {"message": message, "thread_id": thread_id, "limit": limit, "profile": profile, "summary_id": summary_id}
@@ -112,12 +114,16 @@ class Assistant:
         }
         config: RunnableConfig = {"configurable": {"thread_id": thread, **own}}
         updates: dict[str, Any] = {}
+        named = 0
         with self._threads.taking_turn(thread):
             # One checkpoint a turn, which is written before the stream ends, and so before anyone has the answer.
             for update in self.graph.stream(given, config, stream_mode="updates", durability="exit"):
                 updates |= update
-                if on_step and (node := next(iter(update))) in self.graph.nodes:
-                    on_step(node)
+                done = _STEPS_DONE.get(next(iter(update)), 0)
+                if on_step:
+                    for step in STEPS[named:done]:
+                        on_step(step)
+                named = max(named, done)
         return Turn.model_validate(updates["respond"]["turn"])
 
     def preferences(self, thread_id: str | None = None) -> list[Preference]:

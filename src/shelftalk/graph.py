@@ -1,6 +1,12 @@
-"""One turn: message → rewrite → route → extract → tools → respond → Turn.
+"""One turn, from a message to its Turn.
 
-After an order's summary, it waits in confirm.
+START → rewrite → route ─┬─ a button, a tapped answer, a plain yes ─┐
+                         ├─ extract, by the rules ──────────────────┤
+                         └─ model → guard ──────────────────────────┤
+                              ↑                                     ↓
+                              └──── results, while it wants more ─ tools → respond → confirm | END
+
+A model that fails hands the turn to extract, or if it has already acted, to respond.
 """
 
 from functools import partial
@@ -13,12 +19,14 @@ from langgraph.graph.state import CompiledStateGraph
 from shelftalk.drawing import bundle_of
 from shelftalk.graph_nodes.confirm import awaits_a_yes, confirm
 from shelftalk.graph_nodes.extract import extract
+from shelftalk.graph_nodes.guard import guard
+from shelftalk.graph_nodes.model import after_the_model, model
 from shelftalk.graph_nodes.respond import respond
 from shelftalk.graph_nodes.rewrite import rewrite
-from shelftalk.graph_nodes.route import route
+from shelftalk.graph_nodes.route import choose_interpreter, route
 from shelftalk.graph_nodes.sealed import SealedChannel
 from shelftalk.graph_nodes.state import Input, Output, RunContext, Services, State, TurnJson
-from shelftalk.graph_nodes.tools import act
+from shelftalk.graph_nodes.tools import after_the_tools, tools
 
 Graph = CompiledStateGraph[State, RunContext, Input, Output]
 
@@ -28,15 +36,19 @@ def build_graph(services: Services, checkpointer: BaseCheckpointSaver[Any] | Non
     graph.add_node("rewrite", partial(rewrite, services=services))
     graph.add_node("route", route)
     graph.add_node("extract", partial(extract, services=services))
-    graph.add_node("tools", partial(act, services=services))
+    graph.add_node("model", partial(model, services=services))
+    graph.add_node("guard", partial(guard, services=services))
+    graph.add_node("tools", partial(tools, services=services))
     graph.add_node("respond", partial(respond, services=services))
     graph.add_node("confirm", confirm)
 
     graph.add_edge(START, "rewrite")
     graph.add_edge("rewrite", "route")
-    graph.add_edge("route", "extract")
+    graph.add_conditional_edges("route", choose_interpreter, ["tools", "extract", "model"])
     graph.add_edge("extract", "tools")
-    graph.add_edge("tools", "respond")
+    graph.add_conditional_edges("model", after_the_model, ["guard", "extract", "respond"])
+    graph.add_edge("guard", "tools")
+    graph.add_conditional_edges("tools", after_the_tools, ["model", "extract", "respond"])
     graph.add_conditional_edges("respond", awaits_a_yes, {True: "confirm", False: END})
     graph.add_edge("confirm", "rewrite")
     if checkpointer is None:  # a server's clients read the last Turn from the state; ours get it as the result

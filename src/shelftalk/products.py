@@ -1,5 +1,6 @@
 """What a store sells: the types that every importer produces and the catalog gives back."""
 
+import html
 import re
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -17,11 +18,23 @@ USE_CASE = "use_case"
 RESERVED = (PRICE, BRAND, CATEGORY, MODEL, FEATURE, USE_CASE)
 # What is wanted of a product in relation to another.
 SIMILAR, FITS = "similar_to", "compatible_with"
+LONGEST_NAME = 1000  # characters in a reply; a card has the whole title
+_ENTITY = re.compile(r"&#?\w+;")
 
 
 def web_address(url: str) -> str:
     """A catalog's link if it is http or https, with what an address may not hold escaped; otherwise nothing."""
     return quote(url.strip(), safe="%/:?#@!$&'()*+,;=") if re.match(r"\s*https?://\w", url, re.IGNORECASE) else ""
+
+
+def full_name(title: str, brand: str = "") -> str:
+    name = title if brand.lower() in title.lower() else f"{brand} {title}"
+    name = name if len(name) <= LONGEST_NAME else f"{name[:LONGEST_NAME]}…"
+    return " ".join(_ENTITY.sub(lambda entity: html.unescape(entity[0]), name).split())
+
+
+def with_options(title: str, options: dict[str, str]) -> str:
+    return f"{title} ({', '.join(options.values())})" if options else title
 
 
 @dataclass(frozen=True, slots=True)

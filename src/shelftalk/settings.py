@@ -46,7 +46,7 @@ class Settings(BaseSettings):
     model: str = "none"
     fallback_model: str = "none"
     embeddings: str | None = None
-    interpreter: Literal["rules-first", "model"] = "rules-first"
+    interpreter: Literal["rules-first", "model"] = "model"
     deadline_s: float = Field(default=30, gt=0, le=86_400)
     timeout_s: float | None = Field(default=None, gt=0, le=86_400)
     max_output_tokens: int = Field(default=2000, gt=0)  # a reasoning model's thoughts count too

@@ -12,7 +12,7 @@ K = TypeVar("K")
 T = TypeVar("T")
 LIFETIME_S = 900  # only frees memory: what a cache holds cannot go out of date under its key
 INDEX_BYTES, INDEX_BYTES_A_PRODUCT = 32 * 2**20, 400  # whichever is more
-SEARCHES, SUMMARIES, REPLIES = 256, 4096, 512
+SEARCHES, SUMMARIES = 256, 4096
 LOOKUPS = 60_000
 _BYTES_AN_ENTRY = 70  # of a set or a dictionary of integers
 
@@ -66,5 +66,5 @@ class Edition:
     def __init__(self, profile: Profile) -> None:
         self.profile = profile
         self.index = Cache(max(INDEX_BYTES, INDEX_BYTES_A_PRODUCT * profile.products), _bytes_in)
-        self.searches, self.summaries, self.replies = Cache(SEARCHES), Cache(SUMMARIES, _items_in), Cache(REPLIES)
+        self.searches, self.summaries = Cache(SEARCHES), Cache(SUMMARIES, _items_in)
         self.lookups = {name: Lookups() for name in ("key", "id", "title")}

@@ -15,7 +15,7 @@ from shelftalk.catalog_db.facets import Facet
 from shelftalk.catalog_db.tables import EDGES, PASSAGES, PRODUCTS, VARIANTS
 from shelftalk.catalog_db.text_index import TextIndex
 from shelftalk.money import from_stored
-from shelftalk.products import Passage, Product, Relation, Variant
+from shelftalk.products import Passage, Product, Relation, Variant, full_name, with_options
 from shelftalk.text.words import Terms
 
 _VARIANT_COLUMNS = [column.label(f"variant_{column.name}") for column in VARIANTS.c]
@@ -50,6 +50,18 @@ class Item:
     @property
     def variant(self) -> Variant:
         return self.product.variants[0]
+
+    @property
+    def ids(self) -> tuple[str, str]:
+        return self.product.id, self.variant.id
+
+    @property
+    def name(self) -> str:
+        return full_name(self.product.title, self.product.brand)
+
+    @property
+    def variant_name(self) -> str:
+        return with_options(self.name, self.variant.options)
 
     @property
     def facts(self) -> dict[str, str]:

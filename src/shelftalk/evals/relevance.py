@@ -13,6 +13,7 @@ from shelftalk.catalog_db.shelf import Shelf
 from shelftalk.errors import FileError
 from shelftalk.evals.baseline import Bm25
 from shelftalk.importers.opening import read_text
+from shelftalk.interpreters.references import run_commands
 from shelftalk.interpreters.rules.context import Context
 from shelftalk.interpreters.rules.reading import interpret, read_clauses
 from shelftalk.interpreters.rules.routing import route
@@ -23,7 +24,7 @@ from shelftalk.search.query import make_query, moved_on
 from shelftalk.search.routes import RELATED, Searcher
 from shelftalk.state.commands import Edit, Search
 from shelftalk.state.memory import Memory
-from shelftalk.tools.toolbox import Visit, perform
+from shelftalk.tools.context import ToolContext
 
 DEPTH = 10
 BASELINE = "BM25"
@@ -70,8 +71,8 @@ def _ranked(message: str, shelf: Shelf, searcher: Searcher) -> list[str]:
     memory = Memory(turn=1)
     context = Context(shelf, memory)
     reading = interpret(route(read_clauses(message, context), memory), context)
-    for edit in (command for command in reading.commands if isinstance(command, Edit)):
-        memory, _ = perform(edit, Visit(memory, shelf))
+    run_commands((own for own in reading.commands if isinstance(own, Edit)), tools := ToolContext(memory, shelf))
+    memory = tools.memory
     query = make_query(moved_on(memory, reading.said))
     found = find(plan := make_plan(memory.ledger.in_force, shelf), shelf, query, searcher)
     searches = any(isinstance(command, Search) for command in reading.commands)

@@ -6,7 +6,7 @@ from shelftalk.state.turn import LONGEST_MESSAGE
 
 
 def awaits_a_yes(state: State) -> bool:
-    return bool(memory_of(state).basket.summary)
+    return memory_of(state).awaits_confirmation
 
 
 def confirm(state: State) -> Update:

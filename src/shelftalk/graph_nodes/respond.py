@@ -5,33 +5,27 @@ from langchain_core.runnables import RunnableConfig
 
 from shelftalk.graph_nodes.sealed import Sealed
 from shelftalk.graph_nodes.state import Services, State, Update, thread_of
-from shelftalk.grounding.evidence import gather
-from shelftalk.interpreters.model.writing import reworded
-from shelftalk.replies.templates import write
+from shelftalk.graph_nodes.wording import by_the_model, by_the_templates
 from shelftalk.replies.turns import assemble
 from shelftalk.state.turn import Usage
 
 
 def respond(state: State, config: RunnableConfig, *, services: Services) -> Update:
-    """Write the reply from the tools' results."""
-    work, in_force = state["work"], state["work"].memory.ledger.in_force
-    draft = write(work.outcomes, in_force, work.profile, work.cart)
-    consultation, summary = work.consultation, " ".join(draft.lead)
-    if consultation and (evidence := gather(work.request.message, summary, work.outcomes, in_force, work.profile)):
-        kept = work.edition.replies if consultation.models.is_named else None
-        draft = reworded(draft, evidence, work.profile, consultation, kept)
-    if consultation and services.token_budget:
-        services.token_budget.pay(consultation.budget)
-    usage, basket = consultation.usage() if consultation else Usage(), work.memory.basket
+    """Word the tools' results, by the model or the templates."""
+    work, loop = state["work"], state["work"].loop
+    worded = by_the_model(work, state["messages"][:-1], services) if loop else by_the_templates(work)
+    if loop and services.token_budget:
+        services.token_budget.pay(loop.budget)
+    usage = loop.usage() if loop else Usage()
     turn = assemble(
         thread_id=thread_of(config),
-        intents=work.reading.intents,
-        draft=draft,
-        outcomes=work.outcomes,
-        in_force=in_force,
+        intents=worded.intents,
+        draft=worded.draft,
+        outcomes=worded.outcomes,
+        memory=worded.memory,
         profile=work.profile,
         cart=work.cart,
-        summary_id=basket.summary_id(work.profile.currency) if basket.summary else "",
+        language=worded.language,
         usage=usage.model_copy(update={"milliseconds": round(1000 * (perf_counter() - work.started), 1)}),
     )
     expired = [RemoveMessage(id=message.id) for message in state["messages"][: 1 - services.window] if message.id]
@@ -39,5 +33,5 @@ def respond(state: State, config: RunnableConfig, *, services: Services) -> Upda
         "messages": [*expired, AIMessage(turn.reply)],
         "turn": Sealed(turn.model_dump(mode="json")),
         # Only with its reply, since LangGraph also saves a run that fails: a summary that nobody saw must take no yes.
-        "memory": Sealed(work.memory.model_dump(mode="json", exclude_defaults=True)),
+        "memory": Sealed(worded.memory.model_dump(mode="json", exclude_defaults=True)),
     }

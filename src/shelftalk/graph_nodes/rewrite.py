@@ -5,10 +5,13 @@ from langgraph.runtime import get_runtime
 from shelftalk.errors import RequestError
 from shelftalk.graph_nodes.sealed import Sealed
 from shelftalk.graph_nodes.state import Performing, RunContext, Services, State, Update, Work, memory_of
-from shelftalk.interpreters.model.consulting import Consultation
+from shelftalk.interpreters.model.guard import Guard
+from shelftalk.interpreters.model.hints import hints_from
+from shelftalk.interpreters.model.loop import ModelLoop
 from shelftalk.interpreters.rules.context import Context
-from shelftalk.interpreters.rules.errands import Errands, read_errands
-from shelftalk.interpreters.rules.reading import read_clauses
+from shelftalk.interpreters.rules.interpreter import read_message
+from shelftalk.interpreters.rules.plain_forms import sure_of
+from shelftalk.interpreters.rules.reading import Reading
 from shelftalk.providers import TurnBudget
 from shelftalk.state.commands import Remind
 from shelftalk.state.turn import read_request
@@ -16,7 +19,7 @@ from shelftalk.text.card_numbers import without_card_numbers
 
 
 def rewrite(state: State, config: RunnableConfig, *, services: Services) -> Update:
-    """Normalise the newest message and tag it with the catalog's vocabulary."""
+    """Check the newest message and take out card numbers. For a model, attach what the rules read as hints."""
     newest = state["messages"][-1] if state["messages"] else None
     if not isinstance(newest, HumanMessage):
         raise RequestError("The last of `messages` must be the shopper's.")
@@ -24,22 +27,21 @@ def rewrite(state: State, config: RunnableConfig, *, services: Services) -> Upda
     request = read_request({"message": str(newest.text), **options})
     if not isinstance(state.get("memory", Sealed()), Sealed):
         raise RequestError("Send only `messages`. The preferences and the cart are the assistant's to keep.")
+    work = Work(request.model_copy(update={"message": without_card_numbers(request.message)}), memory_of(state))
     if isinstance(given := config.get("configurable", {}).get("performing"), Performing):
-        return {"work": Work(request, memory_of(state), None).adding(errands=Errands([*given.commands]), clauses=[])}
-    message = without_card_numbers(request.message)
-    work = Work(request.model_copy(update={"message": message}), memory_of(state), _consultation(config, services))
+        return {"work": work.given(Reading.of(given.commands))}
+    if (message := work.request.message) != request.message:
+        reminded = work.given(Reading.of([Remind(topic="no_cards")]))
+        return {"work": reminded, "messages": [HumanMessage(message, id=newest.id)]}
+    if not (loop := _model_loop(config, services)):
+        return {"work": work}
     with services.catalog.reading() as shelf:
-        context = Context(shelf, work.memory)
-        if message != request.message:
-            work = work.adding(errands=Errands([Remind(topic="no_cards")]), clauses=[])
-            return {"work": work, "messages": [HumanMessage(message, id=newest.id)]}
-        errands = read_errands(message, context)
-        return {
-            "work": work.adding(errands=errands, clauses=read_clauses(errands.rest, context) if errands.rest else [])
-        }
+        reading = read_message(message, Context(shelf, work.before), services.searcher.meaning)
+        hints = hints_from(reading.commands, sure_of(message, shelf.profile), shelf.profile)
+    return {"work": work.adding(loop=loop, reading=reading, hints=hints, guard=Guard(message, hints, work.before))}
 
 
-def _consultation(config: RunnableConfig, services: Services) -> Consultation | None:
+def _model_loop(config: RunnableConfig, services: Services) -> ModelLoop | None:
     configurable, context = config.get("configurable", {}), get_runtime(RunContext).context
     own = configurable.get("services")  # an object, so no client of a server can send one
     models = (own if isinstance(own, Services) else services).models
@@ -50,4 +52,4 @@ def _consultation(config: RunnableConfig, services: Services) -> Consultation | 
     if not models:
         return None
     refusal = services.token_budget.refusal if services.token_budget else ""
-    return Consultation(models, TurnBudget(models.settings.deadline_s, refusal=refusal))
+    return ModelLoop(models, TurnBudget(models.settings.deadline_s, refusal=refusal))

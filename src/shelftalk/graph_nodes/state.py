@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from copy import copy
 from dataclasses import dataclass, field
 from time import perf_counter
-from typing import Annotated, Any, NotRequired
+from typing import Annotated, Any, NotRequired, cast
 
 from langchain_core.messages import AnyMessage
 from langchain_core.runnables import RunnableConfig
@@ -16,20 +16,25 @@ from typing_extensions import TypedDict  # pydantic describes only this one, bef
 from shelftalk.catalog_db.catalog import Catalog
 from shelftalk.catalog_db.edition import Edition
 from shelftalk.catalog_db.profile import Profile
+from shelftalk.catalog_db.shelf import Shelf
 from shelftalk.graph_nodes.sealed import SealedChannel
 from shelftalk.handoff.desk import Desk
-from shelftalk.interpreters.model.consulting import Consultation
-from shelftalk.interpreters.rules.clauses import Clause
-from shelftalk.interpreters.rules.errands import Errands
+from shelftalk.interpreters.model.guard import Guard, Verdict
+from shelftalk.interpreters.model.hints import Hints
+from shelftalk.interpreters.model.loop import ModelLoop
+from shelftalk.interpreters.model.showing import candidates_for
 from shelftalk.interpreters.rules.reading import Reading
-from shelftalk.interpreters.rules.routing import Ask
 from shelftalk.providers import Models
 from shelftalk.providers.token_budget import TokenBudget
 from shelftalk.search.routes import Searcher
 from shelftalk.state.commands import Command
 from shelftalk.state.memory import Memory
-from shelftalk.state.outcomes import Outcome
-from shelftalk.state.turn import Cart, Request, ShopperProfile, Turn
+from shelftalk.state.questions import OrderSummary
+from shelftalk.state.turn import DEFAULT_LIMIT, Cart, Intent, Request, ShopperProfile, Turn
+from shelftalk.tools.cart_prices import cart_of
+from shelftalk.tools.context import ToolContext
+from shelftalk.tools.outcomes import Outcome
+from shelftalk.tools.running import open_turn
 
 Update = dict[str, Any]
 
@@ -71,27 +76,50 @@ class Work:
     provider's client.
     """
 
-    def __init__(self, request: Request, memory: Memory, consultation: Consultation | None) -> None:
+    def __init__(self, request: Request, before: Memory) -> None:
         self.started = perf_counter()
-        self.request, self.memory = request, memory
-        self.consultation = consultation  # None with no model
+        self.request, self.before = request, before
+        self.memory = before.replacing(turn=before.turn + 1, shopper=request.profile or before.shopper)
+        self.limit = request.limit or DEFAULT_LIMIT
+        self.outcomes: list[Outcome] = []
+        self.intents: list[Intent] = []
 
-    errands: Errands
-    clauses: list[Clause]
-    asks: list[Ask]
-    reading: Reading
+    loop: ModelLoop | None = None  # None when no model has a part in the turn
+    reading: Reading | None = None  # the rules', or the commands that were given
+    is_read: bool = False  # `reading` is what runs, and no model leads
+    is_open: bool = False  # the tools have run at least once
+    hints: Hints
+    guard: Guard
+    verdict: Verdict
     edition: Edition
-    outcomes: list[Outcome]
     cart: Cart
 
     @property
     def profile(self) -> Profile:
         return self.edition.profile
 
+    @property
+    def model_loop(self) -> ModelLoop:
+        return cast(ModelLoop, self.loop)
+
     def adding(self, **parts: Any) -> "Work":
         further = copy(self)
         vars(further).update(parts)
         return further
+
+    def given(self, reading: Reading) -> "Work":
+        """Commands that need no interpreter, and get no model."""
+        return self.adding(reading=reading, is_read=True, loop=None)
+
+    def after(self, tools: ToolContext, intents: list[Intent]) -> "Work":
+        return self.adding(
+            is_open=True,
+            memory=tools.memory,
+            outcomes=tools.outcomes,
+            intents=list(dict.fromkeys((*self.intents, *intents))),
+            edition=tools.shelf.edition,
+            cart=cart_of(tools.memory.basket, tools.shelf),
+        )
 
 
 class State(Input, Output):
@@ -131,3 +159,14 @@ def memory_of(state: Mapping[str, Any]) -> Memory:
 
 def thread_of(config: RunnableConfig) -> str:
     return str(config.get("configurable", {}).get("thread_id", ""))
+
+
+def tool_context(work: Work, shelf: Shelf, services: Services, config: RunnableConfig) -> ToolContext:
+    limit, asked = work.limit if work.is_read else candidates_for(work.limit), work.before.question
+    tools = ToolContext(
+        work.memory, shelf, limit, services.searcher, services.desk, thread_of(config), [*work.outcomes]
+    )
+    tools.agreed = asked if isinstance(asked, OrderSummary) else None
+    if not work.is_open:
+        open_turn(tools)
+    return tools

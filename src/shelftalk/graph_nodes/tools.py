@@ -1,28 +1,48 @@
+from contextlib import suppress
+from typing import Literal
+
 from langchain_core.runnables import RunnableConfig
 
-from shelftalk.catalog_db.shelf import Shelf
-from shelftalk.graph_nodes.state import Services, State, Update, thread_of
+from shelftalk.graph_nodes.state import Services, State, Update, Work, tool_context
+from shelftalk.interpreters.model.steps import take_step
+from shelftalk.interpreters.references import run_commands
 from shelftalk.state.commands import PlaceOrder
-from shelftalk.state.outcomes import Outcome
-from shelftalk.state.turn import DEFAULT_LIMIT
-from shelftalk.tools.toolbox import Visit
-from shelftalk.tools.visiting import visit_store
+from shelftalk.tools.checkout import OutOfDate
+from shelftalk.tools.outcomes import Notice
+
+TRIES = 5
 
 
-def act(state: State, config: RunnableConfig, *, services: Services) -> Update:
-    """Run the tool calls in order."""
-    work, reading = state["work"], state["work"].reading
-    # An offer stands for one turn, so that a later "yes" cannot accept it by accident.
-    fresh = {"turn": work.memory.turn + 1, "proposal": reading.proposal, "offered_budget": None}
-    memory = work.memory.model_copy(update=fresh | {"shopper": work.request.profile or work.memory.shopper})
-
-    def begin(shelf: Shelf) -> Visit:
-        limit, outcomes = work.request.limit or DEFAULT_LIMIT, list[Outcome](filter(None, [reading.proposal]))
-        return Visit(memory, shelf, limit, outcomes, reading.said, services.searcher, services.desk, thread_of(config))
-
+def tools(state: State, config: RunnableConfig, *, services: Services) -> Update:
+    """Run the calls in order, on one view of the catalog. If an order finds it out of date, they start again."""
+    work = state["work"]
+    if not (work.is_read and work.reading):
+        return {"work": _the_models_step(work, config, services)}
     # A typed yes is to the summary that the shopper can see, if their client says which that is.
     yes = PlaceOrder(summary_id=work.request.summary_id or "")
-    visit, cart = visit_store(
-        services.catalog, [yes if own == PlaceOrder() else own for own in reading.commands], begin
-    )
-    return {"work": work.adding(memory=visit.memory, edition=visit.shelf.edition, outcomes=visit.outcomes, cart=cart)}
+    commands = [yes if own == PlaceOrder() else own for own in work.reading.commands]
+    for _ in range(TRIES):
+        with services.catalog.reading() as shelf, suppress(OutOfDate):
+            run_commands(commands, context := tool_context(work, shelf, services, config), work.reading.said)
+            return {"work": work.after(context, work.reading.intents)}
+    with services.catalog.reading() as shelf:
+        context = tool_context(work, shelf, services, config)
+        context.outcomes.append(Notice("stock_keeps_changing"))
+        return {"work": work.after(context, work.reading.intents)}
+
+
+def _the_models_step(work: Work, config: RunnableConfig, services: Services) -> Work:
+    loop = work.model_loop
+    with services.catalog.reading() as shelf:
+        context = tool_context(work, shelf, services, config)
+        commands = take_step(loop, work.verdict, context, work.request.message)
+        if not (loop.answer or loop.has_acted or loop.may_go_on):
+            loop.fall_back("understand", "the model made no valid tool call")
+        return work.after(context, [command.intent for command in commands])
+
+
+def after_the_tools(state: State) -> Literal["model", "extract", "respond"]:
+    work, loop = state["work"], state["work"].loop
+    if work.is_read or not loop or loop.answer:
+        return "respond"
+    return "model" if loop.may_go_on else "respond" if loop.has_acted else "extract"

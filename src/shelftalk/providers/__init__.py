@@ -1,11 +1,12 @@
 """Language models and their providers."""
 
-from shelftalk.providers.chat import ModelChoice, Models, NoAnswer, Provider, TurnBudget, log, open_models
+from shelftalk.providers.chat import MOST_CALLS, ModelChoice, Models, NoAnswer, Provider, TurnBudget, log, open_models
 from shelftalk.providers.embeddings import open_embeddings
 from shelftalk.providers.vendors import KEYS, VENDORS, Vendor
 
 __all__ = [
     "KEYS",
+    "MOST_CALLS",
     "VENDORS",
     "ModelChoice",
     "Models",

@@ -32,9 +32,11 @@ from shelftalk.settings import Settings
 
 log = logging.getLogger("shelftalk")
 
-MOST_CALLS = 4  # requests in one turn, counting retries, the repair and the second model
+MOST_CALLS = 6  # requests in one turn, counting retries, the repair and the second model
 FAILURES_BEFORE_PAUSE = 2
 PAUSE_S, LONGEST_PAUSE_S = 60.0, 900.0
+
+_AUTHOR = "shelftalk_provider"
 
 ModelChoice = str | BaseChatModel
 
@@ -78,7 +80,6 @@ class Models:
 
     def __init__(self, choices: Sequence[ModelChoice], settings: Settings) -> None:
         self.settings = settings
-        self.is_named = all(isinstance(choice, str) for choice in choices)  # an object may answer as it likes
         self._providers = [_provider(choice, settings) for choice in choices]
 
     def ask(self, prompt: list[BaseMessage], budget: TurnBudget, tools: Sequence[dict[str, Any]] = ()) -> AIMessage:
@@ -122,6 +123,7 @@ class Models:
     def _attempt(
         self, provider: Provider, prompt: list[BaseMessage], tools: Sequence[dict[str, Any]], budget: TurnBudget
     ) -> AIMessage:
+        prompt = [_for(provider, message) for message in prompt]
         model = provider.client.bind_tools(tools, tool_choice="any") if tools else provider.client
         started = monotonic()
         budget.calls += 1
@@ -129,6 +131,7 @@ class Models:
             answer = within(min(budget.seconds, self.settings.call_timeout_s), partial(model.invoke, prompt))
         finally:
             budget.seconds -= monotonic() - started
+        answer.response_metadata[_AUTHOR] = provider.name
         if used := answer.usage_metadata:
             budget.input_tokens += used["input_tokens"]
             budget.output_tokens += used["output_tokens"]
@@ -136,6 +139,13 @@ class Models:
         if _ending(answer) == "stop":
             answer.response_metadata["finish_reason"] = "stop"  # the Responses API says "completed"
         return answer
+
+
+def _for(provider: Provider, message: BaseMessage) -> BaseMessage:
+    """A model's reasoning state is signed or encrypted for that model alone, so another gets only its calls."""
+    if not isinstance(message, AIMessage) or message.response_metadata.get(_AUTHOR) == provider.name:
+        return message
+    return AIMessage(message.text, tool_calls=message.tool_calls, invalid_tool_calls=message.invalid_tool_calls)
 
 
 def _ending(answer: AIMessage) -> str | None:

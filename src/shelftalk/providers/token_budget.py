@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from shelftalk.catalog_db.session_store import SessionStore
 from shelftalk.providers import TurnBudget
 
-UNREPORTED_TOKENS = 3000  # what a call counts as when the provider does not say: the largest prompt
+UNREPORTED_TOKENS = 8000  # what a call counts as when the provider does not say: the largest prompt
 
 
 @dataclass(frozen=True)

@@ -31,13 +31,14 @@ def _openai(name: str, key: SecretStr, settings: Settings) -> BaseChatModel:
     from langchain_openai import ChatOpenAI
 
     address = os.environ.get("OPENAI_BASE_URL") or None
-    # These refuse tools on Chat Completions while they reason, as they do by default. The client knows only some.
-    needs_responses = re.match(r"gpt-(5\.[5-9]|[6-9])", name)
+    # These are not on Chat Completions, or refuse tools there while they reason, as they do by default.
+    needs_responses = not address and bool(re.match(r"gpt-(5\.[5-9]|[6-9]|5[.\d]*-pro)|.*codex", name))
     return ChatOpenAI(
         model=name,
         api_key=key,
         base_url=address,
-        use_responses_api=False if address else True if needs_responses else None,  # another server may lack it
+        use_responses_api=needs_responses,  # another server may lack it
+        include=["reasoning.encrypted_content"] if needs_responses else None,  # to send back, as nothing is stored
         store=None if address else False,  # or the Responses API keeps the shopper's words
         max_retries=0,
         timeout=settings.call_timeout_s + 1,

@@ -1,17 +1,18 @@
 """The words of a question, with answers that work when sent as they are."""
 
-from collections.abc import Sequence
 from decimal import Decimal
 
 from shelftalk.catalog_db.facets import Facet
 from shelftalk.money import show_money
 from shelftalk.products import CATEGORY, Kind, Value
 from shelftalk.replies.phrases import fact
+from shelftalk.search.questions import Topic
 from shelftalk.state.turn import Question
 
 
-def question(facet: Facet, answers: Sequence[Value | Decimal | str], currency: str) -> Question:
-    options = [_option(facet, answer, currency) for answer in answers]
+def question(topic: Topic, currency: str) -> Question:
+    facet = topic.facet
+    options = [_option(facet, answer, currency) for answer in topic.answers]
     return Question(
         attribute=facet.name,
         text=facet.concept.question or f"Any preference on {facet.label}?",

@@ -10,8 +10,10 @@ from shelftalk.replies.phrases import describe, fact, joined
 from shelftalk.state.constraints import LEANINGS, LOWER, SORTS, Constraint, Op
 from shelftalk.state.turn import Card
 from shelftalk.text.words import contains, terms
+from shelftalk.tools.outcomes import Match
 
 HIGHLIGHTS = 4
+LONGEST_SUBTITLE = 70
 MOST_REASONS = 5
 IN_STOCK = "in stock"  # the reason when there is no other
 
@@ -20,6 +22,8 @@ def card(item: Item, profile: Profile, reasons: list[str], unmet: list[str]) -> 
     product, variant, facts = item.product, item.variant, item.facts
     headlines = (facet for facet in profile.roles.values() if facet.concept.headline and facet.name in facts)
     highlights = [fact(facet, facts[facet.name]) for facet in headlines]
+    if not highlights and 0 < len(product.description) <= LONGEST_SUBTITLE:  # "MALM" says nothing without it
+        highlights = [" ".join(product.description.split())]
     return Card(
         id=product.id,
         variant_id=variant.id,
@@ -38,6 +42,13 @@ def card(item: Item, profile: Profile, reasons: list[str], unmet: list[str]) -> 
         url=web_address(product.url),
         image=web_address(variant.image) or web_address(product.image),
     )
+
+
+def match_card(match: Match, profile: Profile) -> Card:
+    item, fits = match.item, [f"listed as fitting: “{words}”" for words in match.fits]
+    why = reasons(list(match.met), item, profile)
+    unmet = dict.fromkeys(shortfall(constraint, item, profile) for constraint in match.missed)
+    return card(item, profile, fits if fits and why == [IN_STOCK] else [*fits, *why], list(unmet))
 
 
 def reasons(met: list[Constraint], item: Item, profile: Profile) -> list[str]:

@@ -1,5 +1,6 @@
 """Constraints and values, as a shop assistant would say them."""
 
+import re
 from collections.abc import Iterable
 from decimal import Decimal
 from textwrap import shorten
@@ -11,8 +12,10 @@ from shelftalk.products import BRAND, CATEGORY, FEATURE, FITS, MODEL, PRICE, SIM
 from shelftalk.state.constraints import LEANINGS, SORTS, YES, Constraint, Op
 from shelftalk.state.turn import Preference
 from shelftalk.text.files import bundled
+from shelftalk.text.languages import ENGLISH, Language
 from shelftalk.text.units import show_quantity, unit_named
 
+SHORT_NAME = 48
 _COMPARING = {
     Op.AT_MOST: "at most ",
     Op.AT_LEAST: "at least ",
@@ -32,11 +35,9 @@ _SIGNS = {
     Op.AROUND: "~",
 }
 _SELF_EXPLAINING = (BRAND, CATEGORY, MODEL, FEATURE)
+_SYMBOLS = _SIGNS | {Op.IS: "", Op.IS_NOT: "≠", Op.AT_MOST: "≤", Op.AT_LEAST: "≥", Op.AROUND: "≈"}
 
-
-def joined(items: Iterable[str], word: str = "and") -> str:
-    *rest, last = list(dict.fromkeys(items)) or [""]
-    return f"{', '.join(rest)} {word} {last}" if rest else last
+joined = ENGLISH.joined
 
 
 def sentence(text: str) -> str:
@@ -45,6 +46,12 @@ def sentence(text: str) -> str:
 
 def shortened(name: str, width: int = 50) -> str:
     return shorten(name, width, placeholder="…").rstrip(" -,") if " " in name[:width] else name[:width]
+
+
+def short_name(name: str) -> str:
+    """For a sentence. A long title is cut where its specifications start."""
+    head = re.split(r" [-–|] |, ", name)[0]
+    return shortened(head if len(name) > SHORT_NAME and len(head) >= SHORT_NAME // 4 else name, SHORT_NAME + 12)
 
 
 def counted(count: int, noun: str) -> str:
@@ -107,6 +114,24 @@ def describe(constraint: Constraint, profile: Profile) -> str:
     if constraint.is_exclusion:
         return f"{'no' if facet.name in _SELF_EXPLAINING else 'not'} {named}"
     return _RANKING.get(op, "{}").format(named)
+
+
+def describe_in(language: Language, constraint: Constraint, profile: Profile) -> str:
+    """Outside English, in signs and the catalog's own words: "≤ $900", "RAM ≥ 16 GB", "≠ HP"."""
+    facet, sign = profile.facet(constraint.attribute), _SYMBOLS.get(constraint.op)
+    if language.is_english or sign is None or facet.kind is Kind.BOOLEAN:
+        return describe(constraint, profile)
+    if constraint.amount is None:
+        return f"{sign} {language.joined(map(shortened, constraint.values), 'or') or facet.label}".strip()
+    if facet.name == PRICE:
+        return f"{sign or '≤'} {show_money(constraint.amount, profile.currency)}"
+    amount = show_quantity(float(constraint.amount), constraint.unit or (facet.unit.symbol if facet.unit else ""))
+    return " ".join(filter(None, (facet.label, sign, amount)))
+
+
+def tag_of(title: str, place: int) -> str:
+    """A product's short name in a sentence."""
+    return f"#{place}" if place else f"the {shortened(title, 40)}"
 
 
 def _direction(op: Op, facet: Facet) -> str:

@@ -1,17 +1,16 @@
 """What to say about a list of search results."""
 
-import html
-import re
 from collections import Counter
 from decimal import Decimal
 
 from shelftalk.catalog_db.profile import Profile
 from shelftalk.money import show_money
-from shelftalk.products import BRAND, CATEGORY, FEATURE, FITS, PRICE, SIMILAR, USE_CASE
+from shelftalk.products import BRAND, CATEGORY, FEATURE, FITS, PRICE, SIMILAR, USE_CASE, full_name, with_options
 from shelftalk.replies.phrases import counted, describe, is_regular, joined, plural, sentence
 from shelftalk.state.constraints import SORTS, Constraint
-from shelftalk.state.outcomes import Results
 from shelftalk.state.turn import Card
+from shelftalk.text.languages import ENGLISH, Language
+from shelftalk.tools.outcomes import Results
 
 NAMED_EXAMPLES = 6
 _ORDERS = {
@@ -20,8 +19,6 @@ _ORDERS = {
     "unseen": "First, some that you haven't seen:",
     "": "Here are a few to start with:",
 }
-LONGEST_NAME = 1000  # characters in a reply; a card has the whole title
-_ENTITY = re.compile(r"&#?\w+;")
 
 
 def lead(results: Results, in_force: list[Constraint], profile: Profile) -> str:
@@ -65,30 +62,32 @@ def product_name(card: Card) -> str:
     return full_name(card.title, card.brand)
 
 
-def full_name(title: str, brand: str) -> str:
-    name = title if brand.lower() in title.lower() else f"{brand} {title}"
-    name = name if len(name) <= LONGEST_NAME else f"{name[:LONGEST_NAME]}…"
-    return " ".join(_ENTITY.sub(lambda entity: html.unescape(entity[0]), name).split())
-
-
-def price_tag(card: Card) -> str:
+def price_tag(card: Card, language: Language = ENGLISH) -> str:
     if card.price is None:
-        return "price on request"
-    return f"{'from ' * card.price_from}{show_money(card.price, card.currency)}"
+        return language.say("words.price_on_request")
+    price = show_money(card.price, card.currency)
+    return language.say("words.price_from", price=price) if card.price_from else price
 
 
-def product_line(position: int, card: Card) -> str:
-    options = f" ({', '.join(card.options.values())})" if card.options else ""
-    why = f" {sentence(', '.join(card.reasons))}." if card.reasons else ""
-    misses = f" But: {'; '.join(card.unmet)}." if card.unmet else ""
-    return f"{f'{position}.' if position else '-'} {product_name(card)}{options}: {price_tag(card)}.{why}{misses}"
+def product_line(position: int, card: Card, language: Language = ENGLISH, instead: list[str] | None = None) -> str:
+    """A card's reasons are in English, so another language's line goes without them."""
+    name, unmet = with_options(product_name(card), card.options), "; ".join(card.unmet)
+    line = f"{f'{position}.' if position else '-'} {name}: {price_tag(card, language)}."
+    points = instead if instead is not None else card.reasons if language.is_english else []
+    why = f" {sentence(', '.join(points))}." if points else ""
+    misses = f" {'But:' if language.is_english else '✗'} {unmet}." if unmet else ""
+    return line + why + misses
 
 
 def stock_in_trade(profile: Profile) -> str:
     """What the store does sell."""
     lowest, highest = (show_money(price, profile.currency) for price in profile.prices)
-    kinds = [plural(profile.sole_kind)] if profile.sole_kind else _commonest(CATEGORY, profile)
-    return f"We sell {joined(kinds) or counted(profile.products, 'product')}, from {lowest} to {highest}."
+    kinds = joined(commonest_kinds(profile)) or counted(profile.products, "product")
+    return f"We sell {kinds}, from {lowest} to {highest}."
+
+
+def commonest_kinds(profile: Profile) -> list[str]:
+    return [plural(profile.sole_kind)] if profile.sole_kind else _commonest(CATEGORY, profile)
 
 
 def _commonest(attribute: str, profile: Profile) -> list[str]:

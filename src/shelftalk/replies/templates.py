@@ -1,32 +1,21 @@
 """The reply to a turn, written from its outcomes alone."""
 
-from dataclasses import dataclass, field
 from typing import assert_never
 
 from shelftalk.catalog_db.profile import Profile
-from shelftalk.money import show_money
 from shelftalk.products import PRICE
 from shelftalk.replies import results as listing
-from shelftalk.replies import shopping
+from shelftalk.replies.asking import question
+from shelftalk.replies.cards import card, match_card
 from shelftalk.replies.comparisons import comparison_lines
-from shelftalk.replies.phrases import describe, joined, sentence, with_contact
+from shelftalk.replies.draft import Draft
+from shelftalk.replies.findings import Wording
+from shelftalk.replies.phrases import describe, joined, sentence, shortened, with_contact
+from shelftalk.replies.statements import Stated, Statements, in_telling_order
 from shelftalk.state.constraints import Constraint, Op
-from shelftalk.state.memory import Proposal
-from shelftalk.state.outcomes import (
-    CartShown,
-    Details,
-    Dropped,
-    Notice,
-    NotSold,
-    OrderNews,
-    Outcome,
-    PolicyAnswer,
-    Remark,
-    Results,
-    Summary,
-    WhichOne,
-)
-from shelftalk.state.turn import Cart, Question
+from shelftalk.state.turn import Cart
+from shelftalk.text.languages import ENGLISH, Language
+from shelftalk.tools.outcomes import Choices, Details, Facts, Outcome, PolicyAnswer, Relayed, Remark, Results
 
 _REMARKS = {
     "greeting": "Hello! {stock} What are you looking for?",
@@ -39,178 +28,141 @@ _REMARKS = {
     "preferences": "{preferences}",
     "buying": "I haven't changed your cart. To do that, say “add the second one”, “show my cart” or “check out”.",
     "person": "I'm an automated assistant. {contact}",
-    "cart_left_alone": "All right, I haven't changed your cart.",
-    "not_ordered": "All right, nothing is ordered. Your cart is kept: say “check out” when you're ready.",
-    "no_cards": "Please don't send card details: I take no payment, and haven't kept that number.",
     "fixed_prices": "Prices come from the store's catalog, and I can't change them.",
     "too_many_errands": "I take up to 12 requests in a message, so please send the rest again.",
     "off_topic": "I can only help with shopping here. {stock} What can I find for you?",
     "unclear": "I couldn't match that to anything here. {stock} Try a kind of product, a budget or a feature.",
     "advice": "I only know what our listings say. Tell me what you'll use it for, and I'll pick with that in mind.",
-    "acknowledged": "All right. Tell me what you'd like to change, or ask about any of them.",
     "go_on": "Go ahead: which would you like?",
-    "undone": "Undone.",
-    "nothing_to_undo": "There's nothing to undo.",
-    "started_over": "Starting fresh.",
     "other_currency": "Our prices are in {currency} and I can't convert, so tell me your budget in {currency}.",
     "nothing_to_refine": "The listings don't give me a figure to compare with, so I've ranked for it instead.",
 }
 
 
-_NOT_THERE = {
-    "store": "We don't carry “{}”.",
-    "cart": "There's no “{}” in your cart.",
-    "saved": "There's no “{}” among your saved items.",
-}
-
-
-_PLACES = {CartShown: 1, Results: 2, Proposal: 3, Summary: 4}
-
-
-@dataclass
-class Draft:
-    """A reply in parts, so that a client can draw the list as cards, and a model can reword the lead."""
-
-    notices: list[str] = field(default_factory=list)  # always in these words
-    lead: list[str] = field(default_factory=list)
-    lines: list[str] = field(default_factory=list)
-    after: list[str] = field(default_factory=list)  # lines that are no cards: the cart's
-    closing: list[str] = field(default_factory=list)
-    suggestions: list[str] = field(default_factory=list)
-    question: Question | None = None
-
-    @property
-    def opening(self) -> str:
-        return " ".join((*self.notices, *self.lead))
-
-    @property
-    def ending(self) -> str:
-        return "\n\n".join(filter(None, ("\n".join(self.after), " ".join(self.closing))))
-
-    @property
-    def text(self) -> str:
-        return "\n\n".join(filter(None, (self.opening, "\n".join(self.lines), self.ending)))
-
-
-def write(outcomes: list[Outcome], in_force: list[Constraint], profile: Profile, cart: Cart = Cart()) -> Draft:  # noqa: B008
+def write(
+    outcomes: list[Outcome],
+    in_force: list[Constraint],
+    profile: Profile,
+    cart: Cart = Cart(),  # noqa: B008  # it is frozen
+    language: Language = ENGLISH,
+) -> Draft:
     draft = Draft()
-    # A list comes last, since its lead ends in a colon; and after it, only the question that a yes would answer.
-    for outcome in sorted(outcomes, key=lambda outcome: _PLACES.get(type(outcome), 0)):
+    statements = Statements(draft, profile, cart, language)
+    for outcome in in_telling_order(outcomes):
+        if isinstance(outcome, Stated):
+            statements.write(outcome)
+            continue
         match outcome:
             case Results():
-                _write_results(draft, outcome, in_force, profile)
+                write_list(draft, outcome, profile, language)
+                statements.budget_offer(outcome)
+                if language.is_english:
+                    _write_around_list(draft, outcome, in_force, profile)
+                else:
+                    draft.lead += [*statements.shortfalls(outcome), language.say(_list_key(outcome))]
             case Details():
-                _write_details(draft, outcome, profile)
+                _write_details(draft, outcome, profile, language)
+            case Choices():
+                draft.notices.append(choices_text(outcome, profile))
             case PolicyAnswer():
-                draft.notices.append(_policy(outcome))
-            case WhichOne():
-                _ask_which(draft, outcome)
-            case NotSold(name, where):
-                draft.notices.append(_NOT_THERE[where].format(name))
-            case Notice():
-                _write_notice(draft, outcome)
-            case CartShown(in_full):
-                if not any(isinstance(other, Summary) for other in outcomes):
-                    _write_cart(draft, cart, profile.currency, in_full=in_full)
-            case Summary(next_step):
-                _write_summary(draft, cart, profile.currency, next_step)
-            case OrderNews():
-                draft.notices.append(shopping.order_news(outcome))
-            case Proposal():
-                _ask_first(draft, outcome, profile)
-            case Remark(topic, contact):
-                (draft.lead if topic == "advice" else draft.notices).append(_remark(topic, contact, in_force, profile))
-            case Dropped(constraints):
-                gone = joined(describe(constraint, profile) for constraint in constraints)
-                draft.notices.append(f"I've set aside what doesn't apply to these: {gone}.")
+                draft.notices.append(_policy(outcome, language))
+                draft.sources += outcome.sources
+            case Remark():
+                (draft.lead if outcome.topic == "advice" else draft.notices).append(
+                    _remark(outcome, in_force, profile, language)
+                )
+            case Relayed(text):
+                draft.notices.append(text)
+            case Facts():
+                draft.notices.append(facts_text(outcome))
             case _:
                 assert_never(outcome)
     return draft
 
 
-def _policy(answer: PolicyAnswer) -> str:
+def is_translated(outcome: Outcome) -> bool:
+    """Whether data/languages has all its words."""
+    if isinstance(outcome, Remark):
+        return outcome.topic not in _REMARKS
+    return isinstance(outcome, Stated | Results | PolicyAnswer)
+
+
+def write_list(
+    draft: Draft, results: Results, profile: Profile, language: Language, *, by_specification: bool = False
+) -> None:
+    """Where a model has said why, a line gives the product's main specifications in place of its reasons."""
+    cards = [match_card(match, profile) for match in results.listed]
+    for place, (match, own) in enumerate(zip(results.listed, cards, strict=True), 1):
+        specifications = card(match.item, profile, [], []).highlights if by_specification else None
+        draft.lines.append(listing.product_line(place, own, language, specifications))
+    if results.products:
+        draft.products = cards
+    else:
+        draft.nearest = cards
+
+
+def choices_text(choices: Choices, profile: Profile) -> str:
+    scope = f" ({', '.join(describe(own, profile) for own in choices.scope)})" if choices.scope else ""
+    if not choices.values:
+        return f"Nothing in stock{scope} lists its {choices.facet.label}."
+    names = [*map(shortened, choices.values), *([f"{choices.others:,} more"] if choices.others else [])]
+    return f"Here's what we have in stock{scope}, by {choices.facet.label}: {joined(names)}."
+
+
+def facts_text(facts: Facts) -> str:
+    return " ".join(f"{sentence(name)}: {value}." for name, value in facts.values.items())
+
+
+def _list_key(results: Results) -> str:
+    return "lists.found" if results.listed else "lists.nothing"
+
+
+def _policy(answer: PolicyAnswer, language: Language) -> str:
     if not answer.sources:
-        return with_contact("Our policies don't cover that, so please ask the store directly", answer.contact)
-    opening = "From our policy" if answer.is_sure else "It may not answer that, but the nearest in our policies is"
+        return with_contact(language.say("policy.not_covered"), answer.contact)
+    opening = language.say("policy.sure" if answer.is_sure else "policy.nearest")
     return " ".join(f"{opening} “{source.title}”: {source.text}" for source in answer.sources)
 
 
-def _write_notice(draft: Draft, notice: Notice) -> None:
-    draft.notices += filter(None, [notice.text])
-    draft.lines += (listing.product_line(n, card) for n, card in enumerate(notice.cards, 1))
-    if notice.question:
-        (draft.closing if notice.cards else draft.notices).append(notice.question.text)
-        draft.question = draft.question or notice.question
-        draft.suggestions = list(draft.question.options)
-
-
-def _write_cart(draft: Draft, cart: Cart, currency: str, *, in_full: bool) -> None:
-    if (total := shopping.cart_total(cart, currency)) not in draft.notices:
-        draft.notices.append(total)
-    if in_full:
-        draft.after += shopping.cart_lines(cart.lines, currency)
-        draft.after += ["Saved for later:", *shopping.cart_lines(cart.saved, currency)] if cart.saved else []
-    if cart.lines and not draft.suggestions:
-        draft.suggestions += ["check out", *["show my cart"] * (not in_full)]
-
-
-def _write_summary(draft: Draft, cart: Cart, currency: str, next_step: str) -> None:
-    lines = shopping.cart_lines(cart.lines, currency)
-    draft.after += ["Here is your order:", *lines, shopping.order_total(cart.subtotal, currency)]
-    draft.question = Question(attribute="order", text="Shall I place the order?", options=["yes", "no"])
-    draft.closing, draft.suggestions = [shopping.NEXT_STEPS[next_step], draft.question.text], ["yes", "no"]
-
-
-def _ask_first(draft: Draft, proposal: Proposal, profile: Profile) -> None:
-    lifts = joined(f"“{describe(constraint, profile)}”" for constraint in proposal.lifts)
-    change = f"change {lifts} to “{describe(proposal.instead, profile)}”" if proposal.instead else f"drop {lifts}"
-    draft.question = Question(attribute=proposal.lifts[0].attribute, text=f"Shall I {change}?", options=["yes", "no"])
-    draft.closing, draft.suggestions = [f"Just to be sure: s{draft.question.text[1:]}"], ["yes", "no"]
-
-
-def _ask_which(draft: Draft, which: WhichOne) -> None:
-    text = "Which one do you mean?" if which.cards else "I haven't shown you anything yet. What are you looking for?"
-    draft.lines += map(listing.product_line, which.places, which.cards)
-    draft.suggestions += (options := [f"#{place}" for place in which.places])
-    draft.question = Question(attribute="product", text=text, options=options)
-    draft.notices.append(text)
-
-
-def _remark(topic: str, contact: str, in_force: list[Constraint], profile: Profile) -> str:
+def _remark(remark: Remark, in_force: list[Constraint], profile: Profile, language: Language) -> str:
+    if is_translated(remark):
+        return language.say(f"remarks.{remark.topic}")
     wanted = joined(describe(constraint, profile) for constraint in in_force)
-    return _REMARKS[topic].format(
+    no_contact = "I can't put you through to a person, so please contact the store."
+    return _REMARKS[remark.topic].format(
         stock=listing.stock_in_trade(profile),
         currency=profile.currency,
-        contact=f"To reach a person: {contact}"
-        if contact
-        else "I can't put you through to a person, so please contact the store.",
+        contact=ENGLISH.say("remarks.contact", contact=remark.contact) if remark.contact else no_contact,
         preferences=f"So far I have: {wanted}." if wanted else "You haven't told me any preferences yet.",
     )
 
 
-def _write_results(draft: Draft, results: Results, in_force: list[Constraint], profile: Profile) -> None:
+def _write_around_list(draft: Draft, results: Results, in_force: list[Constraint], profile: Profile) -> None:
     draft.lead += [] if results.start else listing.caveats(results, profile)
     draft.lead.append(listing.lead(results, in_force, profile))
-    cards = results.products or results.nearest
-    draft.lines += [listing.product_line(n, card) for n, card in enumerate(cards, 1)]
-    if results.budget_needed:
-        budget = show_money(results.budget_needed, profile.currency)
-        draft.suggestions.append(f"raise the budget to {budget}")
-        draft.question = Question(attribute=PRICE, text=f"Shall I raise the budget to {budget}?", options=["yes", "no"])
-        draft.closing.append(draft.question.text)
-    elif results.question and not draft.question:
-        draft.question, options = results.question, results.question.options
-        draft.closing.append(f"{results.question.text} For example: {_examples(options)}.")
-        draft.suggestions += options
-    elif not cards or (results.relaxed and not results.not_carried) or results.exhausted:
-        draft.closing.append("Tell me what you could be flexible on, or say “undo”.")
-        draft.suggestions.append("undo")
-    else:
-        draft.closing.append("Ask me about any of them, or tell me what to change.")
+    write_next_steps(draft, results, in_force, profile)
+
+
+def write_next_steps(draft: Draft, results: Results, in_force: list[Constraint], profile: Profile) -> None:
+    if not results.budget_needed:
+        _write_closing(draft, results, profile)
     if results.remaining and results.products:
         draft.suggestions.append("show me more")
     if results.total > 1 and not any(c.attribute == PRICE and c.op is Op.LOWEST for c in in_force):
         draft.suggestions.append("cheapest first")
+
+
+def _write_closing(draft: Draft, results: Results, profile: Profile) -> None:
+    if results.topic and not draft.question:
+        draft.question = asked = question(results.topic, profile.currency)
+        draft.closing.append(f"{asked.text} For example: {_examples(asked.options)}.")
+        draft.suggestions += asked.options
+        draft.labels = {option: option for option in asked.options}
+    elif not results.listed or (results.relaxed and not results.not_carried) or results.exhausted:
+        draft.closing.append("Tell me what you could be flexible on, or say “undo”.")
+        draft.suggestions.append("undo")
+    else:
+        draft.closing.append("Ask me about any of them, or tell me what to change.")
 
 
 def _examples(options: list[str]) -> str:
@@ -220,14 +172,21 @@ def _examples(options: list[str]) -> str:
     return f"{joined(heads, 'or')} {tails[0]}" if shared else joined(options, "or")
 
 
-def _write_details(draft: Draft, details: Details, profile: Profile) -> None:
-    draft.notices += details.findings
-    if details.comparison:
-        draft.lines += comparison_lines(details.comparison, details.cards, details.positions)
-        draft.closing.append(details.comparison.verdict)
+def _write_details(draft: Draft, details: Details, profile: Profile, language: Language) -> None:
+    wording, cards = (
+        Wording(details, profile),
+        [card(own, profile, ["you asked about it"], []) for own in details.items],
+    )
+    draft.notices += wording.sentences()
+    draft.products += cards
+    if comparison := wording.comparison():
+        draft.comparison = draft.comparison or comparison
+        draft.lines += comparison_lines(comparison, cards, language)
+        draft.closing.append(comparison.verdict)
         return
     draft.lead += [] if details.findings else ["Here's what our listings say:"]
-    for position, card, answers in zip(details.positions, details.cards, details.answers, strict=True):
+    for place, item in zip(details.places, details.items, strict=True):
+        answers = {profile.facet(name).label: item.facts.get(name) for name in details.attributes}
         said = "; ".join(f"{label}: {text or 'not listed'}" for label, text in answers.items())
-        line = listing.product_line(position, card.model_copy(update={"reasons": []}))
+        line = listing.product_line(place, card(item, profile, [], []))
         draft.lines.append(f"{line} {sentence(said)}." if said else line)

@@ -22,7 +22,7 @@ from shelftalk.search.accessories import titled_as
 from shelftalk.search.relations import anchor_of
 from shelftalk.state.constraints import LEANINGS, LOWER, SORTS, YES, Constraint, Op
 from shelftalk.text.packs import RARE
-from shelftalk.text.units import unit_named
+from shelftalk.text.units import bare_reading, unit_named
 from shelftalk.text.words import Terms, terms
 
 NAMED = (BRAND, CATEGORY, MODEL)  # a store either carries one of these or does not: there is no "unknown"
@@ -142,6 +142,13 @@ def _price(constraint: Constraint) -> Criterion:
         return PriceBetween(high=ceiling - _SMALLEST_PRICE_STEP)
     near = constraint.op is Op.AROUND and not constraint.hard
     return PriceBetween(low=constraint.amount * NEAR_PRICE if near else Decimal(0), high=ceiling)
+
+
+def bare_op(facet: Facet) -> Op:
+    """What an amount means with no comparator."""
+    if facet.name == PRICE:
+        return Op.AT_MOST
+    return Op(facet.concept.bare or (bare_reading(facet.dimension) if facet.dimension else "is"))
 
 
 def target(constraint: Constraint, facet: Facet) -> float | None:

@@ -21,14 +21,17 @@ def explain(memory: Memory, shelf: Shelf, searcher: Searcher) -> list[Standing]:
     if not listing.variant_ids:
         return []
     ranking = find(make_plan(memory.ledger.in_force, shelf), shelf, make_query(memory), searcher).ranking
-    places = ranking.page(listing.start, len(listing.variant_ids))
+    places = ranking.page(listing.start, listing.end - listing.start)
+    found = dict(zip((item.ids for item in shelf.items(ranking.variants[places].tolist())), places, strict=True))
+    is_chosen = set(listing.variant_ids) <= found.keys() and list(listing.variant_ids) != list(found)
+    places = [found[ids] for ids in listing.variant_ids] if is_chosen else places
     items = shelf.items(ranking.variants[places].tolist())
     return [
         Standing(
             position=n,
             id=item.product.id,
             title=item.product.title,
-            behind_because=_deciding_tier(ranking, places[n - 2], place) if n > 1 else "",
+            behind_because=_deciding_tier(ranking, places[n - 2], place, is_chosen=is_chosen) if n > 1 else "",
             tiers={name: _shown(name, float(figures[place])) for name, figures in ranking.tiers.items()},
             routes={part: round(own[place], 3) for part, own in ranking.routes.scores.items()},
         )
@@ -36,11 +39,12 @@ def explain(memory: Memory, shelf: Shelf, searcher: Searcher) -> list[Standing]:
     ]
 
 
-def _deciding_tier(ranking: Ranking, ahead: int, behind: int) -> str:
+def _deciding_tier(ranking: Ranking, ahead: int, behind: int, *, is_chosen: bool) -> str:
+    otherwise = "the model's choice" if is_chosen else "variety"
     for name, figures in ranking.tiers.items():
         if figures[ahead] != figures[behind]:
-            return name if figures[ahead] < figures[behind] else "variety"
-    return "catalog order" if ahead < behind else "variety"
+            return name if figures[ahead] < figures[behind] else otherwise
+    return "catalog order" if ahead < behind else otherwise
 
 
 def _shown(name: str, figure: float) -> float | None:

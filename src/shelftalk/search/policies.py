@@ -28,6 +28,10 @@ ALIKE = 0.45  # the cosine from which a question has an example's topic
 SHOPPING = "shopping"
 _SENT_BACK = re.compile(r"\b(?:sent|mailed|shipped|posted)(?: \w+){0,3} back\b", re.IGNORECASE)
 _SEND_BACK = re.compile(r"\b(?:send|sending|mail|ship|post)(?: \w+){0,3} back\b", re.IGNORECASE)
+_ASKED = re.compile(
+    r"\b(?:how (?:long|soon|many|much|do)|when (?:do|will)|can i|do you|what is|what's)\b[^.!?]*", re.IGNORECASE
+)
+_SECOND_QUESTION = re.compile(r", and (?=do|does|is|are|can|how|what)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -156,3 +160,21 @@ def best_passage(inquiry: Inquiry, shelf: Shelf, meaning: Meaning | None = None)
 
 def _share(weights: dict[str, float], present: frozenset[str]) -> float:
     return sum(weight for name, weight in weights.items() if name in present) / (sum(weights.values()) or 1)
+
+
+def answering_passage(question: str, shelf: Shelf, meaning: Meaning | None = None) -> Match | None:
+    matches = (best_passage(read_inquiry(text, shelf, meaning), shelf, meaning) for text in _readings(question))
+    return next(filter(None, matches), None)
+
+
+def _readings(message: str) -> list[str]:
+    """What to look up, in order. The story around a question may raise other topics than its own."""
+    asked = found[-1] if (found := _ASKED.findall(message)) else ""
+    tries = [asked, message] if _is_plain(asked) else [message, asked if "shipping" in topics_of(asked) else ""]
+    # Of two questions, one may be covered: "what is the return window, and does the box matter?".
+    tries += filter(_is_plain, _SECOND_QUESTION.split(message))
+    return list(dict.fromkeys(filter(None, tries)))
+
+
+def _is_plain(question: str) -> bool:
+    return not topics_of(question).isdisjoint(word_list("policies.routing.plain"))

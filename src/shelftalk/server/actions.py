@@ -4,9 +4,9 @@ from typing import Annotated, Literal, assert_never
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from shelftalk.interpreters.rules.references import by_ids
 from shelftalk.state import commands as c
 from shelftalk.state.basket import MOST_OF_ONE
+from shelftalk.state.commands import by_ids
 
 Id = Annotated[str, Field(min_length=1, max_length=2000)]
 

@@ -1,9 +1,10 @@
 """The catalog, cart and policy tools, for other agents. The agent is the model here, so no tool calls one."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from decimal import Decimal
 from functools import partial
 from importlib.metadata import version
+from inspect import Parameter, Signature
 from typing import Annotated, TypeVar
 
 from mcp.server.mcpserver import MCPServer
@@ -13,7 +14,10 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 from starlette.routing import BaseRoute, Route
 
-from shelftalk.errors import RequestError
+from shelftalk.errors import RequestError, first_fault
+from shelftalk.interpreters.model.calls import command_in
+from shelftalk.interpreters.model.pointers import InvalidCall
+from shelftalk.interpreters.rules.context import Context
 from shelftalk.money import LARGEST, Exact
 from shelftalk.products import BRAND, PRICE
 from shelftalk.server import actions
@@ -24,6 +28,7 @@ from shelftalk.server.storefront import Storefront
 from shelftalk.state import commands as c
 from shelftalk.state.basket import MOST_OF_ONE
 from shelftalk.state.constraints import Frozen, Op
+from shelftalk.state.memory import Memory
 from shelftalk.state.orders import Order
 from shelftalk.state.turn import (
     LARGEST_LIMIT,
@@ -37,8 +42,9 @@ from shelftalk.state.turn import (
     Turn,
 )
 from shelftalk.state.views import ProductView
-from shelftalk.tools.looking import product_view
 from shelftalk.tools.policy import look_up_policy
+from shelftalk.tools.product import product_view
+from shelftalk.tools.registry import TOOLS, Tool
 
 T = TypeVar("T")
 INSTRUCTIONS = (
@@ -50,6 +56,8 @@ _NO_SUCH_PRODUCT = "The store has no such product. Use an id from search_product
 _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _WRITES = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)
 _REPLACES = ToolAnnotations(read_only_hint=False, destructive_hint=True, idempotent_hint=True, open_world_hint=False)
+_HINTS = dict.fromkeys(("get_product", "get_cart", "look_up_policy"), _READS)
+_HINTS |= dict.fromkeys(("set_quantity", "complete_checkout"), _REPLACES)
 
 Thread = Annotated[str, Field(description="From an earlier result.", min_length=1, max_length=200)]
 AnyThread = Annotated[
@@ -71,6 +79,11 @@ class Found(Answer):
     relaxed: list[Preference] = Field(description="Demands that some of the products miss; see each one's unmet.")
     unverified: list[str] = Field(description="Demands that the catalog has no data to check.")
     question: Question | None = Field(description="What to ask the shopper, to narrow the list.")
+
+
+class Done(Answer):
+    preferences: list[Preference]
+    cart: Cart
 
 
 class Compared(Answer):
@@ -103,12 +116,11 @@ def mcp_server(front: Storefront, queues: Queues) -> MCPServer:
         subscriptions=False,  # the tools never change, and a listener's open stream keeps the server from stopping
     )
     tools = _Tools(front, queues)
-    for tool in (tools.get_product, tools.get_cart, tools.look_up_policy):
-        server.add_tool(tool, annotations=_READS)
-    for other in (tools.search_products, tools.compare_products, tools.add_to_cart, tools.start_checkout):
-        server.add_tool(other, annotations=_WRITES)
-    for final in (tools.set_quantity, tools.complete_checkout):
-        server.add_tool(final, annotations=_REPLACES)
+    for tool in TOOLS:
+        for name in tool.mcp or ():
+            server.add_tool(getattr(tools, name), annotations=_HINTS.get(name, _WRITES))
+        if tool.mcp is None:
+            server.add_tool(tools.as_it_is(tool), tool.name, description=tool.description, annotations=_WRITES)
     return server
 
 
@@ -120,7 +132,7 @@ def http_routes(server: MCPServer) -> list[BaseRoute]:
 
 
 class _Tools:
-    """Each method is a tool, and its docstring the tool's description."""
+    """Each method that the registry names is a tool, and its docstring the tool's description."""
 
     def __init__(self, front: Storefront, queues: Queues) -> None:
         self._front, self._queues = front, queues
@@ -226,6 +238,33 @@ class _Tools:
             return Policy(sources=answer.sources, is_sure=is_sure, contact=self._front.shop.contact)
 
         return await self._run(None, read)
+
+    def as_it_is(self, tool: Tool) -> Callable[..., Awaitable[Done]]:
+        """With the tool's own arguments and a thread. An agent's call needs no quote."""
+        parameters = [
+            Parameter(name, Parameter.KEYWORD_ONLY, annotation=Annotated[field.annotation, field])
+            for name, field in tool.command.model_fields.items()
+            if name != "quote"
+        ]
+
+        async def call(thread_id: str | None = None, **arguments: object) -> Done:
+            command = await self._run(None, partial(self._checked, tool, arguments))
+            turn = await self._turn(thread_id, [command], tool.name.replace("_", " "))
+            return Done(
+                thread_id=turn.thread_id, message=turn.reply or "Done.", preferences=turn.preferences, cart=turn.cart
+            )
+
+        thread = Parameter("thread_id", Parameter.KEYWORD_ONLY, annotation=AnyThread, default=None)
+        vars(call)["__signature__"] = Signature([*parameters, thread], return_annotation=Done)
+        return call
+
+    def _checked(self, tool: Tool, arguments: dict[str, object]) -> c.Command:
+        """As a model's call is. The agent's own values count as the shopper's words."""
+        with self._front.catalog.reading() as shelf:
+            try:
+                return command_in(tool.name, arguments, Context(shelf, Memory()), str(arguments.get("values", "")))
+            except (InvalidCall, ValueError) as fault:
+                raise RequestError(first_fault(fault) if isinstance(fault, ValueError) else str(fault)) from fault
 
     async def _changing(self, thread_id: str | None, action: actions.Action) -> CartState:
         return await self._cart_after(await self._turn(thread_id, *actions.commands_for(action)))

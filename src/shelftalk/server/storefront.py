@@ -13,7 +13,7 @@ from shelftalk.settings import Settings
 from shelftalk.state.commands import Command
 from shelftalk.state.turn import Request, Turn
 from shelftalk.state.views import ProductView, ThreadView
-from shelftalk.tools.looking import product_view
+from shelftalk.tools.product import product_view
 
 DAY_S = 24 * 3600
 SWEEP = 200

@@ -17,12 +17,19 @@ class Line(Frozen):
     price: Decimal  # only to notice a change: what is charged is always read from the catalog
 
 
+class Earlier(Frozen):
+    """The cart before the last turn that changed it, for undo."""
+
+    turn: int
+    lines: tuple[Line, ...] = ()
+    saved: tuple[Line, ...] = ()
+
+
 class Basket(Frozen):
     lines: tuple[Line, ...] = ()  # the newest last
     saved: tuple[Line, ...] = ()
     key: str = ""  # its order's idempotency key, so that one cart can never be ordered twice
-    summary: tuple[Line, ...] = ()  # what a yes would order
-    currency: str = ""  # the summary's
+    earlier: Earlier | None = None
     on_show: bool = False  # it is the last list that was shown, so "the second one" may be its line
     in_hand: bool = False  # the talk is of the cart, so "make it two" is too
 
@@ -30,6 +37,11 @@ class Basket(Frozen):
         """Names this cart at these prices, so that a yes to it can order nothing else. It starts with the key."""
         agreed = [currency, *((line.ids, line.quantity, str(line.price.normalize())) for line in self.lines)]
         return f"{self.key}.{blake2b(repr(agreed).encode(), digest_size=8).hexdigest()}" if self.lines else ""
+
+    def undoable_to(self, before: "Basket", turn: int) -> "Basket":
+        if self.earlier and self.earlier.turn == turn:
+            return self
+        return self.model_copy(update={"earlier": Earlier(turn=turn, lines=before.lines, saved=before.saved)})
 
     def quantity_of(self, ids: Ids) -> int:
         return sum(line.quantity for line in self.lines if line.ids == ids)

@@ -1,17 +1,18 @@
-"""The closed set of tool calls that an interpreter can make.
+"""The commands that an interpreter, a button or an agent can give.
 
 Each class is a tool's argument schema, and its docstring the tool's description. They are flat, with string
 enums and no unions, because that is all that every provider's schema dialect keeps.
 """
 
-from typing import ClassVar, Literal
+from typing import Annotated, ClassVar, Literal
+from urllib.parse import quote
 
 from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
 
 from shelftalk.money import LARGEST, Exact
 from shelftalk.state.constraints import Constraint, Frozen, Op
-from shelftalk.state.memory import Call
+from shelftalk.state.questions import Call
 from shelftalk.state.turn import Intent
 
 Topic = Literal[
@@ -34,9 +35,18 @@ OwnTopic = Literal["cart_left_alone", "not_ordered", "no_cards", "fixed_prices",
 Action = Literal["add", "add_another", "remove", "set_quantity", "change", "save", "restore", "empty", "show"]
 Aspect = Literal["compare", "best", "least", "range", "pros_and_cons", "value", "stock", "fits"]
 
+Quote = Annotated[str, Field(description="The words of this message that ask for it, copied exactly.")]
+AttributeName = Annotated[str, Field(description="One of the store's attributes.")]
+_NAMED: dict[str, type["Command"]] = {}
+
 
 class Command(Frozen):
     tool: ClassVar[str]
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if "tool" in vars(cls):
+            _NAMED[cls.tool] = cls
 
     @property
     def intent(self) -> Intent:
@@ -46,15 +56,15 @@ class Command(Frozen):
 class Edit(Command):
     """A change to the preferences."""
 
-    quote: str = ""  # the shopper's words that ask for it; the rules need none
+    quote: Quote = ""  # the rules need none
 
 
 class _Wanting(Edit):
-    attribute: str
-    op: Op = Op.IS
-    values: list[str] = []
-    amount: Exact | None = Field(default=None, ge=0, lt=LARGEST)
-    unit: str = ""
+    attribute: AttributeName
+    op: Op = Field(default=Op.IS, description="How it compares.")
+    values: list[str] = Field(default=[], description="Text values, any of which will do.")
+    amount: Exact | None = Field(default=None, ge=0, lt=LARGEST, description="A number.")
+    unit: str = Field(default="", description="Of the amount, unless it is money.")
 
     def constraint(self, *, hard: bool) -> Constraint:
         return Constraint(
@@ -68,86 +78,97 @@ class _Wanting(Edit):
 
 
 class Require(_Wanting):
-    """A must-have: a budget, a brand, a minimum. Text goes in values, a number in amount."""
+    """Set a must-have, which filters until the shopper changes it: a budget (price at_most), a category, a size, a
+    minimum. It replaces the earlier one on that attribute. Use it only for what the shopper insists on."""
 
     tool = "require"
 
 
 class Wish(_Wanting):
-    """A nice-to-have, a use_case, a leaning (low, high) or a sort order (lowest, highest)."""
+    """Set a nice-to-have, which only ranks: a value, a use_case, a leaning on a number (op low or high), or a sort
+    order (op lowest or highest, as in cheapest first)."""
 
     tool = "wish"
 
 
 class Avoid(Edit):
-    """Exclude values."""
+    """Rule out values that the shopper refuses, such as a brand or a color. They are never shown again. With
+    feature, it drops every listing that has the word, even as "without" it."""
 
     tool = "avoid"
-    attribute: str
-    values: list[str] = Field(min_length=1)
+    attribute: AttributeName
+    values: list[str] = Field(min_length=1, description="As the store spells them.")
 
 
 class TakeBack(Edit):
-    """Withdraw an earlier want or exclusion."""
+    """Withdraw a preference that the shopper no longer holds, or that belonged to a product they have moved on from.
+    To lift an exclusion, name its value."""
 
     tool = "take_back"
-    attribute: str
-    values: list[str] = []
-    only: Literal["floor", "ceiling", "leaning"] | None = None
+    attribute: AttributeName
+    values: list[str] = Field(default=[], description="Only these.")
+    only: Literal["floor", "ceiling", "leaning"] | None = Field(default=None, description="Only this part.")
 
 
 class NoPreference(Edit):
-    """The shopper does not mind about this attribute."""
+    """The shopper does not mind about an attribute. It clears all that was set on it, exclusions too."""
 
     tool = "no_preference"
-    attribute: str
+    attribute: AttributeName
 
 
 class Refine(Edit):
-    """Less or more than the listed products, or the one at position: cheaper, lighter."""
+    """Ask for less or more of a number than the last list has, when no figure is given: cheaper, lighter, bigger."""
 
     tool = "refine"
-    attribute: str
-    direction: Literal["low", "high"]
-    position: int | None = None
+    attribute: AttributeName
+    direction: Literal["low", "high"] = Field(description="Less, or more.")
+    position: int | None = Field(default=None, description="Than the product at this place in the list.")
 
 
 class Relate(Edit):
-    """Find products like another, or that fit it."""
+    """Find products like another, or accessories whose listing says that they fit it."""
 
     tool = "relate"
-    relation: Literal["similar_to", "compatible_with"]
-    which: str = ""
+    relation: Literal["similar_to", "compatible_with"] = Field(description="Like it, or fitting it.")
+    which: str = Field(default="", description="A product's id, or the shopper's own device.")
 
 
 class Undo(Edit):
-    """Undo the last change."""
+    """Take back the last turn's change to the preferences or the cart, when the shopper asks for that."""
 
     tool = "undo"
 
 
 class StartOver(Edit):
-    """Forget all preferences."""
+    """Forget every preference, when the shopper asks to start again. The cart stays."""
 
     tool = "start_over"
 
 
 class Search(Command):
-    """List products, or with more, the next page."""
+    """List products in stock under the preferences. Call it in the same step as the calls that set them. If the
+    results miss the point, search again in other words. The shopper sees only the last search."""
 
     tool = "search"
-    more: bool = False
+    query: str | None = Field(
+        default=None, description="All that should rank, as a few words that a listing here would use, in its language."
+    )
+    more: bool = Field(default=False, description="The next page.")
 
 
 class Describe(Command):
-    """Answer about, or compare, products: by positions from 1, or by names."""
+    """Read products' whole listings and the options in stock, to answer a question on them, to compare them, or to
+    look one up by name. It changes no preference."""
 
     tool = "describe"
-    positions: list[int] = []
-    attributes: list[str] = []
-    names: list[str] = []
+    names: list[str] = Field(default=[], description="Product ids, or a name that the shopper gave.")
+    positions: list[int] = Field(default=[], description="Or places in the last list, from 1.")
+    attributes: list[str] = Field(default=[], description="Those asked about.")
     values: SkipJsonSchema[list[str]] = []  # to check the listing for
-    aspect: Aspect | None = None
+    aspect: Aspect | None = Field(
+        default=None, description="Shows the shopper a table.", json_schema_extra={"enum": ["compare"]}
+    )
     which: SkipJsonSchema[str] = ""  # any other words that point at them
 
     @property
@@ -157,10 +178,10 @@ class Describe(Command):
 
 
 class LookUpPolicy(Command):
-    """The store's policy on returns, shipping, warranty or payment."""
+    """Read the store's policies. Call it before saying anything on returns, delivery, warranty, payment or offers."""
 
     tool = "look_up_policy"
-    question: str
+    question: str = Field(description="In the store's language.")
     if_covered: SkipJsonSchema[bool] = False  # say nothing when the policies do not
 
     @property
@@ -169,10 +190,11 @@ class LookUpPolicy(Command):
 
 
 class Converse(Command):
-    """Anything else. A general question is advice."""
+    """Call it with person to give the store's contact, and with advice before you explain something from general
+    knowledge that needs figures or names that no listing has."""
 
     tool = "converse"
-    topic: Topic
+    topic: Topic = Field(description="Which of the two.", json_schema_extra={"enum": ["person", "advice"]})
 
     @property
     def intent(self) -> Intent:
@@ -196,13 +218,15 @@ class Caution(Command):
 
 
 class ChangeCart(Command):
-    """Which: the shopper's words for a product. Options: a size or color."""
+    """Change or show the cart, only when the shopper asks. Never guess a size or a color: leave it out, and they are
+    asked. change gives a line other options; to swap products, remove one and add the other."""
 
     tool = "cart"
-    action: Action
-    which: str = ""
-    options: str = ""
-    quantity: int | None = Field(default=None, ge=0)
+    action: Action = Field(description="save and restore are for later.")
+    which: str = Field(default="", description="The id of the product, or of its line in the cart.")
+    options: str = Field(default="", description="The chosen values as the store spells them, between commas.")
+    quantity: int | None = Field(default=None, ge=0, description="How many.")
+    quote: Quote = ""
 
     @property
     def intent(self) -> Intent:
@@ -210,7 +234,8 @@ class ChangeCart(Command):
 
 
 class CheckOut(Command):
-    """Show the order's summary."""
+    """Show the order's summary, when the shopper wants to buy what is in the cart. Only their yes to it places the
+    order; you cannot."""
 
     tool = "check_out"
 
@@ -243,9 +268,13 @@ class Browse(Command):
 
 
 class LookUpOrders(Command):
+    """Tell of the orders placed in this conversation, or offer to cancel a whole one. Only their yes cancels it."""
+
     tool = "look_up_orders"
-    number: str = ""
-    cancel: Literal["no", "ask", "yes"] = "no"
+    number: str = Field(default="", description="Of one order.")
+    cancel: Literal["no", "ask", "yes"] = Field(
+        default="no", description="Whether to offer that.", json_schema_extra={"enum": ["no", "ask"]}
+    )
 
     @property
     def intent(self) -> Intent:
@@ -253,7 +282,7 @@ class LookUpOrders(Command):
 
 
 class AskFirst(Command):
-    """A change to the cart that only a model read into the message. It waits for the shopper's yes."""
+    """A change to the cart that waits for the shopper's yes."""
 
     tool = "ask_first"
     change: ChangeCart
@@ -263,18 +292,14 @@ class AskFirst(Command):
         return Intent.CART
 
 
-_EDITS = (Require, Wish, Avoid, TakeBack, NoPreference, Refine, Relate, Undo, StartOver)
-COMMANDS: tuple[type[Command], ...] = (*_EDITS, Search, Describe, LookUpPolicy, Converse, ChangeCart)
-RULES_ONLY: tuple[type[Command], ...] = (
-    Remind,
-    CheckOut,
-    PlaceOrder,
-    LookUpOrders,
-    AskFirst,
-    Caution,
-    Forget,
-    Browse,
-)  # no model is offered these
+def by_ids(product_id: str, variant_id: str) -> str:
+    """Words that point at this variant alone."""
+    return f"@{quote(product_id, safe='')}/{quote(variant_id, safe='')}"
+
+
+def by_product(product_id: str, variant_id: str) -> str:
+    """The same for its product, whose options are still to be chosen."""
+    return f"{by_ids(product_id, variant_id)} *"
 
 
 def as_call(command: Command) -> Call:
@@ -283,4 +308,4 @@ def as_call(command: Command) -> Call:
 
 def from_call(call: Call) -> Command:
     tool, arguments = call
-    return next(schema for schema in (*COMMANDS, *RULES_ONLY) if schema.tool == tool).model_validate(arguments)
+    return _NAMED[tool].model_validate(arguments)

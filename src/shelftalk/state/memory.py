@@ -1,17 +1,28 @@
 """What a thread remembers between turns. It holds ids, never products."""
 
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, Self
 
-from pydantic import model_validator
+from pydantic import field_serializer, model_validator
 
-from shelftalk.money import Exact
 from shelftalk.products import FEATURE, USE_CASE
 from shelftalk.state.basket import Basket, Ids
-from shelftalk.state.constraints import Constraint, Frozen
-from shelftalk.state.ledger import Ledger
+from shelftalk.state.constraints import Frozen
+from shelftalk.state.ledger import Edit, Ledger, apply
+from shelftalk.state.questions import (
+    AttributeQuestion,
+    Offer,
+    OpenQuestion,
+    OrderSummary,
+    WhichOption,
+    WhichProduct,
+    is_open_after,
+    urgency,
+)
+from shelftalk.state.stored import upgraded
 from shelftalk.state.turn import ShopperProfile
 
-Call = tuple[str, dict[str, Any]]  # a tool's name, and its arguments
+MOST_TALKED_OF, MOST_RETURNED = 10, 60
 
 
 class Listing(Frozen):
@@ -19,26 +30,11 @@ class Listing(Frozen):
 
     variant_ids: tuple[Ids, ...] = ()
     start: int = 0  # how many products came before it, on earlier pages
+    skipped: int = 0  # how many of this page a model chose not to show
 
-
-class Proposal(Frozen):
-    """A loosening that waits for the shopper's yes."""
-
-    lifts: tuple[Constraint, ...]
-    instead: Constraint | None = None
-
-
-class Choosing(Frozen):
-    """A command that waits for the answer to "which one?"."""
-
-    tool: str
-    arguments: dict[str, Any]
-    candidates: tuple[Ids, ...] = ()
-    then: tuple[Call, ...] = ()  # the calls that were to follow it
-    slot: str = "which"  # the argument that the answer completes
-    option: str = ""  # set when the question is which size or colour of the one candidate
-    answers: tuple[str, ...] = ()
-    asked_on: int = 0
+    @property
+    def end(self) -> int:
+        return self.start + len(self.variant_ids) + self.skipped
 
 
 class Said(Frozen):
@@ -59,28 +55,78 @@ class Memory(Frozen):
     turn: int = 0
     ledger: Ledger = Ledger()
     listing: Listing = Listing()
-    pending: str = ""  # the attribute that the open question is about
-    offered_budget: Exact | None = None  # the ceiling that a plain "yes" would accept
-    proposal: Proposal | None = None
-    asked: tuple[str, ...] = ()
-    options: tuple[str, ...] = ()  # the answers offered with the open question
+    question: OpenQuestion | None = None
+    asked: tuple[str, ...] = ()  # the attributes that were asked about, which are not asked about again
     wording: tuple[Said, ...] = ()
     seen: tuple[str, ...] = ()  # the products on every page of the last list
     passed: tuple[str, ...] = ()  # those on the lists before it
     shopper: ShopperProfile = ShopperProfile()
     discussed: tuple[Ids, ...] = ()  # what "it" or "them" would mean
-    choosing: Choosing | None = None
-    on_yes: tuple[Call, ...] = ()  # what was just offered
     basket: Basket = Basket()
     has_ordered: bool = False
     favourite: Ids | None = None  # of several discussed, the one that was singled out
     talked_of: tuple[Ids, ...] = ()  # the last few that were discussed, for "the Dell" when it is in no list
+    returned: tuple[Ids, ...] = ()  # the last that tools returned to a model, the newest last
+    language: str = "en"  # of the last reply that a model wrote
 
     @model_validator(mode="before")
     @classmethod
-    def _from_format_1(cls, stored: Any) -> Any:
-        """It held places in the listing, as `focus`, where this has the products discussed."""
-        if isinstance(stored, dict) and stored.get("focus") and isinstance(stored.get("listing"), dict):
-            listed = stored["listing"].get("variant_ids", ())
-            return {"discussed": [listed[n - 1] for n in stored["focus"] if 0 < n <= len(listed)]} | stored
-        return stored
+    def _upgraded(cls, stored: Any) -> Any:
+        return upgraded(stored) if isinstance(stored, dict) else stored
+
+    @field_serializer("question")
+    def _with_its_kind(self, question: OpenQuestion | None) -> dict[str, Any] | None:
+        """The memory is stored without its defaults, and the kind is one."""
+        return question.model_dump(mode="json") if question else None
+
+    def replacing(self, **fields: object) -> Self:
+        return self.model_copy(update=fields)
+
+    @property
+    def asked_about(self) -> str:
+        """The attribute that the open question is about, if it is about one."""
+        return self.question.attribute if isinstance(self.question, AttributeQuestion) else ""
+
+    @property
+    def awaits_confirmation(self) -> bool:
+        return isinstance(self.question, OrderSummary)
+
+    @property
+    def just_asked(self) -> OpenQuestion | None:
+        """The open question, if this turn asked it."""
+        return self.question if self.question and self.question.asked_on == self.turn else None
+
+    @property
+    def is_waiting(self) -> bool:
+        """This turn has asked something that must be answered before an order can be summed up."""
+        return isinstance(self.just_asked, Offer | WhichProduct | WhichOption)
+
+    def edited(self, *edits: Edit) -> Self:
+        ledger = self.ledger
+        for edit in edits:
+            ledger = apply(ledger, edit, self.turn)
+        return self.replacing(ledger=ledger)
+
+    def asking(self, question: OpenQuestion | None) -> Self:
+        is_offered = isinstance(self.just_asked, Offer)  # a yes must do what the first offer said
+        if urgency(self.just_asked) + is_offered > urgency(question):
+            return self
+        return self.replacing(question=question and question.model_copy(update={"asked_on": self.turn}))
+
+    def expiring(self, before: "Memory") -> Self:
+        """At the end of a turn that began with `before`. This is the one place where a question expires."""
+        was_an_aside = self.basket.lines == before.basket.lines and self.listing == before.listing
+        is_open = self.question and is_open_after(self.question, self.turn, was_an_aside=was_an_aside)
+        return self if is_open else self.replacing(question=None)
+
+    def discussing(self, products: Iterable[Ids]) -> Self:
+        discussed = tuple(products)
+        recent = tuple({ids[0]: ids for ids in (*self.talked_of, *discussed)}.values())[-MOST_TALKED_OF:]
+        return self.replacing(talked_of=recent, discussed=discussed, favourite=None)
+
+    def place_of(self, product_id: str) -> int:
+        """In the last list; 0 for a product that is not in it."""
+        return next((n for n, (own, _) in enumerate(self.listing.variant_ids, 1) if own == product_id), 0)
+
+    def with_basket(self, **fields: object) -> Self:
+        return self.replacing(basket=self.basket.model_copy(update=fields))

@@ -112,6 +112,13 @@ class Source(Frozen):
     text: str
 
 
+class Evidence(Frozen):
+    """A passage of one product's listing."""
+
+    id: str
+    text: str
+
+
 class CartLine(Frozen):
     id: str
     variant_id: str
@@ -156,6 +163,8 @@ class Usage(Frozen):
     largest_prompt: int = 0
     tool_calls: int = 0
     invalid_tool_calls: int = 0
+    held_tool_calls: int = 0  # those that the shopper was asked about first
+    repairs: int = 0
 
 
 class Turn(Frozen):
@@ -163,6 +172,7 @@ class Turn(Frozen):
     reply: str
     lead: str = ""  # `reply` before its list of products, and after it, for clients that draw cards
     closing: str = ""
+    language: str = "en"  # the reply's, as a BCP 47 tag
     intents: list[Intent]
     products: list[Card] = []
     nearest: list[Card] = []
@@ -174,6 +184,7 @@ class Turn(Frozen):
     question: Question | None = None
     suggestions: list[str] = []
     sources: list[Source] = []
+    evidence: list[Evidence] = []
     comparison: Comparison | None = None
     cart: Cart = Cart()
     awaiting_confirmation: bool = False

@@ -8,7 +8,7 @@ from rich import box
 from rich.table import Table
 
 from shelftalk.money import from_stored, show_money, to_stored
-from shelftalk.replies.shopping import with_options
+from shelftalk.products import with_options
 from shelftalk.state.orders import Order
 from shelftalk.terminal.screen import console, text
 

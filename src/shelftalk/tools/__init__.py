@@ -1,1 +1,1 @@
-"""What the commands do. Each tool is a thin wrapper over a plain function of the memory and the shelf."""
+"""What the assistant can do. A tool takes typed arguments and returns typed results: it reads and writes no prose."""

@@ -1,172 +1,131 @@
-"""The cart. No command has a price in it: each is read from the catalog."""
+"""The cart. No call has a price in it: each is read from the catalog."""
 
-from typing import Literal, assert_never
+from dataclasses import dataclass, replace
+from typing import assert_never
 from uuid import uuid4
 
 from shelftalk.catalog_db.shelf import Item, Shelf
-from shelftalk.interpreters.rules.context import Context
-from shelftalk.interpreters.rules.names import are_options
-from shelftalk.interpreters.rules.references import Pointed, Unclear, exactly, point_at
-from shelftalk.money import show_money
-from shelftalk.replies.shopping import name_of
 from shelftalk.state.basket import MOST_LINES, MOST_OF_ONE, Ids, Line, with_line, without
-from shelftalk.state.commands import ChangeCart, as_call
-from shelftalk.state.memory import Choosing, Listing, Memory
-from shelftalk.state.outcomes import CartShown, Notice, Outcome
-from shelftalk.state.turn import Question
-from shelftalk.text.words import Terms, terms
-from shelftalk.tools.pointing import Step, ask_which, discussing, ids_of
+from shelftalk.state.commands import Action, ChangeCart, as_call, by_ids
+from shelftalk.state.memory import Listing, Memory
+from shelftalk.state.questions import Offer, WhichOption
+from shelftalk.tools.context import ToolContext
+from shelftalk.tools.options import Selection
+from shelftalk.tools.outcomes import CartShown, Notice, OptionNeeded, Outcome, Step, YesOrNo
 from shelftalk.tools.variants import pick_variant
 
 
-def change_cart(memory: Memory, shelf: Shelf, command: ChangeCart) -> Step:
-    counter = _Counter(memory, shelf, command)
-    counter.run()
-    changed = counter.memory.basket.lines != memory.basket.lines
-    return counter.memory, [*counter.outcomes, *[CartShown()] * changed]
+@dataclass(frozen=True)
+class CartCall:
+    """`line` is in the cart or saved, and `product` is to go in. An action that lacks its own does nothing."""
+
+    action: Action
+    line: Item | None = None
+    product: Item | None = None
+    selection: Selection | None = None  # among the product's variants; with None, just this one
+    quantity: int | None = None
+
+
+def change_cart(call: CartCall, context: ToolContext) -> Step:
+    change = _CartChange(call, context.memory.with_basket(in_hand=True), context.shelf)
+    change.run()
+    is_changed = change.memory.basket.lines != context.memory.basket.lines
+    return change.memory, [*change.outcomes, CartShown()] if is_changed else change.outcomes
 
 
 def line_for(item: Item, quantity: int) -> Line:
-    return Line(ids=ids_of(item), quantity=quantity, title=name_of(item)[:200], price=item.variant.price)
+    return Line(ids=item.ids, quantity=quantity, title=item.variant_name[:200], price=item.variant.price)
 
 
-class _Counter:
-    """One command, carried out."""
-
-    def __init__(self, memory: Memory, shelf: Shelf, command: ChangeCart) -> None:
-        self.memory, self._shelf, self._command = memory, shelf, command
+class _CartChange:
+    def __init__(self, call: CartCall, memory: Memory, shelf: Shelf) -> None:
+        self._call, self.memory, self._shelf = call, memory, shelf
         self.outcomes: list[Outcome] = []
-        self._change(in_hand=True)
 
     def run(self) -> None:
-        action, basket = self._command.action, self.memory.basket
-        match action:
+        call, basket = self._call, self.memory.basket
+        line, product = call.line, call.product
+        held = basket.quantity_of(line.ids) if line else 0
+        match call.action:
             case "show":
-                self._change(on_show=True)
+                self.memory = self.memory.with_basket(on_show=True)
                 self.outcomes.append(CartShown(in_full=True))
             case "empty":
-                self._change(lines=())
-                self._say("I've emptied your cart." if basket.lines else "There was nothing in your cart.")
-            case "add":
-                for item, words in self._meant(self._command.which, "store"):
-                    self._add(item, words, {})
+                self.memory = self.memory.with_basket(lines=())
+                self.outcomes.append(Notice("emptied" if basket.lines else "was_empty"))
+            case "add" | "add_another" | "change":
+                if product:
+                    self._add(product, instead_of=line if call.action == "change" else None)
+            case "remove" | "set_quantity":
+                asked = held if call.quantity is None else call.quantity
+                if line:
+                    self._set(line, max(0, held - asked) if call.action == "remove" else asked)
             case "save":
-                for item, _ in self._meant(self._command.which, "cart" if self._points_at_the_cart() else "store"):
-                    self._save(item)
+                if line:
+                    self._save(line)
             case "restore":
-                for item, _ in self._meant(self._command.which, "saved"):
-                    self._restore(item)
-            case "add_another" | "remove" | "set_quantity" | "change":
-                for item, words in self._meant(self._command.which, "cart"):
-                    self._alter(item, words)
+                if line:
+                    self._restore(line)
             case _:
-                assert_never(action)
+                assert_never(call.action)
 
-    def _alter(self, item: Item, words: Terms) -> None:
-        command, held = self._command, self.memory.basket.quantity_of(ids_of(item))
-        if command.action == "add_another":
-            self._add(item, words, item.variant.options)
-        elif command.action == "remove":
-            self._set(item, max(0, held - (held if command.quantity is None else command.quantity)))
-        elif command.action == "set_quantity":
-            self._set(item, held if command.quantity is None else command.quantity)
-        elif are_options(terms(command.options), self._shelf.profile):
-            self._add(item, terms(command.options), item.variant.options, instead_of=item)
-        else:
-            self._swap(item)
-
-    def _swap(self, old: Item) -> None:
-        reference = point_at(self._command.options, Context(self._shelf, self.memory))
-        if isinstance(reference, Pointed) and len(reference.items) == 1:
-            self._add(reference.items[0], reference.rest, {}, instead_of=old)
-        else:
-            unclear = Unclear(reference.items) if isinstance(reference, Pointed) else reference
-            waiting = self._command.model_copy(update={"which": exactly(old)})
-            self.memory, outcomes = ask_which(unclear, waiting, self.memory, self._shelf, slot="options")
-            self.outcomes += outcomes
-
-    def _points_at_the_cart(self) -> bool:
-        lines = [line.ids for line in self.memory.basket.lines]
-        listed, held = (point_at(self._command.which, Context(self._shelf, self.memory), own) for own in (None, lines))
-        if isinstance(listed, Pointed) and all(item.product.id not in dict(lines) for item in listed.items):
-            return False
-        return bool(lines) and (isinstance(held, Pointed | Unclear))
-
-    def _meant(self, which: str, where: Literal["store", "cart", "saved"]) -> list[tuple[Item, Terms]]:
-        basket = self.memory.basket
-        among = {"store": None, "cart": basket.lines, "saved": basket.saved}[where]
-        if among == ():
-            self._say("There's nothing in your cart yet." if where == "cart" else "You haven't saved anything.")
-            return []
-        reference = point_at(which, Context(self._shelf, self.memory), [line.ids for line in among] if among else None)
-        if isinstance(reference, Pointed):
-            return [(item, (*reference.rest, *terms(self._command.options))) for item in reference.items]
-        self.memory, outcomes = ask_which(reference, self._command, self.memory, self._shelf, where)
-        self.outcomes += outcomes
-        return []
-
-    def _add(self, product: Item, words: Terms, usual: dict[str, str], instead_of: Item | None = None) -> None:
-        is_exact = self._command.which == exactly(product) and not words and not instead_of
-        item = (
-            product if is_exact and product.in_stock else pick_variant(product, words, self.memory, self._shelf, usual)
-        )
-        if (
-            is_exact
-            and not product.in_stock
-            and any(own.in_stock for own in self._shelf.variants_of(product.product.id))
-        ):
-            self._say(f"Sorry, the {name_of(product)} is sold out.")  # and no other variant may stand in for it
-            return
+    def _add(self, product: Item, instead_of: Item | None = None) -> None:
+        item = self._variant_of(product)
         if isinstance(item, Notice):
-            self._wait_for_an_option(item, product, words, instead_of)
+            self.outcomes.append(item)
             return
-        basket, old = self.memory.basket, ids_of(instead_of) if instead_of else None
-        asked = self._command.quantity
+        if isinstance(item, OptionNeeded):
+            self._wait_for_an_option(item, instead_of)
+            return
+        basket, old, asked = self.memory.basket, instead_of.ids if instead_of else None, self._call.quantity
         quantity = (basket.quantity_of(old) if old else 1) if asked is None else asked
-        held = basket.quantity_of(ids_of(item)) * (old != ids_of(item))
-        price = show_money(item.variant.price, self._shelf.profile.currency)
+        held, name = 0 if old == item.ids else basket.quantity_of(item.ids), item.variant_name
         if item.variant.on_request:
-            self._say(f"The {name_of(item)} is priced on request, so I can't add it. Please ask the store for a quote.")
+            self.outcomes.append(Notice("on_request", name))
         elif not held and not old and len(basket.lines) >= MOST_LINES:
-            self._say(f"A cart holds up to {MOST_LINES} different items. Check out, or remove one first.")
+            self.outcomes.append(Notice("cart_full", quantity=MOST_LINES))
         elif not quantity:
-            self._say("I haven't added any.")
+            self.outcomes.append(Notice("none_added"))
         elif self._is_too_many(item, held + quantity, instead_of):
             return
-        elif old == ids_of(item) and asked is None:
-            self._say(f"Your cart already has the {name_of(item)}.")
+        elif old == item.ids and asked is None:
+            self.outcomes.append(Notice("already_in_cart", name))
         else:
             self._put(item, held + quantity, old)
-            added = (
-                f"{quantity} × {name_of(item)} at {'from ' * item.variant.price_from}{price}{' each' * (quantity > 1)}"
-            )
-            self._say(f"Changed the {name_of(instead_of)} to {added}." if instead_of else f"Added {added}.")
+            kind, other = ("changed", instead_of.variant_name) if instead_of else ("added", "")
+            variant = item.variant
+            self.outcomes.append(Notice(kind, name, other, quantity, variant.price, price_from=variant.price_from))
 
-    def _wait_for_an_option(self, notice: Notice, product: Item, words: Terms, instead_of: Item | None) -> None:
-        self.outcomes.append(notice)
-        self.memory = discussing(self.memory, [product])
-        if notice.cards:  # they are numbered, so they are what "the first one" now means
-            listing = Listing(variant_ids=tuple((card.id, card.variant_id) for card in notice.cards))
-            self.memory = self.memory.model_copy(update={"listing": listing})
-        if notice.question and not (self.memory.choosing and self.memory.choosing.asked_on == self.memory.turn):
-            # What could not be had is not kept, or it would be asked for again.
-            kept = " ".join(words) if notice.text.endswith(":") and not notice.cards else ""
-            is_swap = instead_of and instead_of.product.id != product.product.id
-            slots = {
-                "which": exactly(instead_of or product),
-                "options": f"{exactly(product)} {kept}" if is_swap else kept,
-            }
-            tool, arguments = as_call(self._command.model_copy(update=slots))
-            choosing = Choosing(
-                tool=tool,
-                arguments=arguments,
-                candidates=(ids_of(product),),
-                slot="options",
-                option=notice.question.attribute,
-                answers=tuple(notice.question.options),
-                asked_on=self.memory.turn,
-            )
-            self.memory = self.memory.model_copy(update={"choosing": choosing})
+    def _variant_of(self, product: Item) -> Item | OptionNeeded | Notice:
+        selection = self._call.selection
+        if selection is None and product.in_stock:
+            return product
+        if selection is None and any(own.in_stock for own in self._shelf.variants_of(product.product.id)):
+            return Notice("sold_out", product.variant_name)  # and no other variant may stand in for it
+        line = self._call.line
+        usual = line.variant.options if line and line.product.id == product.product.id else {}
+        return pick_variant(product, selection or Selection(), usual, self.memory, self._shelf)
+
+    def _wait_for_an_option(self, needed: OptionNeeded, instead_of: Item | None) -> None:
+        call, product = self._call, needed.product
+        self.outcomes.append(needed)
+        self.memory = self.memory.discussing([product.ids])
+        if needed.substitutes:  # they are numbered, so they are what "the first one" now means
+            listing = Listing(variant_ids=tuple(match.item.ids for match in needed.substitutes))
+            self.memory = self.memory.replacing(listing=listing)
+        if not needed.option or self.memory.is_waiting:
+            return
+        # What could not be had is not kept, or it would be asked for again.
+        kept = call.selection.words if call.selection and needed.reason == "unchosen" else ""
+        is_swap = instead_of and instead_of.product.id != product.product.id
+        waiting = ChangeCart(
+            action=call.action,
+            which=by_ids(*(instead_of or product).ids),
+            options=f"{by_ids(*product.ids)} {kept}" if is_swap else kept,
+            quantity=call.quantity,
+        )
+        question = WhichOption(call=as_call(waiting), option=needed.option.name, answers=needed.answers)
+        self.memory = self.memory.asking(question)
 
     def _is_too_many(self, item: Item, wanted: int, instead_of: Item | None = None) -> bool:
         """If so, it offers the number that can be had."""
@@ -174,49 +133,41 @@ class _Counter:
         most = MOST_OF_ONE if stock is None else min(stock, MOST_OF_ONE)
         if wanted <= most:
             return False
-        held, name = self.memory.basket.quantity_of(ids_of(item)), name_of(item)
-        limit = f"We only have {most} of the {name}" if most == stock else f"I can take up to {most} of the {name}"
-        self.memory = discussing(self.memory, [item])
+        held, limit = self.memory.basket.quantity_of(item.ids), "stock" if most == stock else "limit"
+        self.memory = self.memory.discussing([item.ids])
         if held >= most:
-            self._say(f"{limit}, and your cart has {'it' if held == 1 else 'them all'}.")
+            self.outcomes.append(Notice(f"{limit}_reached", item.variant_name, quantity=most))
             return True
-        offer = ChangeCart(action="add", which=exactly(item), quantity=most - held)
-        removal = [ChangeCart(action="remove", which=exactly(instead_of))] if instead_of else []
-        question = Question(attribute="quantity", text=f"Would you like {most}?", options=["yes", "no"])
-        self.memory = self.memory.model_copy(update={"on_yes": tuple(map(as_call, (*removal, offer)))})
-        self.outcomes.append(Notice(f"{limit}, so I haven't changed your cart.", question))
+        offer = ChangeCart(action="add", which=by_ids(*item.ids), quantity=most - held)
+        removal = [ChangeCart(action="remove", which=by_ids(*instead_of.ids))] if instead_of else []
+        self.memory = self.memory.asking(Offer(calls=tuple(map(as_call, (*removal, offer)))))
+        self.outcomes += [Notice(f"{limit}_short", item.variant_name, quantity=most), YesOrNo("quantity", str(most))]
         return True
 
     def _set(self, item: Item, quantity: int) -> None:
         if not self._is_too_many(item, quantity):
             self._put(item, quantity)
-            self._say(f"You now have {quantity} × {name_of(item)}." if quantity else f"Removed the {name_of(item)}.")
+            self.outcomes.append(Notice("now_have" if quantity else "removed", item.variant_name, quantity=quantity))
 
     def _save(self, item: Item) -> None:
         basket = self.memory.basket
-        line = line_for(item, basket.quantity_of(ids_of(item)) or 1)
-        if line.ids not in dict.fromkeys(own.ids for own in basket.saved) and len(basket.saved) >= MOST_LINES:
-            self._say(f"You can save up to {MOST_LINES} items.")
+        line = line_for(item, basket.quantity_of(item.ids) or 1)
+        if all(own.ids != line.ids for own in basket.saved) and len(basket.saved) >= MOST_LINES:
+            self.outcomes.append(Notice("saved_full", quantity=MOST_LINES))
             return
-        self._change(lines=without(basket.lines, line.ids), saved=with_line(basket.saved, line))
-        self.memory = discussing(self.memory, [item])
-        self._say(f"Saved the {name_of(item)} for later. Say “move it back to my cart” when you want it.")
+        memory = self.memory.with_basket(lines=without(basket.lines, line.ids), saved=with_line(basket.saved, line))
+        self.memory = memory.discussing([item.ids])
+        self.outcomes.append(Notice("saved", item.variant_name))
 
     def _restore(self, item: Item) -> None:
         before = self.memory.basket
-        quantity = self._command.quantity or next(line.quantity for line in before.saved if line.ids == ids_of(item))
-        self._command = ChangeCart(action="add", which=exactly(item), quantity=quantity)
-        self._add(item, (), item.variant.options)
+        quantity = self._call.quantity or next(line.quantity for line in before.saved if line.ids == item.ids)
+        self._call = replace(self._call, action="add", selection=None, quantity=quantity)
+        self._add(item)
         if self.memory.basket.lines != before.lines:
-            self._change(saved=without(before.saved, ids_of(item)))
+            self.memory = self.memory.with_basket(saved=without(before.saved, item.ids))
 
     def _put(self, item: Item, quantity: int, instead_of: Ids | None = None) -> None:
         basket = self.memory.basket
-        self._change(lines=with_line(basket.lines, line_for(item, quantity), instead_of), key=basket.key or uuid4().hex)
-        self.memory = discussing(self.memory, [item])
-
-    def _change(self, **fields: object) -> None:
-        self.memory = self.memory.model_copy(update={"basket": self.memory.basket.model_copy(update=fields)})
-
-    def _say(self, text: str) -> None:
-        self.outcomes.append(Notice(text))
+        lines = with_line(basket.lines, line_for(item, quantity), instead_of)
+        self.memory = self.memory.with_basket(lines=lines, key=basket.key or uuid4().hex).discussing([item.ids])

@@ -2,30 +2,36 @@
 
 import logging
 from contextlib import suppress
+from dataclasses import dataclass
 
-from shelftalk.catalog_db.shelf import Shelf
 from shelftalk.errors import StoreError
 from shelftalk.handoff.desk import Desk
-from shelftalk.replies.phrases import joined, with_contact
 from shelftalk.state.basket import Basket
-from shelftalk.state.commands import LookUpOrders, as_call
+from shelftalk.state.commands import CheckOut, LookUpOrders, PlaceOrder, as_call
 from shelftalk.state.memory import Memory
 from shelftalk.state.orders import Order
-from shelftalk.state.outcomes import Notice, OrderNews, Outcome, Summary
-from shelftalk.state.turn import Question
-from shelftalk.tools.contents import priced
-from shelftalk.tools.pointing import Step
+from shelftalk.state.questions import Offer, OrderSummary
+from shelftalk.tools.cart_prices import priced
+from shelftalk.tools.context import ToolContext
+from shelftalk.tools.outcomes import NoOrder, Notice, OrderNews, Outcome, Step, Summary, WhichOrder, YesOrNo
 
 log = logging.getLogger("shelftalk")
 MOST_TOLD = 5
 
 
-def _with_basket(memory: Memory, basket: Basket) -> Memory:
-    return memory.model_copy(update={"basket": basket})
+class OutOfDate(Exception):
+    """The catalog changed between this turn's view of it and its order. Nothing was ordered."""
+
+
+@dataclass(frozen=True)
+class Cancellation:
+    """The shopper's own word, as code read it, to cancel this order, or with no number, their only one."""
+
+    number: str
 
 
 def _after_an_order(memory: Memory) -> Memory:
-    return memory.model_copy(update={"basket": Basket(saved=memory.basket.saved), "has_ordered": True, "pending": ""})
+    return memory.replacing(basket=Basket(saved=memory.basket.saved), has_ordered=True, question=None)
 
 
 def already_ordered(memory: Memory, desk: Desk) -> Step:
@@ -35,47 +41,57 @@ def already_ordered(memory: Memory, desk: Desk) -> Step:
     return memory, []
 
 
-def check_out(memory: Memory, shelf: Shelf, desk: Desk) -> Step:
-    basket, currency = memory.basket, shelf.profile.currency
-    if not basket.lines:
-        return memory, [Notice("Your cart is empty, so there's nothing to order yet. Tell me what to add.")]
+def check_out(_: CheckOut, context: ToolContext) -> Step:
+    if not context.desk:
+        return context.memory, [Notice("no_orders_here")]
+    if context.memory.is_waiting:  # "add the gloves and check out" waits for their size
+        return context.memory, []
+    return _summary(context, context.desk)
+
+
+def _summary(context: ToolContext, desk: Desk, *notices: Notice) -> Step:
+    memory, currency = context.memory, context.shelf.profile.currency
+    if not (lines := memory.basket.lines):
+        return memory, [*notices, Notice("nothing_to_order")]
     draft = Order(
-        id="", thread_id="", status="placed", placed_at="", currency=currency, lines=priced(basket.lines, shelf)
+        id="", thread_id="", status="placed", placed_at="", currency=currency, lines=priced(lines, context.shelf)
     )
     step = Summary("link" if desk.shop.links(draft) else "webhook" if desk.courier else "record")
-    waiting = {"summary": basket.lines, "currency": currency, "in_hand": True, "on_show": True}
-    return _with_basket(memory, basket.model_copy(update=waiting)), [step]
+    memory = memory.with_basket(in_hand=True, on_show=True).asking(OrderSummary(lines=lines, currency=currency))
+    return memory, [*notices, step]
 
 
-def place_order(memory: Memory, agreed: Basket, shelf: Shelf, desk: Desk, thread_id: str) -> Step | None:
-    """`agreed` is the cart as the shopper last saw it. None when the shelf is out of date, and must be read again."""
-    basket = memory.basket
-    if basket.lines != agreed.summary or agreed.currency != shelf.profile.currency:
-        memory, outcomes = check_out(memory, shelf, desk)
-        return memory, [Notice("So I haven't placed the order."), *outcomes]
+def place_order(command: PlaceOrder, context: ToolContext) -> Step:
+    """A yes that names its summary may be repeated, and then tells of the order that it placed."""
+    memory, desk, currency = context.memory, context.desk, context.shelf.profile.currency
+    basket, agreed = memory.basket, context.agreed
+    if not desk:
+        return memory, [Notice("no_orders_here")]
+    if any(isinstance(outcome, OrderNews) for outcome in context.outcomes):
+        return memory, []
+    if not command.summary_id:
+        is_agreed = agreed and (agreed.lines, agreed.currency) == (basket.lines, currency)
+        return _placed(context, desk) if is_agreed else _summary(context, desk, Notice("not_placed"))
+    if earlier := desk.book.of_summary(command.summary_id, context.thread_id):
+        return memory, [OrderNews(earlier, "placed_earlier", desk.shop.contact)]
+    if command.summary_id != basket.summary_id(currency):
+        return _summary(context, desk, Notice("stale_summary"))
+    return _placed(context, desk)
+
+
+def _placed(context: ToolContext, desk: Desk) -> Step:
+    basket, shelf = context.memory.basket, context.shelf
+    lines = priced(basket.lines, shelf)
     try:
-        placed = desk.book.place(basket.key, thread_id, priced(basket.lines, shelf), agreed.currency, desk.shop.links)
+        placed = desk.book.place(basket.key, context.thread_id, lines, shelf.profile.currency, desk.shop.links)
     except StoreError as error:
         log.error("An order was not recorded: %s", error)
-        memory, outcomes = check_out(memory, shelf, desk)
-        return memory, [Notice("I couldn't record your order just now, so nothing is ordered yet."), *outcomes]
+        return _summary(context, desk, Notice("not_recorded"))
     if placed is None:
-        return None
-    news = OrderNews(_sent(placed[0], desk), "placed" if placed[1] else "placed_earlier", desk.shop.contact)
-    return _after_an_order(memory), [news]
-
-
-def place_named_order(memory: Memory, summary_id: str, shelf: Shelf, desk: Desk, thread_id: str) -> Step | None:
-    """The same, for a yes that says which summary it is to. Repeating it tells of the order that it placed."""
-    basket, currency = memory.basket, shelf.profile.currency
-    if earlier := desk.book.of_summary(summary_id, thread_id):
-        return memory, [OrderNews(earlier, "placed_earlier", desk.shop.contact)]
-    if summary_id != basket.summary_id(currency):
-        memory, outcomes = check_out(memory, shelf, desk)
-        return memory, [Notice("That is no longer what the cart holds, so I haven't placed the order."), *outcomes]
-    return place_order(
-        memory, basket.model_copy(update={"summary": basket.lines, "currency": currency}), shelf, desk, thread_id
-    )
+        raise OutOfDate
+    order, is_new = placed
+    news = OrderNews(_sent(order, desk), "placed" if is_new else "placed_earlier", desk.shop.contact)
+    return _after_an_order(context.memory), [news]
 
 
 def _sent(order: Order, desk: Desk) -> Order:
@@ -87,21 +103,30 @@ def _sent(order: Order, desk: Desk) -> Order:
     return order
 
 
-def look_up_orders(memory: Memory, command: LookUpOrders, desk: Desk, thread_id: str) -> Step:
-    contact = desk.shop.contact
-    orders = [order for order in desk.book.of_thread(thread_id) if command.number in ("", order.id)]
+def look_up_orders(command: LookUpOrders, context: ToolContext) -> Step:
+    """It can offer to cancel, and never does."""
+    found = _orders(command.number, context, to_cancel=command.cancel != "no")
+    if not isinstance(found, Order):
+        return context.memory, found
+    offer = Offer(calls=(as_call(LookUpOrders(number=found.id, cancel="yes")),))
+    return context.memory.asking(offer), [YesOrNo("order", found.id)]
+
+
+def cancel_order(call: Cancellation, context: ToolContext) -> Step:
+    found, desk = _orders(call.number, context, to_cancel=True), context.desk
+    if isinstance(found, Order) and desk:
+        return context.memory, [OrderNews(_sent(desk.book.cancel(found), desk), "cancelled", context.contact)]
+    return context.memory, found if isinstance(found, list) else []
+
+
+def _orders(number: str, context: ToolContext, *, to_cancel: bool) -> Order | list[Outcome]:
+    """The one order to cancel, or else what there is to tell."""
+    if not context.desk:
+        return [Notice("no_orders_here")]
+    orders = [order for order in context.desk.book.of_thread(context.thread_id) if number in ("", order.id)]
     standing = [order for order in orders if order.status == "placed"]
     if not orders:
-        text = f"I have no order{f' {command.number}' if command.number else ''} from this conversation."
-        return memory, [Notice(with_contact(f"{text} For any other, please ask the store", contact))]
-    if command.cancel == "no" or not standing:
-        return memory, list[Outcome](OrderNews(order, "status", contact) for order in orders[-MOST_TOLD:])
-    if len(standing) > 1:
-        options = [f"cancel order {order.id}" for order in standing[-MOST_TOLD:]]
-        question = Question(attribute="order", text="Which shall I cancel?", options=options)
-        return memory, [Notice(f"You have orders {joined(order.id for order in standing)}.", question)]
-    if command.cancel == "ask":
-        question = Question(attribute="order", text=f"Shall I cancel order {standing[0].id}?", options=["yes", "no"])
-        offer = as_call(LookUpOrders(number=standing[0].id, cancel="yes"))
-        return memory.model_copy(update={"on_yes": (offer,)}), [Notice("", question)]
-    return memory, [OrderNews(_sent(desk.book.cancel(standing[0]), desk), "cancelled", contact)]
+        return [NoOrder(number, context.contact)]
+    if not (to_cancel and standing):
+        return [OrderNews(order, "status", context.contact) for order in orders[-MOST_TOLD:]]
+    return standing[0] if len(standing) == 1 else [WhichOrder([order.id for order in standing])]

@@ -1,32 +1,67 @@
 """Edits to the ledger."""
 
+from dataclasses import dataclass
 from decimal import Decimal
-from itertools import dropwhile
 from math import isnan
 
 from shelftalk.catalog_db.profile import Profile
 from shelftalk.catalog_db.shelf import Item, Shelf
-from shelftalk.interpreters.rules.context import Context
-from shelftalk.interpreters.rules.references import Pointed, Unclear, point_at
 from shelftalk.products import BRAND, CATEGORY, FEATURE, FITS, MODEL, PRICE, USE_CASE
-from shelftalk.replies.phrases import describe
 from shelftalk.search.conditions import criterion_for
-from shelftalk.state.commands import Refine, Relate
+from shelftalk.state.basket import Ids
+from shelftalk.state.commands import Avoid, NoPreference, Require, StartOver, TakeBack, Undo, Wish
 from shelftalk.state.constraints import LEANINGS, SORTS, Constraint, Op
-from shelftalk.state.ledger import Clear, Edit, Retract, Revert, Want, Withdraw, apply
+from shelftalk.state.ledger import Clear, Retract, Revert, Settle, Want, Withdraw
 from shelftalk.state.memory import Memory
-from shelftalk.state.outcomes import Dropped, Remark
-from shelftalk.text.fitment import model_of
-from shelftalk.text.words import is_function_word, terms
-from shelftalk.tools.pointing import Step as Step
-from shelftalk.tools.pointing import ask_which, ids_of
+from shelftalk.text.packs import Direction
+from shelftalk.text.words import terms
+from shelftalk.tools.cart_prices import brought_up_to_date
+from shelftalk.tools.context import ToolContext
+from shelftalk.tools.outcomes import CartShown, Dropped, Outcome, Remark, Step
 
 
-def edit(memory: Memory, *edits: Edit) -> Memory:
-    ledger = memory.ledger
-    for change in edits:
-        ledger = apply(ledger, change, memory.turn)
-    return memory.model_copy(update={"ledger": ledger})
+@dataclass(frozen=True)
+class Refinement:
+    """Go past the middle one of these products."""
+
+    attribute: str
+    direction: Direction
+    products: tuple[Ids, ...]
+
+
+@dataclass(frozen=True)
+class Relation:
+    relation: str
+    to: Item | str  # a product here, or the shopper's own device, which the store need not sell
+
+
+@dataclass(frozen=True)
+class Withdrawal:
+    constraints: list[Constraint]
+
+
+def require(command: Require, context: ToolContext) -> Step:
+    return want(context.memory, context.shelf, command.constraint(hard=True))
+
+
+def wish(command: Wish, context: ToolContext) -> Step:
+    return want(context.memory, context.shelf, command.constraint(hard=False))
+
+
+def avoid(command: Avoid, context: ToolContext) -> Step:
+    memory = context.memory
+    for value in command.values:
+        memory, _ = want(memory, context.shelf, Constraint(attribute=command.attribute, op=Op.IS_NOT, values=(value,)))
+    return memory, []
+
+
+def take_back(command: TakeBack, context: ToolContext) -> Step:
+    attribute = context.shelf.profile.facet(command.attribute).name
+    return context.memory.edited(Retract(attribute, tuple(command.values), command.only or "")), []
+
+
+def no_preference(command: NoPreference, context: ToolContext) -> Step:
+    return context.memory.edited(Settle(context.shelf.profile.facet(command.attribute).name)), []
 
 
 def want(memory: Memory, shelf: Shelf, constraint: Constraint) -> Step:
@@ -38,7 +73,7 @@ def want(memory: Memory, shelf: Shelf, constraint: Constraint) -> Step:
     stale = _left_behind(memory, shelf, constraint)
     retractions = [Retract(old.attribute, old.values if old.attribute == FEATURE else ()) for old in stale]
     retractions += _outdated_by(constraint, memory, shelf.profile)
-    return edit(memory, *retractions, Want(constraint, checkable)), [Dropped(stale)] if stale else []
+    return memory.edited(*retractions, Want(constraint, checkable)), [Dropped(stale)] if stale else []
 
 
 def _outdated_by(new: Constraint, memory: Memory, profile: Profile) -> list[Retract]:
@@ -87,32 +122,19 @@ def _left_behind(memory: Memory, shelf: Shelf, new: Constraint) -> list[Constrai
     return [old for old in movable if not applies(old)]
 
 
-def relate(memory: Memory, shelf: Shelf, command: Relate) -> Step:
-    reference, is_fit = point_at(command.which, Context(shelf, memory)), command.relation == FITS
-    model = model_of(command.which) if is_fit else ""
-    if (
-        isinstance(reference, Pointed)
-        and len(reference.items) == 1
-        and model in ("", model_of(reference.items[0].product.title))
-    ):
-        item = reference.items[0]
-        wanted = Constraint(
-            attribute=command.relation, values=(item.product.title,), product=item.product.id, hard=is_fit
-        )
-        memory = memory.model_copy(update={"discussed": (ids_of(item),)})
-    elif model:  # the shopper's own device, which the store need not sell
-        name = " ".join(dropwhile(is_function_word, command.which.split()))
-        wanted = Constraint(attribute=FITS, values=(name,))
-    else:
-        unclear = Unclear(reference.items) if isinstance(reference, Pointed) else reference
-        return ask_which(unclear, command, memory, shelf)
+def relate(call: Relation, context: ToolContext) -> Step:
+    memory, shelf, item, is_fit = context.memory, context.shelf, call.to, call.relation == FITS
+    if isinstance(item, str):
+        return memory.edited(Want(Constraint(attribute=FITS, values=(item,)))), []
+    wanted = Constraint(attribute=call.relation, values=(item.product.title,), product=item.product.id, hard=is_fit)
+    memory = memory.replacing(discussed=(item.ids,))
     # What was asked of a printer is not asked of its toner.
     specific = [c for c in memory.ledger.in_force if is_fit and c.attribute != PRICE and not c.is_exclusion]
     earlier = [e.constraint for e in memory.ledger.entries if e.turn < memory.turn and e.constraint in specific]
-    stale = [c for c in earlier if wanted.product and c.attribute != CATEGORY and _describes(c, item, shelf)]
-    kinds = [c for c in earlier if wanted.product and c.attribute == CATEGORY and _describes(c, item, shelf)]
+    stale = [c for c in earlier if c.attribute != CATEGORY and _describes(c, item, shelf)]
+    kinds = [c for c in earlier if c.attribute == CATEGORY and _describes(c, item, shelf)]
     retractions = [Retract(c.attribute, c.values if c.attribute == FEATURE else ()) for c in (*stale, *kinds)]
-    return edit(memory, *retractions, Want(wanted)), [Dropped(stale)] if stale else []
+    return memory.edited(*retractions, Want(wanted)), [Dropped(stale)] if stale else []
 
 
 def _describes(constraint: Constraint, item: Item, shelf: Shelf) -> bool:
@@ -120,15 +142,10 @@ def _describes(constraint: Constraint, item: Item, shelf: Shelf) -> bool:
     return criterion is None or bool(shelf.arrays.meeting(criterion)[item.key])
 
 
-def refine(memory: Memory, shelf: Shelf, command: Refine) -> Step:
-    """Go past the product named or under discussion; with none, past the middle of the last list."""
-    facet, lower = shelf.profile.facet(command.attribute), command.direction == "low"
-    listed = memory.listing.variant_ids
-    place = command.position or 0
-    chosen = (listed[place - 1 : place] if place > 0 else listed[place:][:1]) if place else listed
-    if not place and memory.discussed and (len(memory.discussed) == 1):  # "something cheaper", after a question on one
-        chosen = memory.discussed
-    items = [item for item in shelf.items_by_id(chosen) if item]
+def refine(call: Refinement, context: ToolContext) -> Step:
+    memory, shelf = context.memory, context.shelf
+    facet, lower = shelf.profile.facet(call.attribute), call.direction == "low"
+    items = [item for item in shelf.items_by_id(call.products) if item]
     marks = sorted(
         ((m, item) for item in items if (m := _magnitude(item, facet.name, shelf)) is not None), key=lambda p: p[0]
     )
@@ -151,18 +168,26 @@ def _magnitude(item: Item, attribute: str, shelf: Shelf) -> float | None:
     return None if isnan(magnitude) else magnitude
 
 
-def forget(memory: Memory, shelf: Shelf, text: str) -> Step:
-    return edit(memory, *(Withdraw(c) for c in memory.ledger.in_force if describe(c, shelf.profile) == text)), []
+def withdraw(call: Withdrawal, context: ToolContext) -> Step:
+    return context.memory.edited(*map(Withdraw, call.constraints)), []
 
 
-def undo(memory: Memory) -> Step:
-    last = memory.ledger.changes[-1] if memory.ledger.changes else memory.turn
-    earlier = {"wording": tuple(said for said in memory.wording if said.turn < last), "passed": (), "seen": ()}
-    return edit(memory, Revert()).model_copy(update=earlier), [
-        Remark("undone" if memory.ledger.changes else "nothing_to_undo")
-    ]
+def undo(_: Undo, context: ToolContext) -> Step:
+    """The last turn that changed the preferences, the cart or both."""
+    memory, earlier = context.memory, context.memory.basket.earlier
+    last_edit = memory.ledger.changes[-1] if memory.ledger.changes else None
+    outcomes: list[Outcome] = [Remark("undone" if earlier or last_edit is not None else "nothing_to_undo")]
+    if earlier and earlier.turn >= (last_edit or 0):
+        memory = memory.with_basket(lines=earlier.lines, saved=earlier.saved, earlier=None)
+        memory, changes = brought_up_to_date(memory, context.shelf)
+        outcomes += [*changes, CartShown(in_full=True)]
+        if earlier.turn != last_edit:
+            return memory, outcomes
+    wording = tuple(said for said in memory.wording if said.turn < (memory.turn if last_edit is None else last_edit))
+    return memory.edited(Revert()).replacing(wording=wording, passed=(), seen=()), outcomes
 
 
-def start_over(memory: Memory) -> Step:
-    cleared = edit(memory, Clear()).model_copy(update={"asked": (), "wording": ()})
+def start_over(_: StartOver, context: ToolContext) -> Step:
+    memory = context.memory
+    cleared = memory.edited(Clear()).replacing(asked=(), wording=())
     return cleared, [Remark("started_over")] if memory.ledger.in_force else []

@@ -1,66 +1,69 @@
 """Search. Its constraints come from the ledger, never from the caller."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from shelftalk.catalog_db.fits import fitting
 from shelftalk.catalog_db.shelf import Item, Shelf
 from shelftalk.products import CATEGORY, FEATURE, FITS, SIMILAR
-from shelftalk.replies.asking import question
-from shelftalk.replies.cards import IN_STOCK, card, reasons, shortfall
 from shelftalk.search.finding import ENOUGH, Found, find, find_related
 from shelftalk.search.parts import Part
 from shelftalk.search.plan import Plan, make_plan
 from shelftalk.search.query import MOST_PASSED, Query, make_query, moved_on
-from shelftalk.search.questions import choose_topic
+from shelftalk.search.questions import Topic, choose_topic
 from shelftalk.search.ranking import Hit, Ranking
 from shelftalk.search.routes import RELATED, Searcher
 from shelftalk.state.constraints import LEANINGS, Constraint
 from shelftalk.state.ledger import Retract
 from shelftalk.state.memory import Listing, Memory, Said
-from shelftalk.state.outcomes import Remark, Results
-from shelftalk.state.turn import Card, Question
+from shelftalk.state.questions import AttributeQuestion, BudgetOffer
 from shelftalk.text.words import terms
-from shelftalk.tools.preferences import Step, edit
+from shelftalk.tools.context import ToolContext
+from shelftalk.tools.outcomes import Match, Remark, Results, Step
 
 RUNNERS_UP = 30
 
 
-def search(
-    memory: Memory,
-    shelf: Shelf,
-    *,
-    limit: int,
-    more: bool = False,
-    said: tuple[Said, ...] = (),
-    searcher: Searcher = Searcher(),  # noqa: B008  # it is frozen
-) -> Step:
-    last = memory.listing
+@dataclass(frozen=True)
+class SearchCall:
+    more: bool = False
+    said: tuple[Said, ...] = ()
+    is_whole: bool = False  # `said` replaces the earlier wording, and no product is held back for having been seen
+    only_if_near: bool = False  # no listing has these words, but the vectors may know something near
+
+
+def search(call: SearchCall, context: ToolContext) -> Step:
+    meaning = context.searcher.meaning
+    if call.only_if_near and not (call.said and meaning and meaning.version):
+        return context.memory, [Remark("unclear")]
+    memory, results = _searched(call, context)
+    if call.only_if_near and not results.by_meaning:
+        return context.memory, [Remark("unclear")]
+    return _remembering(memory, results), [results]
+
+
+def _searched(call: SearchCall, context: ToolContext) -> tuple[Memory, Results]:
+    memory, shelf, searcher, last = context.memory, context.shelf, context.searcher, context.memory.listing
     # A next page only makes sense while the list is the same one.
-    paging = more and bool(last.variant_ids) and memory.turn not in memory.ledger.changes
-    memory = memory if paging else moved_on(memory, said)
+    paging = call.more and bool(last.variant_ids) and memory.turn not in memory.ledger.changes
+    if not paging:
+        memory = _reworded(memory, call.said) if call.is_whole else moved_on(memory, call.said)
     wanted, query = tuple(memory.ledger.in_force), make_query(memory)
     closed = frozenset(memory.ledger.settled - {FEATURE} | set(memory.asked))
     vectors = searcher.meaning.version if searcher.meaning and query.is_loose else None
-    asked = wanted, query, closed, limit, last.start + len(last.variant_ids) if paging else 0, last.start * paging
+    asked = wanted, query, closed, context.limit, *((last.end, last.start) if paging else (0, 0))
     key = (*asked, shelf.stock_version, searcher.without, vectors)
     results = shelf.edition.searches.fetch(key, lambda: _results(shelf, searcher, *asked))
-    cards = results.products or results.nearest
-    results = replace(results, unchanged=tuple((card.id, card.variant_id) for card in cards) == last.variant_ids)
-    return _remembering(memory, results, cards), [results]
+    return memory, replace(results, unchanged=tuple(match.item.ids for match in results.listed) == last.variant_ids)
+
+
+def _reworded(memory: Memory, said: tuple[Said, ...]) -> Memory:
+    memory = moved_on(memory.replacing(wording=()) if said else memory, said)
+    return memory.replacing(passed=())
 
 
 def page(memory: Memory, shelf: Shelf, searcher: Searcher, start: int, limit: int) -> Results:
     """Any page of the list, for a caller that keeps no thread."""
     return _results(shelf, searcher, tuple(memory.ledger.in_force), make_query(memory), frozenset(), limit, start, 0)
-
-
-def search_by_meaning(memory: Memory, shelf: Shelf, limit: int, said: tuple[Said, ...], searcher: Searcher) -> Step:
-    """For words that no listing has: the vectors may still know something near."""
-    if said and searcher.meaning and searcher.meaning.version:
-        searched, outcomes = search(memory, shelf, limit=limit, said=said, searcher=searcher)
-        if any(isinstance(outcome, Results) and outcome.by_meaning for outcome in outcomes):
-            return searched, outcomes
-    return memory, [Remark("unclear")]
 
 
 def _results(
@@ -86,23 +89,23 @@ def _results(
     size = min(limit, ENOUGH) if found.over_ceiling or not_sold or _none_fits(found, wanted) else limit
     hits = list(map(ranking.hit, ranking.page(start - skipped, size)))
     items = shelf.items([hit.variant for hit in hits])
-    cards = [_card(hit, item, plan, shelf) for hit, item in zip(hits, items, strict=True)]
+    matches = [_match(hit, item, plan, shelf) for hit, item in zip(hits, items, strict=True)]
     missed = (condition.constraint for hit in hits for condition in hit.missed)
     unknown = (condition.constraint for hit in hits for condition in hit.unknown)
     asks = Part.QUESTIONS not in searcher.without and (found.total > ENOUGH or not_sold)
     return Results(
-        products=[] if found.over_ceiling else cards,
-        nearest=cards if found.over_ceiling else [],
+        products=[] if found.over_ceiling else matches,
+        nearest=matches if found.over_ceiling else [],
         total=found.total,
         start=start,
-        remaining=max(0, ranking.size + skipped - start - len(cards)),
+        remaining=max(0, ranking.size + skipped - start - len(matches)),
         exhausted=exhausted,
         relaxed=[constraint for constraint in dict.fromkeys(missed) if not constraint.never_relaxed],
         not_carried=plan.not_carried,
         unverified=[*plan.unverified, *dict.fromkeys(unknown)],
         unmet_wishes=_unmet_wishes(plan, hits),
         exact_from=found.exact_from,
-        question=_question(found, query, closed - {CATEGORY} if not_sold else closed, shelf) if asks else None,
+        topic=_topic(found, query, closed - {CATEGORY} if not_sold else closed, shelf) if asks else None,
         ordered_by=_ordered_by(ranking),
         by_meaning=ranking.routes.best_cosine >= RELATED
         and not set(query.latest or query.words) & shelf.profile.words.keys(),
@@ -119,39 +122,41 @@ def _ordered_by(ranking: Ranking) -> str:
     return "variety" if ranking.is_varied else "rating" if "rating" in ranking.tiers else ""
 
 
-def _remembering(memory: Memory, results: Results, cards: list[Card]) -> Memory:
+def _remembering(memory: Memory, results: Results) -> Memory:
     # What the store does not carry is said once, and does not weigh on every later list.
-    memory = edit(memory, *(Retract(constraint.attribute, constraint.values) for constraint in results.not_carried))
+    memory = memory.edited(*(Retract(constraint.attribute, constraint.values) for constraint in results.not_carried))
     lacking = {word for constraint in results.not_carried for value in constraint.values for word in terms(value)}
-    pending = results.question.attribute if results.question else ""
-    seen = (*(memory.seen if results.start else ()), *(card.id for card in results.products))
-    update = {
-        "listing": Listing(variant_ids=tuple((card.id, card.variant_id) for card in cards), start=results.start),
-        "discussed": (),
-        "favourite": None,
-        "basket": memory.basket.model_copy(update={"in_hand": False, "on_show": False}),
-        "seen": seen[-MOST_PASSED:],
-        "wording": tuple(said for said in memory.wording if lacking.isdisjoint(terms(said.text))),
-        "pending": pending,
-        "options": tuple(results.question.options) if results.question and pending == FEATURE else (),
-        "offered_budget": results.budget_needed,
-        "asked": (*memory.asked, pending) if pending and pending not in memory.asked else memory.asked,
-    }
-    return memory.model_copy(update=update)
+    seen = (*(memory.seen if results.start else ()), *(match.item.product.id for match in results.products))
+    topic = results.topic.facet.name if results.topic else ""
+    memory = memory.replacing(
+        listing=Listing(variant_ids=tuple(match.item.ids for match in results.listed), start=results.start),
+        discussed=(),
+        favourite=None,
+        seen=seen[-MOST_PASSED:],
+        wording=tuple(said for said in memory.wording if lacking.isdisjoint(terms(said.text))),
+        asked=(*memory.asked, topic) if topic and topic not in memory.asked else memory.asked,
+    )
+    return memory.with_basket(in_hand=False, on_show=False).asking(_question(results))
 
 
-def _card(hit: Hit, item: Item, plan: Plan, shelf: Shelf) -> Card:
+def _question(results: Results) -> BudgetOffer | AttributeQuestion | None:
+    if results.budget_needed:
+        return BudgetOffer(amount=results.budget_needed)
+    if not results.topic:
+        return None
+    attribute = results.topic.facet.name
+    features = tuple(map(str, results.topic.answers)) if attribute == FEATURE else ()
+    return AttributeQuestion(attribute=attribute, features=features)
+
+
+def _match(hit: Hit, item: Item, plan: Plan, shelf: Shelf) -> Match:
     short = {condition.constraint.attribute for condition in hit.missed}
     met = [*filter(None, [plan.order]), *(c.constraint for c in hit.met if c.constraint.attribute not in short)]
-    fits = (fitting(c.values[0], c.product, shelf)[item.product_key] for c in met if c.attribute == FITS)
-    evidence = [f"listed as fitting: “{words}”" for words in fits]
-    why = reasons([c for c in met if c.attribute not in (FITS, SIMILAR)], item, shelf.profile)
-    unmet = [shortfall(condition.constraint, item, shelf.profile) for condition in (*hit.missed, *hit.unknown)]
-    return card(
+    return Match(
         item,
-        shelf.profile,
-        [*evidence, *(why if why != [IN_STOCK] or not evidence else ())],
-        list(dict.fromkeys(unmet)),
+        met=tuple(c for c in met if c.attribute not in (FITS, SIMILAR)),
+        missed=tuple(condition.constraint for condition in (*hit.missed, *hit.unknown)),
+        fits=tuple(fitting(c.values[0], c.product, shelf)[item.product_key] for c in met if c.attribute == FITS),
     )
 
 
@@ -163,7 +168,7 @@ def _unmet_wishes(plan: Plan, hits: list[Hit]) -> list[Constraint]:
     return [wish.constraint for wish in stated if hits and wish not in met and not wish.constraint.is_exclusion]
 
 
-def _question(found: Found, query: Query, closed: frozenset[str], shelf: Shelf) -> Question | None:
+def _topic(found: Found, query: Query, closed: frozenset[str], shelf: Shelf) -> Topic | None:
     """About the products that are still in the running; none once one stands alone ahead."""
     ranking = found.ranking
     running = ranking.leaders()
@@ -171,5 +176,4 @@ def _question(found: Found, query: Query, closed: frozenset[str], shelf: Shelf) 
         return None
     if count <= ENOUGH:
         running = ranking.variants[ranking.page(0, RUNNERS_UP)]
-    topic = choose_topic(running, closed, shelf, query.words)
-    return question(topic.facet, topic.answers, shelf.profile.currency) if topic else None
+    return choose_topic(running, closed, shelf, query.words)

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
+from itertools import islice
 
 from shelftalk.importers.cells import (
     attribute_name,
@@ -39,6 +40,7 @@ PRICES = ("price", "sale_price", "list_price", "highest_price")
 STOCK = ("stock", "available", "sold_out")
 _VOLATILE = (*PRICES, *STOCK, "currency", "sale_start", "sale_end")
 MOST_NOTES = 6
+NUMBERED_ROWS = 30  # a first column that counts this far is no size
 _ASIN = re.compile(r"amazon\.[a-z.]+/(?:[^/]*/)?(?:dp|gp/product)/([A-Z0-9]{10})")
 
 
@@ -100,12 +102,20 @@ def pieces(sheet: Sheet) -> Iterator[Piece]:
     rows = flat_rows(sheet)
     choose_columns(sheet)
     require_roles(sheet.name, sheet.headers, sheet.columns, sheet.mapping.columns)
+    if "id" in sheet.columns and _numbers_its_rows(sheet.headers[0], rows, sheet):
+        sheet.unused[sheet.headers[0]] = None  # or it would be the option that tells a product's repeated rows apart
     if not has_stock(sheet):
         sheet.notes["No stock column was found, so everything counts as in stock. --map stock=COLUMN names one."] = None
     style = read_style(sheet, rows)
     for row in rows:
         with sheet.reading(row.line):
             yield row_piece(row, sheet, style)
+
+
+def _numbers_its_rows(header: str, rows: Spool[Row], sheet: Sheet) -> bool:
+    texts = [row.cells.get(header, "") for row in islice(rows, NUMBERED_ROWS)]
+    counts = ([str(n) for n in range(first, first + NUMBERED_ROWS)] for first in (0, 1))
+    return texts in counts and header not in sheet.columns.values()
 
 
 def row_piece(row: Row, sheet: Sheet, style: PriceStyle) -> Piece:

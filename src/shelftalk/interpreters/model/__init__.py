@@ -1,1 +1,1 @@
-"""The second interpreter and the writer: a language model, with everything that it sends back checked."""
+"""The model as interpreter and writer: what it is told, and the checks on what it sends back."""

@@ -1,63 +1,124 @@
 """From a model's tool calls to commands that make sense in this catalog."""
 
 from collections.abc import Mapping
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, get_origin
 
 from langchain_core.messages import AIMessage
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
+from rapidfuzz import process
 
 from shelftalk.catalog_db.facets import Facet
 from shelftalk.errors import first_fault
+from shelftalk.interpreters.model.pointers import InvalidCall, pointed_change, pointed_inquiry, pointed_relation
+from shelftalk.interpreters.model.schemas import DISMISS, Dismiss, offered
 from shelftalk.interpreters.rules.context import Context
-from shelftalk.interpreters.rules.likelihood import bare_op
 from shelftalk.interpreters.rules.senses import Name, Value
 from shelftalk.interpreters.rules.vocabulary import vocabulary_of
-from shelftalk.products import BRAND, CATEGORY, FEATURE, MODEL, PRICE, USE_CASE, Kind
-from shelftalk.state.commands import Avoid, Command, Describe, Refine, Require, TakeBack, Wish
+from shelftalk.products import BRAND, CATEGORY, FEATURE, FITS, MODEL, PRICE, SIMILAR, USE_CASE, Kind
+from shelftalk.prompts import clipped
+from shelftalk.replies.reply_schema import REPLY
+from shelftalk.search.conditions import bare_op
+from shelftalk.state import commands as c
+from shelftalk.state.commands import Avoid, Command, Refine, Require, TakeBack, Wish
 from shelftalk.state.constraints import LEANINGS, NO, SORTS, YES, Op
 from shelftalk.text.currencies import currencies_named
+from shelftalk.text.quotations import is_quoted
 from shelftalk.text.units import unit_named
 from shelftalk.text.words import terms
-from shelftalk.tools.toolbox import OFFERED
+from shelftalk.tools.choices import ListChoices
 
-MOST_TOOL_CALLS = 12
+MOST_TOOL_CALLS, MOST_VALUES = 16, 12
 LONGEST_VALUE = 60
 _UNUSED: tuple[object, ...] = (None, "", 0, [], "null", "none", "None")
 _FREE_TEXT = (FEATURE, USE_CASE, MODEL, BRAND, CATEGORY)  # the store may lack what is named, and then says so
 
 
-class InvalidCall(Exception):
-    """What the model is told, for its one repair."""
+@dataclass(eq=False)
+class Attempt:
+    """One of a model's calls, or with no name, one that code adds."""
+
+    command: Command = Command()  # noqa: RUF009  # it is frozen
+    call_id: str = ""
+    name: str = ""
+    fault: str = ""  # why it does not run
+    is_held: bool = False  # it waits for the shopper's yes
+    changes_the_cart: bool = False
+    dismissed: tuple[str, ...] = ()
+
+    @property
+    def is_the_models(self) -> bool:
+        return bool(self.name)
+
+    @property
+    def is_a_reply(self) -> bool:
+        return self.name == REPLY
+
+    @property
+    def runs(self) -> bool:
+        return not (self.fault or self.is_held or self.is_a_reply or self.dismissed)
 
 
-def read_calls(answer: AIMessage, context: Context) -> tuple[list[Command], list[str]]:
-    """The valid commands, and the fault in each call that is not."""
-    commands, faults = [], ["The arguments must be a JSON object."] * len(answer.invalid_tool_calls[:MOST_TOOL_CALLS])
-    if answer.response_metadata.get("finish_reason") == "MALFORMED_FUNCTION_CALL":  # Gemini withholds the call itself
-        faults.append("The call was malformed. Its arguments must be a JSON object.")
-    for call in answer.tool_calls[:MOST_TOOL_CALLS]:
+def calls_in(answer: AIMessage) -> list[tuple[str, str, Mapping[str, Any] | None]]:
+    """Each one's id, name and arguments. A provider wants a result for each, even one that it could not read."""
+    unread = [(call["id"] or "", call["name"] or "call", None) for call in answer.invalid_tool_calls]
+    return [*((call["id"] or "", call["name"] or "call", call["args"]) for call in answer.tool_calls), *unread]
+
+
+def read_calls(answer: AIMessage, context: Context, message: str) -> list[Attempt]:
+    attempts = []
+    for number, (call_id, name, arguments) in enumerate(calls_in(answer)):
+        attempts.append(attempt := Attempt(call_id=call_id, name=name))
         try:
-            commands.append(_command(call["name"], call["args"], context))
+            if arguments is None or number >= MOST_TOOL_CALLS:
+                raise InvalidCall("The arguments must be a JSON object." if arguments is None else "Too many calls.")
+            if name == DISMISS:
+                attempt.dismissed = tuple(Dismiss.model_validate(given_arguments(arguments, Dismiss)).hints)
+            elif name != REPLY:
+                attempt.command = command_in(name, arguments, context, message)
         except InvalidCall as fault:
-            faults.append(str(fault))
-    return commands, faults
+            attempt.fault = str(fault)
+        except ValidationError as error:
+            attempt.fault = f"{first_fault(error)}."
+        except ValueError:
+            attempt.fault = "The arguments are not valid text."
+    if answer.response_metadata.get("finish_reason") == "MALFORMED_FUNCTION_CALL":  # Gemini withholds the call itself
+        attempts.append(Attempt(name="call", fault="The call was malformed. Its arguments must be a JSON object."))
+    return attempts
 
 
-def _command(name: str, arguments: Mapping[str, Any], context: Context) -> Command:
-    if name not in OFFERED:
-        raise InvalidCall(f"There is no such tool. Use one of: {', '.join(OFFERED)}.")
-    given = {key: value for key, value in arguments.items() if value not in _UNUSED}  # models fill the rest with zeros
-    if isinstance(given.get("values"), str):
-        given["values"] = [given["values"]]
-    try:
-        given = _with_its_attribute(given, context)
-        command = OFFERED[name].model_validate(given)
-        command.model_dump_json()  # JSON can spell half a character, which no checkpoint can hold
-        return _in_catalog(command, context)
-    except ValidationError as error:
-        raise InvalidCall(f"{name}: {first_fault(error)}.") from error
-    except ValueError as error:
-        raise InvalidCall(f"{name}: the arguments are not valid text.") from error
+def given_arguments(arguments: Mapping[str, Any], schema: type[BaseModel]) -> dict[str, Any]:
+    """Models fill what they do not use with zeros, and give a list of one as its item."""
+    lists = {name for name, own in schema.model_fields.items() if get_origin(own.annotation) is list}
+    is_zero = arguments.get("action") == "set_quantity" and arguments.get("quantity") == 0
+    given = {key: own for key, own in arguments.items() if own not in _UNUSED or (is_zero and key == "quantity")}
+    return {key: [own] if key in lists and not isinstance(own, list) else own for key, own in given.items()}
+
+
+def command_in(name: str, arguments: Mapping[str, Any], context: Context, message: str) -> Command:
+    if not (schema := offered().get(name)):
+        raise InvalidCall("There is no such tool.")
+    command = schema.model_validate(_with_its_attribute(given_arguments(arguments, schema), context))
+    command.model_dump_json()  # JSON can spell half a character, which no checkpoint can hold
+    match command:
+        case c.Describe():
+            known = [context.facet(own).name for own in command.attributes if context.profile.knows(own)]
+            return pointed_inquiry(command.model_copy(update={"attributes": known}), context, message)
+        case c.ChangeCart():
+            return pointed_change(command, context, message)
+        case c.Relate():
+            return pointed_relation(command, context, message)
+        case c.Search(query=query, more=more):
+            return c.Search(query=query or "", more=more)
+        case c.LookUpPolicy(question=question):
+            return c.LookUpPolicy(question=question[:400])
+        case c.LookUpOrders(number=number, cancel=cancel):  # only code reads the yes
+            return c.LookUpOrders(
+                number="".join(filter(str.isdecimal, number))[:20], cancel="no" if cancel == "no" else "ask"
+            )
+        case ListChoices(category=category) if category and not context.facet(CATEGORY).matching(category):
+            raise InvalidCall("The store has no such category.")
+    return _in_catalog(command, context, message)
 
 
 def _with_its_attribute(given: dict[str, Any], context: Context) -> dict[str, Any]:
@@ -72,68 +133,75 @@ def _with_its_attribute(given: dict[str, Any], context: Context) -> dict[str, An
     return given | {"attribute": value.attribute, "values": list(value.values)} if value else given
 
 
-def _facet(command: Command, attribute: str, context: Context) -> Facet:
+def _facet(attribute: str, context: Context) -> Facet:
     profile = context.profile
-    if profile.knows(attribute):
+    if profile.knows(attribute) or (attribute in (SIMILAR, FITS) and context.wanted(attribute)):
         return profile.facet(attribute)
     named = (s.attribute for s in vocabulary_of(profile).senses.get(terms(attribute), ()) if isinstance(s, Name))
     if found := next(named, None):
         return profile.facet(found)
-    raise InvalidCall(f"{command.tool}: that attribute is not in the list. Use one that is, or feature.")
+    raise InvalidCall("That attribute is not in the list. Use one that is, or feature.")
 
 
-def _in_catalog(command: Command, context: Context) -> Command:
-    listed = len(context.memory.listing.variant_ids)
-    places = command.positions if isinstance(command, Describe) else [getattr(command, "position", None) or 0]
-    if isinstance(command, Describe) and not (
-        (places or command.names) and all(1 <= place <= listed for place in places)
-    ):
-        raise InvalidCall(
-            f"describe: positions must be from 1 to {listed}." if listed else "describe: nothing is listed."
-        )
-    if isinstance(command, Describe):
-        return command.model_copy(update={"attributes": [_facet(command, a, context).name for a in command.attributes]})
+def _in_catalog(command: Command, context: Context, message: str) -> Command:
     if not hasattr(command, "attribute"):
         return command
-    facet = _facet(command, command.attribute, context)
+    facet, listed = _facet(command.attribute, context), len(context.memory.listing.variant_ids)
     command = command.model_copy(update={"attribute": facet.name})
-    if isinstance(command, Refine) and not (facet.is_ordered and 0 <= places[0] <= listed):
-        raise InvalidCall("refine: it needs a numeric attribute, and a position in the last list or none.")
+    if isinstance(command, Refine) and not (facet.is_ordered and 0 <= (command.position or 0) <= listed):
+        raise InvalidCall("It needs a numeric attribute, and a position in the last list or none.")
+    if isinstance(command, Require | Wish | Avoid) and facet.name in (SIMILAR, FITS):
+        raise InvalidCall("Use relate for that.")
+    if isinstance(command, Avoid) and facet.kind is Kind.NUMBER:
+        raise InvalidCall("To limit a number, use require.")
     if isinstance(command, Require | Wish):
-        command = _measured(command, facet)
+        command = _measured(command, facet, context)
         command.constraint(hard=True)
-    if isinstance(command, Require | Wish | Avoid | TakeBack) and command.values:
-        return command.model_copy(update={"values": [_value(command, text, facet) for text in command.values[:8]]})
+    if isinstance(command, Require | Wish | Avoid):
+        values = [_value(text, facet, context, message) for text in command.values[:MOST_VALUES]]
+        return command.model_copy(update={"values": values})
+    if isinstance(command, TakeBack):
+        return command.model_copy(
+            update={"values": [facet.canonical(text) for text in command.values] + command.values}
+        )
     return command
 
 
-def _measured(command: Require | Wish, facet: Facet) -> Require | Wish:
-    where = f"{command.tool}({facet.role or 'attribute'})"
+def _measured(command: Require | Wish, facet: Facet, context: Context) -> Require | Wish:
+    if facet.name == PRICE and (named := currencies_named(command.unit)) and context.profile.currency not in named:
+        raise InvalidCall(f"Prices are in {context.profile.currency}, and nothing is converted. Ask the shopper.")
     if command.op in (*LEANINGS, *SORTS):
         if not facet.is_ordered:
-            raise InvalidCall(f"{where}: {command.op} needs a numeric attribute.")
+            raise InvalidCall(f"{command.op} needs a numeric attribute.")
         return Wish(attribute=facet.name, op=command.op, quote=command.quote)
     if facet.kind is not Kind.NUMBER:
         if facet.kind is Kind.BOOLEAN and not command.values:
             return command.model_copy(update={"values": [YES], "op": Op.IS, "amount": None, "unit": ""})
         if not command.values:
-            raise InvalidCall(f"{where}: give values.")
+            raise InvalidCall("Give values.")
         op = command.op if facet.concept.ranks or command.op is Op.IS_NOT else Op.IS
         return command.model_copy(update={"op": op, "amount": None, "unit": ""})
     if command.amount is None or command.op is Op.IS_NOT:
-        raise InvalidCall(f"{where}: give an amount, with at_most, at_least or around.")
+        raise InvalidCall("Give an amount, with at_most, at_least or around.")
     unit = unit_named(command.unit) if command.unit and facet.name != PRICE else None
     if facet.name != PRICE and command.unit and facet.dimension and not (unit and unit.dimension == facet.dimension):
-        raise InvalidCall(f"{where}: that unit does not measure it.")
+        raise InvalidCall("That unit does not measure it.")
     op = bare_op(facet) if command.op is Op.IS else command.op
     return command.model_copy(update={"values": [], "op": op, "unit": unit.symbol if unit and facet.dimension else ""})
 
 
-def _value(command: Command, text: str, facet: Facet) -> str:
+def _value(text: str, facet: Facet, context: Context, message: str) -> str:
+    """The shopper sees it as a preference, so it must be in the catalog's words or their own."""
     if facet.kind is Kind.BOOLEAN:
         return NO if text.lower() in (NO, "false") else YES
-    if len(text) > LONGEST_VALUE or not terms(text):
-        raise InvalidCall(f"{command.tool}: a value must be a few words.")
-    if facet.name not in _FREE_TEXT and facet.values and not (facet.matching(text) or facet.rank_of(text)):
-        raise InvalidCall(f"{command.tool}({facet.role or 'attribute'}): no product has that value.")
-    return facet.canonical(text)
+    if len(text) > LONGEST_VALUE or not terms(text) or not text.isprintable():
+        raise InvalidCall("A value must be a few words.")
+    profile = context.profile
+    if facet.matching(text) or facet.rank_of(text) or (facet.name == USE_CASE and text in profile.purposes):
+        return facet.canonical(text)
+    is_known = is_quoted(text, message) or all(word in profile.words for word in terms(text))
+    if is_known and (facet.name in _FREE_TEXT or not facet.values or is_quoted(text, message)):
+        return facet.canonical(text)
+    near = (clipped(own, 10) for own, _, _ in process.extract(text, {value.leaf for value in facet.values}, limit=6))
+    hint = f" The nearest values are: {'|'.join(near)}." if facet.values else ""
+    raise InvalidCall(f"No listing has “{text}”, so nothing was set.{hint}")

@@ -1,81 +1,68 @@
-"""The model words the reply from this turn's results. What it writes is checked before anyone sees it."""
+"""Gets a model's reply, and has it checked. One that fails gets one repair."""
 
-from dataclasses import replace
+from collections.abc import Callable
 
-from langchain_core.messages import BaseMessage, HumanMessage, SystemMessage
+from langchain_core.messages import AIMessage
+from pydantic import ValidationError
 
-from shelftalk.catalog_db.edition import Cache
-from shelftalk.catalog_db.profile import Profile
-from shelftalk.grounding.evidence import Evidence
-from shelftalk.grounding.verifier import faults_in
-from shelftalk.interpreters.model.briefing import quoted
-from shelftalk.interpreters.model.consulting import Consultation
-from shelftalk.money import show_money
-from shelftalk.prompts import clipped, fitting, prompt
+from shelftalk.errors import first_fault
+from shelftalk.interpreters.model.calls import calls_in, given_arguments
+from shelftalk.interpreters.model.loop import Exchange, ModelLoop, Result
+from shelftalk.interpreters.model.results import Report
+from shelftalk.prompts import fitting, prompt
 from shelftalk.providers import NoAnswer
-from shelftalk.replies.results import price_tag, product_name
-from shelftalk.replies.templates import Draft
-from shelftalk.state.turn import Card
+from shelftalk.replies.grounds import Grounds
+from shelftalk.replies.model_reply import Checked
+from shelftalk.replies.reply_schema import REPLY, Reply
+from shelftalk.replies.verifier import Fault, Verifier
 
-CARDS_TOKENS, SUMMARY_TOKENS, MESSAGE_TOKENS = 1000, 220, 250
-MOST_CARDS = 5
-GENERAL = "(That is general knowledge, and not from our listings.)"
+REPAIR_TOKENS = 200
 
 
-def reworded(
-    draft: Draft, evidence: Evidence, profile: Profile, consultation: Consultation, kept: Cache | None = None
-) -> Draft:
-    """The draft with the model's words for its lead, or as it was.
-
-    `kept` has the replies that passed. Its key is all the evidence, so a changed price or list is a miss.
-    """
-    key = consultation.models, evidence.model_dump_json()
-    if kept and (text := kept.get(key)):
-        return _worded(draft, text, evidence, consultation)
+def checked_reply(loop: ModelLoop, grounds: Grounds, language: str, afresh: Callable[[], Exchange]) -> Checked | None:
+    """`afresh` tells the whole turn, for a model that did not lead it to its end. None if the templates must write."""
     try:
-        system = consultation.models.settings.prompts.get("write", "")
-        answer = consultation.models.ask(writing_prompt(evidence, system), consultation.budget)
+        found = _checked(answer := loop.answer or loop.ask(afresh()), grounds, language)
     except NoAnswer as why:
-        consultation.fall_back("write", str(why))
-        return draft
-    text = " ".join(answer.text.replace("**", "").replace('\\"', '"').split())
-    ending = str(answer.response_metadata.get("finish_reason") or "stop").lower()
-    if not text or ending not in ("stop", "end_turn"):
-        consultation.fall_back("write", "the model's answer was empty, refused or cut short")
-    elif faults := faults_in(text, evidence, profile):
-        # Only the kind of fault: `usage` reaches the client, and must not carry the unchecked words.
-        consultation.fall_back("write", f"the reply failed its check on {', '.join(sorted({f.kind for f in faults}))}")
-    else:
-        if kept:
-            kept.put(key, text)
-        return _worded(draft, text, evidence, consultation)
-    return draft
+        loop.fall_back("write", str(why))
+        return None
+    if isinstance(found, list):
+        # Only the kinds: `usage` reaches the client, and must not carry the unchecked words.
+        failure = f"the reply failed its check on {', '.join(sorted({fault.kind for fault in found}))}"
+        found = _repaired(loop, answer, found, grounds, language)
+        if isinstance(found, list):
+            loop.fall_back("write", failure)
+            return None
+    loop.worded = True
+    return found
 
 
-def _worded(draft: Draft, text: str, evidence: Evidence, consultation: Consultation) -> Draft:
-    consultation.worded = True
-    return replace(draft, lead=[text, *[GENERAL] * evidence.general])
+def _repaired(
+    loop: ModelLoop, answer: AIMessage, faults: list[Fault], grounds: Grounds, language: str
+) -> Checked | list[Fault]:
+    if not (exchange := loop.exchange):
+        return faults
+    listed = "\n".join(fitting((f"- {fault.advice}" for fault in faults), REPAIR_TOKENS))
+    report = Report(prompt("repair").format(faults=listed))
+    results = [Result(report, call_id, name, is_an_error=True) for call_id, name, _ in calls_in(answer)]
+    exchange.steps += results or [Result(report)]
+    loop.repairs += 1
+    try:
+        return _checked(loop.ask(exchange), grounds, language)
+    except NoAnswer:
+        return faults
 
 
-def writing_prompt(evidence: Evidence, system: str = "") -> list[BaseMessage]:
-    cards = (
-        _line(place, card, evidence)
-        for place, card in list(zip(evidence.places, evidence.cards, strict=True))[:MOST_CARDS]
-    )
-    sections = {
-        "Shopper": quoted(evidence.message, MESSAGE_TOKENS),
-        "Facts": "general question" if evidence.general else clipped(evidence.summary, SUMMARY_TOKENS),
-        "Products": "".join(f"\n{line}" for line in fitting(cards, CARDS_TOKENS)),
-        "Must say": "; ".join(fitting((clipped(point.instruction, 40) for point in evidence.disclosures), 200)),
-    }
-    request = "\n".join(f"{title}: {text}" for title, text in sections.items() if text)
-    return [SystemMessage(system or prompt("write")), HumanMessage(request)]
-
-
-def _line(place: int, card: Card, evidence: Evidence) -> str:
-    was = f" (was {show_money(card.list_price, card.currency)})" if card.list_price else ""
-    asked = [f"{label}: {text or 'not listed'}" for label, text in evidence.answers.get(place, {}).items()]
-    facts = "; ".join((*card.options.values(), *(asked or (*card.reasons, *card.highlights))))
-    misses = f" But: {quoted('; '.join(card.unmet), 40)}" if card.unmet else ""
-    price = price_tag(card)
-    return f"{place}. {quoted(product_name(card), 30)} {price}{was} {quoted(facts, 100)}{misses}"
+def _checked(answer: AIMessage, grounds: Grounds, language: str) -> Checked | list[Fault]:
+    arguments = next((own for _, name, own in calls_in(answer) if name == REPLY), None)
+    ending = answer.response_metadata.get("normalized_finish_reason") or answer.response_metadata.get("finish_reason")
+    if arguments is None and not (answer.text.strip() and str(ending or "stop").lower() in ("stop", "end_turn")):
+        raise NoAnswer("the model's answer was empty, refused or cut short")
+    try:
+        reply = Reply.model_validate({"text": answer.text} if arguments is None else given_arguments(arguments, Reply))
+        reply.model_dump_json()  # JSON can spell half a character, which no checkpoint can hold
+    except ValueError as error:
+        return [Fault("form", first_fault(error) if isinstance(error, ValidationError) else "It is not valid text.")]
+    reply, language = reply.model_copy(update={"text": reply.text.replace("**", "")}), reply.language or language
+    verifier = Verifier(grounds, language)
+    return verifier.faults_in(reply) or Checked(reply, language, grounds, verifier, is_bare=arguments is None)

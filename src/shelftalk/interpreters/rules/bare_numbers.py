@@ -108,7 +108,9 @@ def _as_noise(number: _Number) -> Sense | None:
 def _as_a_quantity(number: _Number) -> Sense | None:
     """ "We're buying three"."""
     amount, context, verb = number.amount, number.context, "".join(span.text.lower() for span in number.last(1))
-    needs = verb == "need" and context.facet(context.memory.pending).kind is not Kind.NUMBER and len(number.spans) > 6
+    needs = (
+        verb == "need" and context.facet(context.memory.asked_about).kind is not Kind.NUMBER and len(number.spans) > 6
+    )
     buys = needs or verb.startswith(word_list("english.words.buying"))
     return Cue.FILLER if buys and amount.op is None and amount.number < 100 and amount.number % 1 == 0 else None
 
@@ -169,7 +171,7 @@ def _as_a_year(number: _Number) -> Sense | None:
         return Cue.COUNTED  # "the 2017 machine"
     if not number.is_a_year:
         return None
-    if year.values and likelihood(amount, year) and context.memory.pending != PRICE:
+    if year.values and likelihood(amount, year) and context.memory.asked_about != PRICE:
         return replace(amount, attribute=year.name)
     is_a_date = amount.op not in UPPER and (amount.op or number.before in (Cue.IN, Cue.FROM))
     return Cue.COUNTED if is_a_date else None  # "I've skied since 1974"
@@ -182,7 +184,7 @@ def _as_an_answer(number: _Number) -> Sense | None:
     amount, context = number.amount, number.context
     just_said = (span.sense.attribute for span in reversed(number.last(10 * REACH)) if isinstance(span.sense, Amount))
     earlier = (c.attribute for c in reversed(context.memory.ledger.in_force) if c.amount is not None or c.values)
-    for attribute in dict.fromkeys((*just_said, context.memory.pending, *earlier)):
+    for attribute in dict.fromkeys((*just_said, context.memory.asked_about, *earlier)):
         facet = context.facet(attribute)
         if attribute == PRICE and number.may_be_a_price:
             return as_money(amount, context)

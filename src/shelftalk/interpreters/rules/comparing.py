@@ -18,6 +18,7 @@ from shelftalk.interpreters.rules.wordlist import (
 )
 from shelftalk.products import USE_CASE
 from shelftalk.state.commands import Aspect, Command, Describe
+from shelftalk.state.questions import WhichOption, WhichProduct
 from shelftalk.text.files import word_list
 from shelftalk.text.tokens import Token
 
@@ -30,7 +31,8 @@ def comparison(run: Run, context: Context) -> list[Command]:
     run = before_all(run, "trailing")
     cue = next(found_in(run, "other.compare", "other.choice"), None)
     is_either = "or" in words_of(run) and all(map(is_a_place, _members(run, context)))
-    goes_on = len(context.memory.discussed) > 1 and not context.memory.basket.in_hand and not context.memory.choosing
+    is_choosing = isinstance(context.memory.question, WhichProduct | WhichOption)
+    goes_on = len(context.memory.discussed) > 1 and not context.memory.basket.in_hand and not is_choosing
     is_either |= (
         goes_on
         and not telling([token for token in run if not token.number])

@@ -83,7 +83,9 @@ def as_an_answer(spans: list[Span], index: int, context: Context) -> Joined:
     near = around(spans, index, 2 * REACH)
     if spans[0].sense is Cue.VERB or any(other.sense in (Cue.QUESTION_MARK, Cue.WH, Cue.STOCKED) for other in near):
         return None
-    is_detail = _is_had(spans, index) or (context.memory.pending == FEATURE and touching(spans, index, 1) not in _VAGUE)
+    is_detail = _is_had(spans, index) or (
+        context.memory.asked_about == FEATURE and touching(spans, index, 1) not in _VAGUE
+    )
     return (_DETAIL, index) if is_detail and context.in_a_listing(terms(span.text)) else None
 
 
@@ -99,7 +101,7 @@ def _is_had(spans: list[Span], index: int) -> bool:
 
 def _answers_openly(spans: list[Span], index: int, context: Context) -> bool:
     """After "is there a detail that you're after?", a value among other words is one, unless it comes as a change."""
-    if context.memory.pending != FEATURE or _asks_anew(spans, index):
+    if context.memory.asked_about != FEATURE or _asks_anew(spans, index):
         return False
     return any(isinstance(span.sense, Word | Attitude | Degree | Name) for span in spans)
 
@@ -118,7 +120,7 @@ def in_a_phrase(spans: list[Span], index: int, context: Context) -> Joined:
         other = spans[index + step] if 0 <= index + step < len(spans) else None
         if other and not isinstance(other.sense, Amount | Attitude) and not is_function_word(other.text):
             phrase = terms(" ".join(own.text for own in (span, other)[::step]))
-            describes = isinstance(other.sense, Word | Value) or context.memory.pending == FEATURE
+            describes = isinstance(other.sense, Word | Value) or context.memory.asked_about == FEATURE
             if describes and len(phrase) > 1 and context.in_a_listing(phrase):
                 return _DETAIL, index
     return None

@@ -9,7 +9,7 @@ from typing import assert_never
 from shelftalk.catalog_db.facets import Facet
 from shelftalk.interpreters.rules.claims import RECALLING, REFUSING, Claim, echoes, is_loose_word
 from shelftalk.interpreters.rules.context import Context
-from shelftalk.interpreters.rules.likelihood import FOREIGN, bare_op
+from shelftalk.interpreters.rules.likelihood import FOREIGN
 from shelftalk.interpreters.rules.phrases import opposite
 from shelftalk.interpreters.rules.senses import (
     Amount,
@@ -24,6 +24,7 @@ from shelftalk.interpreters.rules.senses import (
     attribute_of,
 )
 from shelftalk.products import BRAND, CATEGORY, FEATURE, MODEL, PRICE, USE_CASE, Kind
+from shelftalk.search.conditions import bare_op
 from shelftalk.state.commands import Avoid, Command, Converse, NoPreference, Refine, Require, TakeBack, Wish
 from shelftalk.state.constraints import LOWER, NO, UPPER, YES, Op
 from shelftalk.text.words import contains, terms
@@ -240,7 +241,7 @@ def _accepted(value: Value, claim: Claim, context: Context, *, excluded: bool) -
     if chosen and attribute != FEATURE:
         ranked = chosen[-1].op is not Op.IS
         yield Require(attribute=attribute, op=chosen[-1].op, values=values if ranked else [*chosen[-1].values, *values])
-    elif not excluded and attribute == context.memory.pending:
+    elif not excluded and attribute == context.memory.asked_about:
         yield from _value(value, replace(claim, stance=Stance.WANT), context)
     elif attribute in (BRAND, MODEL) and not excluded:
         maker = context.profile.makers.get(terms(values[0]))
@@ -250,7 +251,7 @@ def _accepted(value: Value, claim: Claim, context: Context, *, excluded: bool) -
 def _name(facet: Facet, claim: Claim, context: Context) -> Commands:
     stance, attribute = claim.stance, facet.name
     has_or_lacks = facet.kind is Kind.BOOLEAN or facet.concept.part
-    if stance is Stance.ACCEPT and has_or_lacks and attribute == context.memory.pending:
+    if stance is Stance.ACCEPT and has_or_lacks and attribute == context.memory.asked_about:
         stance = Stance.WANT
     if stance in (*_WITHDRAWING, Stance.ACCEPT) or (stance in REFUSING and attribute == PRICE and _is_no_limit(claim)):
         keeps_exclusions = stance in (Stance.NEEDLESS, Stance.DROP) or context.said_otherwise

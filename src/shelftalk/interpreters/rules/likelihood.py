@@ -13,17 +13,11 @@ from shelftalk.interpreters.rules.senses import (
     attribute_of,
 )
 from shelftalk.products import PRICE, Kind
+from shelftalk.search.conditions import bare_op
 from shelftalk.state.constraints import UPPER, Op
-from shelftalk.text.units import Unit, bare_reading, spellings, unit_named
+from shelftalk.text.units import Unit, spellings, unit_named
 
 FOREIGN = "foreign money"
-
-
-def bare_op(facet: Facet) -> Op:
-    """What an amount means with no comparator."""
-    if facet.name == PRICE:
-        return Op.AT_MOST
-    return Op(facet.concept.bare or (bare_reading(facet.dimension) if facet.dimension else "is"))
 
 
 def as_measure_of(amount: Amount, facet: Facet, context: Context) -> Amount | Value | None:
@@ -81,7 +75,7 @@ def likeliest(amount: Amount, context: Context) -> Facet | None:
     )
 
     def score(facet: Facet) -> float:
-        favoured = 20 if facet.name == context.memory.pending else 10 if facet.name == recent else 1
+        favoured = 20 if facet.name == context.memory.asked_about else 10 if facet.name == recent else 1
         return likelihood(amount, facet) * favoured * _selectivity(amount, facet) + 1e-9 * max(
             facet.magnitudes.values(), default=0
         )

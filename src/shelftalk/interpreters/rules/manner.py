@@ -109,7 +109,7 @@ class Manner:
     def may_be_on_policy(self) -> bool:
         if any(isinstance(own, c.Converse) and own.topic not in _NOT_UNDERSTOOD for own in self._commands):
             return False  # a courtesy
-        answers = self._memory.pending in (FEATURE, USE_CASE) and len(self._text.split()) <= LONGEST_ANSWER
+        answers = self._memory.asked_about in (FEATURE, USE_CASE) and len(self._text.split()) <= LONGEST_ANSWER
         searches = any(isinstance(own, c.Search) for own in self._commands)
         is_unread = bool(self._reading.unread) or self.is_a_report or self.is_vague or not searches
         return self.is_asked or (is_unread and not answers)

@@ -119,5 +119,8 @@ def _is_a_bare_demand(spans: list[Span], index: int, facet: Facet, context: Cont
         isinstance(own, Word) or own in (Cue.OWNER, Cue.COUNTED) or attribute_of(own) == USE_CASE for own in senses
     )
     return (
-        is_named or context.memory.pending == facet.name or not is_of_a_life or "last" in spans[index - 1].text.lower()
+        is_named
+        or context.memory.asked_about == facet.name
+        or not is_of_a_life
+        or "last" in spans[index - 1].text.lower()
     )

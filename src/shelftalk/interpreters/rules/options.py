@@ -6,12 +6,25 @@ from shelftalk.catalog_db.facets import Facet
 from shelftalk.catalog_db.profile import Profile
 from shelftalk.catalog_db.shelf import Item
 from shelftalk.text.units import unit_named
-from shelftalk.text.words import Terms, contains, is_function_word, terms
+from shelftalk.text.words import Terms, contains, fold, is_function_word, terms
+from shelftalk.tools.options import Selection
 
 LONGEST_VALUE = 5  # words
 
 
-def chosen_options(words: Terms, variants: Sequence[Item], profile: Profile) -> tuple[dict[str, set[str]], Terms]:
+def selection_named(text: str, variants: Sequence[Item]) -> Selection | None:
+    """When it is just some of the product's values, as the store spells them and between commas."""
+    options = {pair for item in variants for pair in item.variant.options.items()}
+    chosen: dict[str, set[str]] = {}
+    for part in filter(None, (fold(part).strip() for part in text.split(","))):
+        meant = [(name, value) for name, value in options if fold(value) == part]
+        if len(meant) != 1 or meant[0][0] in chosen:
+            return None
+        chosen[meant[0][0]] = {meant[0][1]}
+    return Selection(chosen, words=text) if chosen else None
+
+
+def selection_in(words: Terms, variants: Sequence[Item], profile: Profile) -> Selection:
     """For each option that the words speak of, the values that they allow; and the words that fit no value."""
     values: dict[str, set[str]] = {}
     for item in variants:
@@ -31,7 +44,7 @@ def chosen_options(words: Terms, variants: Sequence[Item], profile: Profile) -> 
         at += length if found else 1
         if not found and (whole := _known_elsewhere(words[at - 1 :], facets)) > 1:  # "extra large" is not "large"
             unread, at = [*unread[:-1], " ".join(words[at - 1 : at - 1 + whole])], at - 1 + whole
-    return chosen, tuple(unread)
+    return Selection(chosen, tuple(unread), " ".join(words))
 
 
 def _longest(words: Terms, values: dict[str, set[str]], facets: list[Facet]) -> tuple[int, str, set[str]] | None:
@@ -63,7 +76,3 @@ def _known_elsewhere(words: Terms, facets: list[Facet]) -> int:
     """The length of the longest name for a value that starts these words, whether or not this product has it."""
     spellings = (terms(text) for own in facets for others in own.concept.synonyms.values() for text in others)
     return max((len(spelling) for spelling in spellings if words[: len(spelling)] == spelling), default=0)
-
-
-def having(variants: Sequence[Item], chosen: dict[str, set[str]]) -> list[Item]:
-    return [item for item in variants if all(item.variant.options.get(name) in own for name, own in chosen.items())]

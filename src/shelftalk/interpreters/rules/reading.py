@@ -1,5 +1,6 @@
 """The rule interpreter's three steps: read a message, route it, and turn it into commands."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from shelftalk.interpreters.rules import asides, bounds, details, measures, phrases, ranges
@@ -20,7 +21,8 @@ from shelftalk.interpreters.rules.vocabulary import vocabulary_of
 from shelftalk.interpreters.rules.wording import wording
 from shelftalk.products import CATEGORY, FEATURE, USE_CASE, Kind
 from shelftalk.state.commands import Command, Converse, Describe, LookUpPolicy, Search, Topic, Wish
-from shelftalk.state.memory import Proposal, Said
+from shelftalk.state.memory import Said
+from shelftalk.state.questions import AttributeQuestion
 from shelftalk.state.turn import Intent
 from shelftalk.text.files import word_list
 from shelftalk.text.tokens import tokenise, written
@@ -73,8 +75,11 @@ class Reading:
     commands: list[Command]
     unread: list[str]  # what the rules left out or guessed at
     claims: tuple[Claim, ...] = ()
-    proposal: Proposal | None = None
     said: tuple[Said, ...] = ()
+
+    @classmethod
+    def of(cls, commands: Sequence[Command]) -> "Reading":
+        return cls(list(dict.fromkeys(command.intent for command in commands)), [*commands], [])
 
 
 def read_clauses(message: str, context: Context) -> list[Clause]:
@@ -102,8 +107,9 @@ def _tagged(message: str, context: Context) -> list[Span]:
 
 def _whole_answer(message: str, context: Context) -> Value | None:
     """One of the open question's values, sent as it is, whatever else its words could mean."""
-    facet, words = context.facet(context.memory.pending), terms(message)
-    if message.strip().lower() in context.memory.options:
+    facet, words = context.facet(context.memory.asked_about), terms(message)
+    question = context.memory.question
+    if isinstance(question, AttributeQuestion) and message.strip().lower() in question.features:
         return Value(FEATURE, (message.strip().lower(),))
     if facet.kind is not Kind.TEXT or words in (("no",), ("none",), ("any",)):
         return None

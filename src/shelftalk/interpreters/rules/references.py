@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from math import isnan
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
 from shelftalk.catalog_db.shelf import Item
 from shelftalk.interpreters.rules import phrases
@@ -16,6 +16,8 @@ from shelftalk.interpreters.rules.spelling import corrected
 from shelftalk.interpreters.rules.tagging import resolve, tag
 from shelftalk.interpreters.rules.vocabulary import vocabulary_of
 from shelftalk.state.basket import Ids
+from shelftalk.state.commands import by_ids as by_ids
+from shelftalk.state.questions import WhichProduct
 from shelftalk.text.files import word_list
 from shelftalk.text.tokens import tokenise
 from shelftalk.text.words import Terms, contains, is_function_word, terms
@@ -71,15 +73,6 @@ def point_at(which: str, context: Context, among: Sequence[Ids] | None = None) -
     return _Pointing(which, context, among).reference()
 
 
-def exactly(item: Item) -> str:
-    """Words that point at this variant alone, for a command that is kept for the next turn."""
-    return by_ids(item.product.id, item.variant.id)
-
-
-def by_ids(product_id: str, variant_id: str) -> str:
-    return f"@{quote(product_id, safe='')}/{quote(variant_id, safe='')}"
-
-
 class _Pointing:
     def __init__(self, which: str, context: Context, among: Sequence[Ids] | None) -> None:
         self._context, self._which, memory = context, which, context.memory
@@ -89,7 +82,7 @@ class _Pointing:
         self._words = terms(" ".join(token.text for token in tokens))
         plurals = word_list("english.references.several")  # as written, since "ones" has the term of "one"
         self._is_plural = any(token.text.lower() in plurals for token in tokens)
-        choices = memory.choosing.candidates if memory.choosing and not memory.choosing.option else ()
+        choices = memory.question.candidates if isinstance(memory.question, WhichProduct) else ()
         self._is_choosing = bool(choices)
         is_listed = set(choices) <= set(memory.listing.variant_ids)
         self._numbered = memory.listing.variant_ids if is_listed else choices
@@ -196,6 +189,6 @@ class _Pointing:
             whole = "all" in self._words or "everything" in self._words
             # One pair of gloves is "them" too.
             return Pointed(discussed if discussed and not (whole and len(discussed) == 1) else listed, rest)
-        favourite = [item for item in discussed if (item.product.id, item.variant.id) == self._context.memory.favourite]
+        favourite = [item for item in discussed if item.ids == self._context.memory.favourite]
         pool = favourite or discussed or listed
         return Pointed(pool, rest) if len(pool) == 1 else Unclear(pool, rest)

@@ -27,7 +27,7 @@ from shelftalk.state.commands import (
     Wish,
 )
 from shelftalk.state.constraints import YES, Op
-from shelftalk.state.memory import Proposal
+from shelftalk.state.questions import BudgetOffer
 from shelftalk.text.files import word_list
 from shelftalk.text.words import terms
 
@@ -97,7 +97,7 @@ def _asks_to_see(ask: Ask, context: Context) -> bool:
     is_a_story = (
         len(ask.senses) > LONGEST_STRAY and ask.has(Cue.SUBJECT, Cue.OWNER) and not ask.has(Cue.THANKS, Cue.GOODBYE)
     )
-    is_an_answer = context.memory.pending == USE_CASE and len(things) > 1 and not ask.has(Cue.THANKS, Cue.GOODBYE)
+    is_an_answer = context.memory.asked_about == USE_CASE and len(things) > 1 and not ask.has(Cue.THANKS, Cue.GOODBYE)
     return (
         is_an_answer
         or (wants and not things)
@@ -113,22 +113,15 @@ def _answer(ask: Ask, loose: list[Attitude], context: Context) -> list[Command]:
         return []
     no = ask.has(Cue.NO) or bool(stances & set(REFUSING))
     yes = (ask.has(Cue.YES) or Stance.ACCEPT in stances) and not no and not any(c.things for c in ask.clauses)
-    if memory.proposal and (yes or no):
-        return _accepted(memory.proposal) if yes else [Converse(topic="acknowledged")]
-    if memory.offered_budget and yes:
-        return [Require(attribute=PRICE, op=Op.AT_MOST, amount=memory.offered_budget)]
-    if not memory.pending:
+    if isinstance(memory.question, BudgetOffer) and yes:
+        return [Require(attribute=PRICE, op=Op.AT_MOST, amount=memory.question.amount)]
+    if not memory.asked_about:
         return [Converse(topic="acknowledged")] if yes or no else []
-    if context.facet(memory.pending).kind is Kind.BOOLEAN and (yes or no):
-        return [(Require if yes else Avoid)(attribute=memory.pending, values=[YES])]
+    if context.facet(memory.asked_about).kind is Kind.BOOLEAN and (yes or no):
+        return [(Require if yes else Avoid)(attribute=memory.asked_about, values=[YES])]
     if no or ask.has(Cue.ANY) or stances & set(_SHRUGS) or ask.text.lower() in ("either", "both", "i do not mind"):
-        return [NoPreference(attribute=memory.pending)]
+        return [NoPreference(attribute=memory.asked_about)]
     return [Converse(topic="go_on")] if yes else []
-
-
-def _accepted(proposal: Proposal) -> list[Command]:
-    lifted = [TakeBack(attribute=c.attribute, values=list(c.values), only=c.part or None) for c in proposal.lifts]
-    return [*lifted, *(Require(attribute=c.attribute, op=c.op, amount=c.amount) for c in [proposal.instead] if c)]
 
 
 def _reconciled(edits: list[Command], context: Context) -> list[Command]:

@@ -135,7 +135,7 @@ def _fit(sense: Sense, spans: list[Span], index: int, context: Context) -> float
         case Name(attribute=attribute):
             counted, most = touching(spans, index, -1), max(context.facet(attribute).magnitudes.values(), default=0)
             too_many = isinstance(counted, Amount) and not counted.unit and counted.number > 2 * most
-            return 0.2 * (context.applies(attribute) and not too_many) + 0.1 * (attribute == context.memory.pending)
+            return 0.2 * (context.applies(attribute) and not too_many) + 0.1 * (attribute == context.memory.asked_about)
         case Comparator():
             return _comparator_fit(sense, spans, index)
         case Cue.WHICH if Cue.WITH in spans[index].senses:  # "which has the best battery?"
@@ -173,7 +173,7 @@ def _amount_fit(amount: Amount, spans: list[Span], index: int, context: Context)
     named = [context.facet(sense.attribute) for sense in (*before, *after) if isinstance(sense, Name)]
     if amount.unit:
         return 3 if any(facet.unit and facet.unit.symbol == amount.unit for facet in named) else 0
-    priced = capped or context.memory.pending == PRICE or any(facet.name == PRICE for facet in named)
+    priced = capped or context.memory.asked_about == PRICE or any(facet.name == PRICE for facet in named)
     return 3 if priced else 0
 
 
@@ -186,7 +186,7 @@ def _value_fit(value: Value, spans: list[Span], index: int, context: Context) ->
         return 4
     ordinary = any(not isinstance(sense, Value | Name | Amount) for sense in span.senses)
     alone = all(other is span or other.sense in (Cue.FILLER, *_ENDS) for other in spans)
-    if value.attribute == context.memory.pending and (alone or not (ordinary or value.doubtful)):
+    if value.attribute == context.memory.asked_about and (alone or not (ordinary or value.doubtful)):
         return 3.5
     if alone and span.sense is Cue.FILLER and not value.doubtful:  # "new"
         return 1

@@ -37,7 +37,7 @@ def _vague_clauses(claims: list[Claim], context: Context) -> Iterator[Said]:
         names_nothing = all(c.stance is Stance.MENTION or c.attribute in ("", FEATURE, USE_CASE) for c in own)
         is_plain = all(claim.stance in (*_WANTING, Stance.STORY, Stance.MENTION) for claim in own)
         has_words = any(isinstance(c.thing, Word) and is_english(c.text) for c in own)
-        if _is_vague(own[0]) and names_nothing and is_plain and has_words and context.memory.pending != FEATURE:
+        if _is_vague(own[0]) and names_nothing and is_plain and has_words and context.memory.asked_about != FEATURE:
             yield Said(text=clause.text.lower()[:200], about=(FEATURE,), is_context=True)
 
 

@@ -9,12 +9,13 @@ from shelftalk.money import LARGEST
 from shelftalk.products import CATEGORY, PRICE
 from shelftalk.search.routes import Searcher
 from shelftalk.server.ucp import shapes
+from shelftalk.server.ucp.matches import matches
 from shelftalk.server.ucp.shapes import Json, head, ids_in, item_id, minor, warning
 from shelftalk.state.commands import Browse, Require, as_call
 from shelftalk.state.constraints import Op
 from shelftalk.state.turn import LARGEST_LIMIT
 from shelftalk.state.views import ProductView, VariantView
-from shelftalk.tools.looking import matches, product_view
+from shelftalk.tools.product import product_view
 
 
 def search(request: shapes.SearchRequest, shelf: Shelf, searcher: Searcher) -> Json:

@@ -7,14 +7,13 @@ from typing import Literal
 from pydantic import BaseModel
 
 from shelftalk.errors import UnknownThread
-from shelftalk.interpreters.rules.references import by_ids
-from shelftalk.replies.shopping import with_options
+from shelftalk.products import with_options
 from shelftalk.server.storefront import Storefront
 from shelftalk.server.ucp import shapes
 from shelftalk.server.ucp.catalog import variant_named
 from shelftalk.server.ucp.shapes import Json, error, head, item_id, minor, no_resource, not_found, warning
 from shelftalk.state.basket import Ids
-from shelftalk.state.commands import ChangeCart, PlaceOrder
+from shelftalk.state.commands import ChangeCart, PlaceOrder, by_ids
 from shelftalk.state.turn import CartLine
 from shelftalk.state.views import ThreadView
 

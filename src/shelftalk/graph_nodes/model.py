@@ -1,0 +1,38 @@
+from typing import Literal
+
+from shelftalk.graph_nodes.state import Services, State, Update
+from shelftalk.interpreters.model.briefing import store_briefing, turn_briefing
+from shelftalk.interpreters.model.calls import calls_in, read_calls
+from shelftalk.interpreters.model.loop import Exchange
+from shelftalk.interpreters.model.schemas import tool_schemas
+from shelftalk.interpreters.rules.context import Context
+from shelftalk.providers import NoAnswer
+
+
+def model(state: State, *, services: Services) -> Update:
+    """Ask the model for its next calls, or its reply. No transaction is open while it thinks."""
+    work, loop = state["work"], state["work"].model_loop
+    message, loop.attempts = work.request.message, []
+    if not (exchange := loop.exchange):
+        with services.catalog.reading() as shelf:
+            system = f"{loop.instructions('understand', 'write')}\n\n{store_briefing(shelf.profile)}"
+            briefing = turn_briefing(message, state["messages"][:-1], work.before, shelf, work.hints)
+        exchange = Exchange(system, briefing, tool_schemas())
+    try:
+        answer = loop.ask(exchange)
+    except NoAnswer as why:
+        if not loop.has_acted:
+            loop.fall_back("understand", str(why))
+        return {}
+    with services.catalog.reading() as shelf:
+        loop.attempts = read_calls(answer, Context(shelf, work.memory), message)
+    is_in_words = loop.has_acted and not calls_in(answer) and answer.text.strip()
+    loop.answer = answer if is_in_words or any(own.is_a_reply for own in loop.attempts) else None
+    if not (loop.attempts or loop.has_acted):
+        loop.fall_back("understand", "the model made no tool call")
+    return {}
+
+
+def after_the_model(state: State) -> Literal["guard", "extract", "respond"]:
+    loop = state["work"].model_loop
+    return "guard" if loop.attempts else "respond" if loop.has_acted else "extract"

@@ -1,0 +1,106 @@
+"""The two ways that `respond` words a turn."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from langchain_core.messages import AnyMessage, HumanMessage
+
+from shelftalk.graph_nodes.state import Services, Work
+from shelftalk.interpreters.model import showing
+from shelftalk.interpreters.model.backing import loosened
+from shelftalk.interpreters.model.briefing import store_briefing, turn_briefing
+from shelftalk.interpreters.model.hints import Hints
+from shelftalk.interpreters.model.known import returning
+from shelftalk.interpreters.model.loop import Exchange, Result
+from shelftalk.interpreters.model.results import Reporter
+from shelftalk.interpreters.model.schemas import schema_of
+from shelftalk.interpreters.model.writing import checked_reply
+from shelftalk.replies.draft import Draft
+from shelftalk.replies.model_reply import Checked, Composer
+from shelftalk.replies.placeholders import handle_of
+from shelftalk.replies.reply_schema import REPLY, Reply
+from shelftalk.replies.templates import is_translated, write
+from shelftalk.state.memory import Memory
+from shelftalk.state.questions import AttributeQuestion, BudgetOffer
+from shelftalk.state.turn import Intent
+from shelftalk.text.languages import ENGLISH, language_of
+from shelftalk.tools.outcomes import Details, Outcome, Results
+from shelftalk.tools.running import close_turn
+
+
+@dataclass(frozen=True)
+class Worded:
+    draft: Draft
+    language: str
+    memory: Memory
+    outcomes: list[Outcome]
+    intents: list[Intent]
+
+
+def by_the_templates(work: Work) -> Worded:
+    """In the thread's language, where its file has all the words."""
+    memory = close_turn(work.memory, work.before)
+    language = language_of(memory.language) if all(map(is_translated, work.outcomes)) else ENGLISH
+    draft = write(work.outcomes, memory.ledger.in_force, work.profile, work.cart, language)
+    return Worded(draft, language.tag, _with_its_question(memory, draft), work.outcomes, work.intents or [Intent.OTHER])
+
+
+def by_the_model(work: Work, earlier: Sequence[AnyMessage], services: Services) -> Worded:
+    loop, message = work.model_loop, work.request.message
+    said = [*(own.text for own in earlier if isinstance(own, HumanMessage)), message]
+    if (lifted := loosened(work.before, work.memory)).lifted and not work.is_read:
+        work = work.adding(outcomes=[lifted, *work.outcomes])
+    with services.catalog.reading() as shelf:
+        uncarded, unnamed = showing.ruled_out(work.memory, work.before, shelf, message)
+        uncarded, unnamed = (set(), set()) if work.is_read else (uncarded, unnamed)
+        grounds = showing.grounds_for(work.outcomes, work.memory, work.cart, said, shelf, unnamed)
+
+    def afresh() -> Exchange:
+        outcomes = _as_shown(work, [], uncarded).outcomes
+        with services.catalog.reading() as shelf:
+            system = f"{loop.instructions('write')}\n\n{store_briefing(shelf.profile)}"
+            briefing = turn_briefing(message, earlier, work.memory.replacing(question=None), shelf, Hints())
+            report = Reporter(shelf, work.memory, work.cart, message).report(outcomes)
+        return Exchange(system, briefing, [schema_of(REPLY, Reply)], [Result(report)])
+
+    checked = checked_reply(loop, grounds, work.memory.language, afresh)
+    work = _as_shown(work, checked.reply.show if checked else [], uncarded)
+    return _composed(work, checked, uncarded) if checked else by_the_templates(work)
+
+
+def _as_shown(work: Work, chosen: list[str], uncarded: set[str]) -> Work:
+    memory, outcomes = showing.as_shown(work.outcomes, work.memory, work.before, chosen, work.limit, uncarded)
+    is_listed = any(isinstance(own, Results) for own in outcomes)
+    has_a_table = any(isinstance(own, Details) and own.table for own in outcomes)
+    unshown = {Intent.SEARCH: not is_listed, Intent.PRODUCT_QUESTION: is_listed, Intent.COMPARE: not has_a_table}
+    intents = work.intents if work.is_read else [own for own in work.intents if not unshown.get(own)]
+    return work.adding(memory=memory, outcomes=outcomes, intents=intents)
+
+
+def _composed(work: Work, checked: Checked, uncarded: set[str]) -> Worded:
+    memory, outcomes, intents = close_turn(work.memory, work.before), work.outcomes, work.intents
+    named = [item for item in checked.named if item.in_stock and item.product.id not in uncarded]
+    if named and not outcomes:  # it answered from what it knew
+        outcomes, intents = (
+            [Details(named, [memory.place_of(own.product.id) for own in named], [])],
+            [Intent.PRODUCT_QUESTION],
+        )
+    if named and Intent.CART not in intents:
+        pick = named[0].ids
+        memory = memory.discussing(own.ids for own in named).replacing(favourite=pick)
+    draft = Composer(checked, memory).compose(outcomes)
+    listed = (checked.grounds.items.get(handle_of(ids[0])) for ids in memory.listing.variant_ids[::-1])
+    memory = returning(memory, filter(None, listed)).replacing(language=checked.language)
+    if isinstance(memory.question, AttributeQuestion) and not draft.labels:
+        memory = memory.replacing(question=None, asked=work.before.asked)
+    return Worded(draft, checked.language, _with_its_question(memory, draft), outcomes, intents or [Intent.OTHER])
+
+
+def _with_its_question(memory: Memory, draft: Draft) -> Memory:
+    """A search's question is open only if the reply asked it, and a tap on one of its answers is then known."""
+    question = memory.just_asked
+    if isinstance(question, BudgetOffer):
+        return memory.asking(question.model_copy(update={"labels": draft.labels}) if draft.offers_budget else None)
+    if isinstance(question, AttributeQuestion):
+        return memory.asking(question.model_copy(update={"labels": draft.labels}))
+    return memory

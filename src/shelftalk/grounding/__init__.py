@@ -1,1 +1,0 @@
-"""Checks a model's reply against what the tools returned."""

@@ -1,0 +1,50 @@
+"""Whether the shopper's words back the loosening of a ceiling or an exclusion. No language is favoured."""
+
+from decimal import Decimal
+from itertools import combinations
+
+from shelftalk.catalog_db.profile import Profile
+from shelftalk.state.constraints import Constraint, Op
+from shelftalk.state.memory import Memory
+from shelftalk.text.figures import figures_said
+from shelftalk.text.languages import languages
+from shelftalk.text.quotations import names
+from shelftalk.tools.outcomes import Loosened
+
+MOST_AMOUNTS = 8
+
+
+def still_holds(old: Constraint, memory: Memory) -> bool:
+    now = [new for new in memory.ledger.about(old.attribute) if new.never_relaxed]
+    if old.ceiling is None:
+        return all(any(new.names(value) for new in now) for value in old.values)
+    ceilings = [(new.ceiling, new.op is not Op.BELOW) for new in now if new.ceiling is not None]
+    return any(ceiling <= (old.ceiling, old.op is not Op.BELOW) for ceiling in ceilings)
+
+
+def loosened(before: Memory, after: Memory) -> Loosened:
+    lifted = tuple(old for old in before.ledger.in_force if old.never_relaxed and not still_holds(old, after))
+    ceilings = (new for new in after.ledger.in_force if new.never_relaxed and new.ceiling is not None)
+    return Loosened(lifted, next(ceilings, None) if any(old.ceiling is not None for old in lifted) else None)
+
+
+def has_the_amount(words: str, amount: Decimal | None, old: Constraint | None = None) -> bool:
+    """It is within a figure that they give, or the sum of two, or the old ceiling raised by one."""
+    given = [own for figure in figures_said(words) if not figure.unit for own in figure.readings][:MOST_AMOUNTS]
+    shares = [
+        own for figure in figures_said(words) if figure.unit and figure.unit.symbol == "%" for own in figure.readings
+    ]
+    reached = [*given, *(one + other for one, other in combinations(given, 2))]
+    if old and old.amount is not None:
+        reached += [*(old.amount + own for own in given), *(old.amount * (1 + own / 100) for own in shares)]
+    return amount is not None and (amount in reached or any(amount <= own for own in given))
+
+
+def has_the_name(words: str, constraint: Constraint, profile: Profile) -> bool:
+    """Its value or its amount, or what the catalog or any language's file calls its attribute."""
+    facet = profile.facet(constraint.attribute)
+    called = (own for language in languages().values() for own in language.phrases(facet.role or facet.name))
+    spellings = (" ".join(own) for value in constraint.values for own in facet.spellings(value))
+    if any(names(words, own) for own in (*constraint.values, *spellings, facet.label, *called)):
+        return True
+    return any(constraint.amount in figure.readings for figure in figures_said(words))

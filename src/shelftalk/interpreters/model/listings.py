@@ -1,0 +1,101 @@
+"""Products as a model reads them. All of a merchant's text is in JSON strings, so that none can pass for ours."""
+
+import json
+from collections.abc import Collection
+
+from shelftalk.catalog_db.profile import Profile
+from shelftalk.catalog_db.shelf import Item
+from shelftalk.money import show_money
+from shelftalk.products import BRAND, CATEGORY
+from shelftalk.prompts import clipped, fitting, tokens_in
+from shelftalk.replies.placeholders import handle_of
+from shelftalk.text.quotations import sentences_of
+from shelftalk.text.words import terms
+from shelftalk.tools.compare import by_interest, shown_value
+from shelftalk.tools.options import values_of
+
+NAME_TOKENS, OPTION_TOKENS, VALUE_TOKENS = 45, 45, 30
+
+
+def quoted(text: str, tokens: int) -> str:
+    return json.dumps(clipped(text, tokens), ensure_ascii=False)
+
+
+def headline(item: Item, profile: Profile, tokens: int = NAME_TOKENS) -> str:
+    variant = item.variant
+    price = "price on request" if variant.on_request else show_money(variant.price, profile.currency)
+    was = f" was {show_money(variant.list_price, profile.currency)}" if variant.list_price else ""
+    stock = "" if item.in_stock else " SOLD OUT"
+    return f"{handle_of(item.product.id)} {quoted(item.name, tokens)} {price}{was}{stock}"
+
+
+def boilerplate(items: list[Item]) -> set[str]:
+    """The sentences that all of a list's descriptions have, which tell none from another."""
+    if len({item.product.title for item in items}) < 4:
+        return set()
+    return set.intersection(*(set(_sentences(item)) for item in items))
+
+
+def summary(
+    item: Item, variants: list[Item], profile: Profile, cared: Collection[str], tokens: int, idle: Collection[str] = ()
+) -> str:
+    """`cared` are attributes and words. What has them comes first."""
+    parts = [headline(item, profile), *_options(variants)]
+    room = tokens - tokens_in(" ".join(parts))
+    parts += _facts(item, profile, cared, room // 2 if item.product.description else room)
+    return " | ".join((*parts, *_description(item, cared, tokens - tokens_in(" ".join(parts)), idle)))
+
+
+def whole(item: Item, variants: list[Item], profile: Profile, cared: Collection[str], tokens: int) -> str:
+    parts, left = [headline(item, profile, 2 * NAME_TOKENS)], [own for own in variants if own.in_stock]
+    if item.variant.options:
+        has_one_price = len({own.variant.price for own in left}) == 1
+        for title, group in (("in stock", left), ("sold out", [own for own in variants if not own.in_stock])):
+            texts = (
+                " / ".join(own.variant.options.values())
+                + ("" if has_one_price else f" {show_money(own.variant.price, profile.currency)}")
+                for own in group
+            )
+            parts += (
+                [f"{' / '.join(item.variant.options)} {title}: {quoted(', '.join(texts), tokens // 4)}"]
+                if group
+                else []
+            )
+    room = tokens - tokens_in(" ".join(parts))
+    parts += _facts(item, profile, cared, room // 2 if item.product.description else room)
+    return "\n  ".join((*parts, *_description(item, cared, tokens - tokens_in(" ".join(parts)))))
+
+
+def _options(variants: list[Item]) -> list[str]:
+    left = [own for own in variants if own.in_stock]
+    names = dict.fromkeys(name for own in left for name in own.variant.options)
+    texts = (f"{name}: {', '.join(values_of(left, name))}" for name in names)
+    return [f"in stock {quoted('; '.join(texts), OPTION_TOKENS)}"] if names else []
+
+
+def _facts(item: Item, profile: Profile, cared: Collection[str], tokens: int) -> list[str]:
+    first = (own for own in item.facts if own in cared and own != BRAND)
+    names = dict.fromkeys((*first, CATEGORY, *by_interest([item], profile)))
+    texts = []
+    for facet in map(profile.facet, names):
+        text = (shown_value(item, facet, profile.currency) or "").rpartition(">")[2].strip()
+        is_idle = facet.name in item.variant.options or (facet.name == CATEGORY and profile.sole_kind)
+        if text and not is_idle:
+            texts.append(clipped(f"{facet.label}: {text}", VALUE_TOKENS))
+    return [json.dumps("; ".join(kept), ensure_ascii=False)] if (kept := fitting(texts, tokens)) else []
+
+
+def _sentences(item: Item) -> list[str]:
+    return [" ".join(own.split()) for own in dict.fromkeys(sentences_of(item.product.description)) if own.strip()]
+
+
+def _description(item: Item, cared: Collection[str], tokens: int, idle: Collection[str] = ()) -> list[str]:
+    """In its own order. When it is too long, the sentences with the words cared about are kept first."""
+    sentences = [own for own in _sentences(item) if own not in idle]
+    kept: dict[int, str] = {}
+    for at in sorted(range(len(sentences)), key=lambda n: -len(set(terms(sentences[n])).intersection(cared))):
+        if tokens > 15 and (not kept or tokens_in(sentences[at]) <= 2 * tokens):
+            kept[at] = clipped(sentences[at], tokens)
+            tokens -= tokens_in(kept[at]) + 1
+    label = "description" if [kept.get(n) for n in range(len(sentences))] == sentences else "part of description"
+    return [f"{label} {json.dumps(' '.join(kept[n] for n in sorted(kept)), ensure_ascii=False)}"] if kept else []

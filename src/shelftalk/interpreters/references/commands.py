@@ -1,0 +1,86 @@
+"""Which calls each command stands for."""
+
+from collections.abc import Iterable, Iterator
+
+from shelftalk.interpreters.references.cart import cart_calls, cart_difference
+from shelftalk.interpreters.references.products import inquiry_calls, refinement, relation_calls
+from shelftalk.interpreters.references.queries import query_commands
+from shelftalk.interpreters.rules.context import Context
+from shelftalk.interpreters.rules.lookups import Lookup
+from shelftalk.products import FEATURE
+from shelftalk.replies.phrases import describe
+from shelftalk.state import commands as c
+from shelftalk.state.memory import Memory, Said
+from shelftalk.state.questions import WhichProduct
+from shelftalk.tools.checkout import Cancellation
+from shelftalk.tools.clarify import HeldBack, Postponed
+from shelftalk.tools.context import ToolContext
+from shelftalk.tools.outcomes import Outcome, Proposal, Relayed, Remark
+from shelftalk.tools.preferences import Withdrawal
+from shelftalk.tools.remarks import Tell
+from shelftalk.tools.running import run_traced
+from shelftalk.tools.search import SearchCall
+
+
+def run_commands(commands: Iterable[c.Command], tools: ToolContext, said: tuple[Said, ...] = ()) -> list[Outcome]:
+    """Each is resolved just before it runs, since "it" may mean what the one before added or listed."""
+    return [
+        outcome
+        for command in commands
+        for call in resolve(command, tools, said)
+        for outcome in run_traced(command.tool, call, tools)
+    ]
+
+
+def resolve(command: c.Command, tools: ToolContext, said: tuple[Said, ...] = ()) -> Iterator[object]:
+    """`said` is the wording of the message that the command was read in."""
+    memory, context = tools.memory, Context(tools.shelf, tools.memory)
+    match command:
+        case c.Refine() | c.Search() if _waits_for_a_relation(memory):
+            yield Postponed(c.as_call(command))
+        case c.Search(query=query, more=more) if query is not None:
+            yield SearchCall(more, (Said(text=query[:200], about=(FEATURE,)),) if query.strip() else (), is_whole=True)
+        case c.Search(more=more):
+            yield SearchCall(more, said)
+        case c.Converse(topic="unclear"):
+            yield SearchCall(said=said, only_if_near=True)
+        case c.Browse():
+            commands, wording = query_commands(command, tools)
+            for own in commands:
+                yield from resolve(own, tools)
+            yield SearchCall(command.more, wording)
+        case c.ChangeCart():
+            yield from cart_calls(command, context)
+        case c.AskFirst(change=change):
+            yield from _held_back(change, tools)
+        case c.Describe():
+            yield from inquiry_calls(command, context)
+        case c.Relate():
+            yield from relation_calls(command, context)
+        case c.Refine():
+            yield refinement(command, memory)
+        case c.Forget(text=text):
+            yield Withdrawal([own for own in memory.ledger.in_force if describe(own, context.profile) == text])
+        case c.LookUpOrders(number=number, cancel="yes"):
+            yield Cancellation(number)
+        case c.Remind(topic=topic):
+            yield Tell(Remark(topic))
+        case c.Caution(text=text):
+            yield Tell(Relayed(text, is_a_caution=True))
+        case Lookup():
+            yield Tell(Relayed(command.answer(memory, tools.shelf)))
+        case _:
+            yield command
+
+
+def _held_back(change: c.ChangeCart, tools: ToolContext) -> Iterator[HeldBack | Tell]:
+    """The change is tried on a copy, so that its offer has none of a model's words."""
+    trial = tools.copy()
+    run_commands([change], trial)
+    calls, changes = cart_difference(tools.memory.basket, trial.memory.basket)
+    yield HeldBack(calls, Proposal(cart_changes=changes)) if calls else Tell(Remark("buying"))
+
+
+def _waits_for_a_relation(memory: Memory) -> bool:
+    question = memory.just_asked
+    return isinstance(question, WhichProduct) and question.call[0] == c.Relate.tool

@@ -1,0 +1,61 @@
+"""Messages that code reads with no interpreter: a button's own words, and a plain yes or no."""
+
+import re
+
+from shelftalk.interpreters.rules.answers import answered, completed, yes_or_no
+from shelftalk.state import commands as c
+from shelftalk.state.memory import Memory
+from shelftalk.state.questions import AttributeQuestion, BudgetOffer, WhichOption, WhichProduct
+from shelftalk.text.languages import ENGLISH, Language, language_of
+from shelftalk.text.words import fold
+
+LONGEST_TAP = 200
+_HARMLESS = re.compile(r"[\s.,!¡。、，！،।'’-]+")
+
+
+def tapped_commands(message: str, memory: Memory) -> list[c.Command]:
+    text, question, language = message.strip(), memory.question, language_of(memory.language)
+    if len(text) > LONGEST_TAP:
+        return []
+    if question and not isinstance(question, AttributeQuestion):
+        is_yes = _yes_or_no(text, language)
+        if is_yes is not None and (commands := answered(question, is_yes=is_yes)):
+            return commands
+    if isinstance(question, WhichOption) and text in question.answers:
+        return completed(question, text)
+    if isinstance(question, WhichProduct) and re.fullmatch(r"#\d\d?", text):
+        return completed(question, text)
+    return _button(text, memory, language) or _button(text, memory, ENGLISH)
+
+
+def tapped_answer(message: str, memory: Memory) -> str:
+    """An answer that was offered with the open question, in the words that the rules read."""
+    question = memory.question
+    return question.labels.get(message.strip(), "") if isinstance(question, AttributeQuestion | BudgetOffer) else ""
+
+
+def _yes_or_no(text: str, language: Language) -> bool | None:
+    if language.is_english:
+        return yes_or_no(text)
+    words = _HARMLESS.sub(" ", fold(text)).strip()
+    if words == fold(language.say("words.no")):
+        return False
+    assent, polite = (
+        "|".join(re.escape(_HARMLESS.sub(" ", fold(own))) for own in sorted(phrases, key=len, reverse=True))
+        for phrases in ((language.say("words.yes"), *language.phrases("assent")), language.phrases("polite"))
+    )
+    is_yes = re.fullmatch(f"(?:(?:{polite}) ?){{0,3}}(?:{assent})(?: ?(?:{assent}|{polite})){{0,4}}", words)
+    # An English yes is taken only as the button's own word: "ja" and "ya" mean other things elsewhere.
+    return True if is_yes or words == "yes" else False if yes_or_no(text) is False else None
+
+
+def _button(text: str, memory: Memory, language: Language) -> list[c.Command]:
+    if text == language.say("words.check_out"):
+        return [c.CheckOut()]
+    if text == language.say("words.show_cart"):
+        return [c.ChangeCart(action="show")]
+    if text == language.say("words.undo"):
+        earlier, changes = memory.basket.earlier, memory.ledger.changes
+        return [c.Undo()] if earlier and earlier.turn > max(changes, default=0) else [c.Undo(), c.Search()]
+    numbers = (own for own in re.findall(r"\d+", text) if text == language.say("order.cancel", number=own))
+    return [c.LookUpOrders(number=number, cancel="yes") for number in numbers]

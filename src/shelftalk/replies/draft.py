@@ -1,0 +1,36 @@
+"""A reply in parts, so that a client can draw the list as cards, and a model can word what code need not."""
+
+from dataclasses import dataclass, field
+
+from shelftalk.state.turn import Card, Comparison, Evidence, Question, Source
+
+
+@dataclass
+class Draft:
+    notices: list[str] = field(default_factory=list)
+    lead: list[str] = field(default_factory=list)
+    lines: list[str] = field(default_factory=list)
+    after: list[str] = field(default_factory=list)  # lines that are no cards: the cart's
+    closing: list[str] = field(default_factory=list)
+    suggestions: list[str] = field(default_factory=list)
+    question: Question | None = None
+    labels: dict[str, str] = field(default_factory=dict)  # for each answer to a search's question, what the rules read
+    offers_budget: bool = False
+    products: list[Card] = field(default_factory=list)
+    nearest: list[Card] = field(default_factory=list)
+    comparison: Comparison | None = None
+    sources: list[Source] = field(default_factory=list)
+    evidence: list[Evidence] = field(default_factory=list)
+    quotations: list[str] = field(default_factory=list)  # a line for each of those that a model relied on
+
+    @property
+    def opening(self) -> str:
+        return "\n".join((" ".join((*self.notices, *self.lead)), *self.quotations))
+
+    @property
+    def ending(self) -> str:
+        return "\n\n".join(filter(None, ("\n".join(self.after), " ".join(self.closing))))
+
+    @property
+    def text(self) -> str:
+        return "\n\n".join(filter(None, (self.opening, "\n".join(self.lines), self.ending)))

@@ -1,0 +1,162 @@
+"""A model's checked words, with their placeholders filled in, among what code states."""
+
+import re
+from dataclasses import dataclass
+
+from shelftalk.catalog_db.shelf import Item
+from shelftalk.money import show_money
+from shelftalk.products import FEATURE, Passage
+from shelftalk.replies.asking import question
+from shelftalk.replies.cards import card
+from shelftalk.replies.comparisons import comparison_lines
+from shelftalk.replies.draft import Draft
+from shelftalk.replies.grounds import Grounds
+from shelftalk.replies.phrases import short_name
+from shelftalk.replies.placeholders import PLACEHOLDER, Name, resolved
+from shelftalk.replies.reply_schema import Reply
+from shelftalk.replies.results import commonest_kinds
+from shelftalk.replies.statements import Stated, Statements, in_telling_order
+from shelftalk.replies.templates import write_list, write_next_steps
+from shelftalk.replies.verifier import Verifier
+from shelftalk.state.memory import Memory
+from shelftalk.state.turn import Comparison, Evidence, Question, Source
+from shelftalk.text.figures import figures_in
+from shelftalk.text.languages import language_of
+from shelftalk.text.quotations import as_written, is_quoted
+from shelftalk.tools.outcomes import Details, NotSold, Outcome, PolicyAnswer, Relayed, Remark, Results
+
+MOST_SUGGESTIONS, MOST_QUOTATIONS = 4, 3
+
+
+@dataclass(frozen=True)
+class Checked:
+    """A reply that passed."""
+
+    reply: Reply
+    language: str
+    grounds: Grounds
+    verifier: Verifier
+    is_bare: bool  # it came as plain text, so the question and the suggestions are the templates'
+
+    @property
+    def named(self) -> list[Item]:
+        parts = (resolved(own, self.grounds.items, self.grounds.sums) for own in PLACEHOLDER.findall(self.reply.text))
+        return list({part.item.key: part.item for part in parts if isinstance(part, Name)}.values())
+
+
+class Composer:
+    def __init__(self, checked: Checked, memory: Memory) -> None:
+        self._checked, self._reply, self._grounds, self._memory = checked, checked.reply, checked.grounds, memory
+        self._profile, self._language, self._draft = checked.grounds.profile, language_of(checked.language), Draft()
+        self._statements = Statements(self._draft, self._profile, self._grounds.cart, self._language)
+
+    def compose(self, outcomes: list[Outcome]) -> Draft:
+        draft, results = self._draft, next((own for own in outcomes if isinstance(own, Results)), None)
+        draft.lead.append(self._filled(self._reply.text))
+        for outcome in in_telling_order(outcomes):
+            self._write(outcome)
+        self._write_quotations()
+        if not draft.question:
+            self._ask(results)
+            self._suggest(results)
+        return draft
+
+    def _write(self, outcome: Outcome) -> None:
+        draft, language = self._draft, self._language
+        match outcome:
+            case Results():
+                draft.lead += self._statements.shortfalls(outcome)
+                write_list(draft, outcome, self._profile, language, by_specification=True)
+            case Details():
+                self._write_details(outcome)
+            case PolicyAnswer(contact=contact) if contact and self._reply.not_covered:
+                draft.lead.append(language.say("remarks.contact", contact=contact))
+            case Remark("person", contact) if contact:
+                draft.lead.append(language.say("remarks.contact", contact=contact))
+            case Remark("advice"):
+                draft.lead.append(language.say("lists.general"))
+            case Relayed(text):
+                draft.notices.append(text)
+            case _ if isinstance(outcome, Stated) and not isinstance(outcome, NotSold):
+                self._statements.write(outcome)
+
+    def _write_details(self, details: Details) -> None:
+        draft, cards = self._draft, [card(item, self._profile, ["you asked about it"], []) for item in details.items]
+        draft.products += cards
+        if details.table:
+            draft.comparison = Comparison(rows=details.table.rows, verdict="", places=details.places)
+            draft.lines += comparison_lines(draft.comparison, cards, self._language)
+
+    def _write_quotations(self) -> None:
+        """A paraphrase can be wrong, so the words that it rests on stand beside it."""
+        draft = self._draft
+        for quotation in self._reply.quotes[:MOST_QUOTATIONS]:
+            source = self._checked.verifier.source_of(quotation)
+            if isinstance(source, Passage):
+                title, text = source.title, as_written(quotation.text, [source.text])
+                draft.sources.append(Source(title=title, text=text))
+                draft.quotations.append(f"“{title}”: {text}")
+            elif source:
+                text = as_written(quotation.text, self._grounds.listing(source))
+                draft.evidence.append(Evidence(id=source.product.id, text=text))
+                if not is_quoted(text, self._reply.text):
+                    draft.quotations.append(f"{short_name(source.name)}: “{text}”")
+
+    def _ask(self, results: Results | None) -> None:
+        draft, reply = self._draft, self._reply
+        if results and results.budget_needed and (reply.offer_budget or self._checked.is_bare):
+            self._statements.budget_offer(results)
+        elif reply.question.strip():
+            text = self._filled(reply.question)
+            suggested = question(results.topic, self._profile.currency) if results and results.topic else None
+            if suggested and self._are_its_options(suggested.options):
+                draft.question = Question(attribute=suggested.attribute, text=text, options=reply.answers)
+                draft.labels = dict(zip(reply.answers, suggested.options, strict=True))
+                draft.suggestions += reply.answers
+            else:
+                draft.question = Question(attribute=FEATURE, text=text)
+            draft.closing.append(text)
+
+    def _are_its_options(self, options: list[str]) -> bool:
+        """A tap acts on the option in that place, so its label must at least have the same figures."""
+        answers = self._reply.answers
+        if len(set(answers)) != len(options) or len(answers) != len(options):
+            return False
+        for label, option in zip(answers, options, strict=True):
+            said, meant = list(figures_in(label)), list(figures_in(option))
+            is_alike = len(said) == len(meant) and all(
+                a.readings & b.readings for a, b in zip(said, meant, strict=True)
+            )
+            if label != option and (
+                label in options or not (is_alike and self._checked.verifier.is_fit_to_send(label))
+            ):
+                return False
+        return True
+
+    def _suggest(self, results: Results | None) -> None:
+        draft = self._draft
+        if self._checked.is_bare and results and self._language.is_english:
+            write_next_steps(draft, results, self._grounds.wanted, self._profile)
+        own = [self._filled(text) for text in self._reply.suggestions if self._checked.verifier.is_fit_to_send(text)]
+        if not (own or draft.suggestions or draft.products or draft.nearest):
+            own = commonest_kinds(self._profile)  # so that no reply is a dead end
+        room = max(0, MOST_SUGGESTIONS - len(draft.suggestions))
+        draft.suggestions += [text for text in dict.fromkeys(own) if text not in draft.suggestions][:room]
+
+    def _filled(self, text: str) -> str:
+        placed: set[int] = set()
+
+        def fill(found: re.Match[str]) -> str:
+            part = resolved(found[1], self._grounds.items, self._grounds.sums)
+            if not isinstance(part, Name):
+                price = show_money(part.value, self._profile.currency)
+                return (
+                    self._language.say("words.price_from", price=price)
+                    if part.of and part.of.variant.price_from
+                    else price
+                )
+            place = 0 if part.item.key in placed else self._memory.place_of(part.item.product.id)
+            placed.add(part.item.key)
+            return f"{part.text} (#{place})" if place and len(self._memory.listing.variant_ids) > 1 else part.text
+
+        return PLACEHOLDER.sub(fill, text.strip())

@@ -1,0 +1,154 @@
+"""What code states itself, with or without a model: what was done, and each question that a yes or a tap acts on."""
+
+from collections.abc import Iterable
+
+from shelftalk.catalog_db.profile import Profile
+from shelftalk.money import show_money
+from shelftalk.products import PRICE
+from shelftalk.replies import shopping
+from shelftalk.replies.cards import card, match_card
+from shelftalk.replies.draft import Draft
+from shelftalk.replies.phrases import describe_in, with_contact
+from shelftalk.replies.results import product_line
+from shelftalk.state.constraints import Constraint
+from shelftalk.state.turn import Cart, Question
+from shelftalk.text.languages import Language
+from shelftalk.tools import outcomes as o
+
+MOST_ORDERS = 5
+Stated = o.OfPreferences | o.OfOrders | o.Notice | o.YesOrNo | o.OptionNeeded | o.WhichOne | o.NotSold
+
+
+class Statements:
+    def __init__(self, draft: Draft, profile: Profile, cart: Cart, language: Language) -> None:
+        self._draft, self._profile, self._cart, self._language = draft, profile, cart, language
+        self._say = language.say
+
+    def write(self, outcome: Stated) -> None:
+        notices, language = self._draft.notices, self._language
+        match outcome:
+            case o.Notice():
+                notices.append(shopping.notice_text(outcome, self._profile.currency, language))
+            case o.NotSold(name, where):
+                notices.append(self._say(f"missing.{where}", name=name))
+            case o.Dropped(constraints):
+                gone = language.joined(describe_in(language, own, self._profile) for own in constraints)
+                notices.append(self._say("preferences.set_aside", old=gone))
+            case o.Loosened():
+                notices.append(self._loosening(outcome, "preferences.dropped", "preferences.changed"))
+            case o.Proposal():
+                self._proposal(outcome)
+            case o.YesOrNo(about, value):
+                self._ask(self._yes_or_no(about, self._say(f"questions.{about}", value=value)), notices)
+            case o.OptionNeeded():
+                self._option(outcome)
+            case o.WhichOne():
+                self._which_one(outcome)
+            case _:
+                self._of_orders(outcome)
+
+    def budget_offer(self, results: o.Results) -> None:
+        if results.budget_needed:
+            price = show_money(results.budget_needed, self._profile.currency)
+            self._draft.question = self._yes_or_no(PRICE, self._say("questions.raise_budget", price=price))
+            self._draft.closing.append(self._draft.question.text)
+            own = [f"raise the budget to {price}"] if self._language.is_english else self._draft.question.options
+            self._draft.suggestions += own
+            self._draft.offers_budget, self._draft.labels = True, {own[0]: own[0]} if len(own) == 1 else {}
+
+    def shortfalls(self, results: o.Results) -> list[str]:
+        """How a list falls short of what was asked for."""
+        relaxed = [own for own in results.relaxed if own not in results.not_carried]
+        kinds = {"not_carried": results.not_carried, "relaxed": relaxed, "unverified": results.unverified}
+        said = [self._say(f"lists.{kind}", wanted=self._quoted(own)) for kind, own in kinds.items() if own]
+        return [*said, self._say("lists.over_budget")] if results.nearest else said
+
+    def _quoted(self, constraints: Iterable[Constraint]) -> str:
+        return self._language.joined(f"“{describe_in(self._language, own, self._profile)}”" for own in constraints)
+
+    def _of_orders(self, outcome: o.OfOrders) -> None:
+        notices = self._draft.notices
+        match outcome:
+            case o.CartShown(in_full):
+                self._cart_shown(in_full=in_full)
+            case o.Summary(next_step):
+                self._summary(next_step)
+            case o.OrderNews():
+                notices.append(shopping.order_news(outcome, self._language))
+            case o.NoOrder(number, contact):
+                text = self._say("order.none_so_numbered" if number else "order.none", number=number)
+                notices.append(with_contact(text, contact))
+            case o.WhichOrder(numbers):
+                notices.append(self._say("order.several", numbers=self._language.joined(numbers)))
+                options = [self._say("order.cancel", number=number) for number in numbers[-MOST_ORDERS:]]
+                self._ask(
+                    Question(attribute="order", text=self._say("order.which_to_cancel"), options=options), notices
+                )
+
+    def _yes_or_no(self, attribute: str, text: str) -> Question:
+        return Question(attribute=attribute, text=text, options=[self._say("words.yes"), self._say("words.no")])
+
+    def _ask(self, question: Question, part: list[str]) -> None:
+        part.append(question.text)
+        self._draft.question = self._draft.question or question
+        self._draft.suggestions = list(self._draft.question.options)
+
+    def _loosening(self, loosened: o.Loosened, dropping: str, changing: str) -> str:
+        new = self._quoted(filter(None, [loosened.instead]))
+        return self._say(changing if new else dropping, old=self._quoted(loosened.lifted), new=new)
+
+    def _proposal(self, proposal: o.Proposal) -> None:
+        lifted, texts = proposal.loosened.lifted, []
+        if lifted:
+            texts.append(self._loosening(proposal.loosened, "questions.shall_drop", "questions.shall_change"))
+        for key, sign in (("shall_remove", -1), ("shall_add", 1)):
+            if things := [f"{abs(more)} × {name}" for name, more in proposal.cart_changes if more * sign > 0]:
+                texts.append(self._say(f"questions.{key}", things=self._language.joined(things)))
+        question = self._yes_or_no(lifted[0].attribute if lifted else "cart", " ".join(texts))
+        self._draft.question, self._draft.suggestions = question, list(question.options)
+        self._draft.closing = [self._say("questions.to_be_sure"), question.text]
+
+    def _option(self, needed: o.OptionNeeded) -> None:
+        draft, cards = self._draft, [match_card(match, self._profile) for match in needed.substitutes]
+        draft.notices.append(shopping.option_text(needed, self._language))
+        draft.products += cards
+        draft.lines += (product_line(n, own, self._language) for n, own in enumerate(cards, 1))
+        if question := shopping.option_question(needed, self._language):
+            self._ask(question, draft.closing if cards else draft.notices)
+
+    def _which_one(self, which: o.WhichOne) -> None:
+        draft, text = self._draft, self._say("questions.which_product" if which.items else "questions.nothing_shown")
+        for place, item in zip(which.places, which.items, strict=True):
+            draft.lines.append(product_line(place, card(item, self._profile, [], []), self._language))
+        draft.question = Question(attribute="product", text=text, options=[f"#{place}" for place in which.places])
+        draft.suggestions += draft.question.options
+        draft.notices.append(text)
+
+    def _cart_shown(self, *, in_full: bool) -> None:
+        draft, cart, currency, language = self._draft, self._cart, self._profile.currency, self._language
+        if (total := shopping.cart_total(cart, currency, language)) not in draft.notices:
+            draft.notices.append(total)
+        if in_full:
+            draft.after = shopping.cart_lines(cart.lines, currency, language)
+        if in_full and cart.saved:
+            draft.after += [self._say("cart.saved"), *shopping.cart_lines(cart.saved, currency, language)]
+        if cart.lines and not draft.suggestions:
+            draft.suggestions += [self._say("words.check_out"), *([] if in_full else [self._say("words.show_cart")])]
+
+    def _summary(self, next_step: str) -> None:
+        draft, cart, currency = self._draft, self._cart, self._profile.currency
+        total = self._say("order.total", price=show_money(cart.subtotal, currency))
+        draft.after = [self._say("order.here_it_is"), *shopping.cart_lines(cart.lines, currency, self._language), total]
+        draft.question = self._yes_or_no("order", self._say("order.confirm"))
+        draft.closing = [self._say(f"order.{next_step}"), draft.question.text]
+        draft.suggestions = list(draft.question.options)
+
+
+_PLACES = {o.CartShown: 1, o.Results: 2, o.Proposal: 3, o.Summary: 4}
+
+
+def in_telling_order(outcomes: list[o.Outcome]) -> list[o.Outcome]:
+    """A list comes last, since its lead ends in a colon; and after it, only the question that a yes would answer."""
+    has_summary = any(isinstance(outcome, o.Summary) for outcome in outcomes)
+    told = (outcome for outcome in outcomes if not (has_summary and isinstance(outcome, o.CartShown)))
+    return sorted(told, key=lambda outcome: _PLACES.get(type(outcome), 0))

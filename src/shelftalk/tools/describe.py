@@ -1,0 +1,61 @@
+"""Answers about products, straight from the catalog. A question changes no preference."""
+
+from dataclasses import dataclass
+
+from shelftalk.catalog_db.shelf import Item
+from shelftalk.products import FEATURE, PRICE, USE_CASE
+from shelftalk.tools.compare import Subjects, by_interest, compare
+from shelftalk.tools.context import ToolContext
+from shelftalk.tools.findings import BestValue, Extreme, Finding, Point, findings
+from shelftalk.tools.outcomes import Details, Notice, Outcome, Step
+
+OVERVIEW = 8
+MOST_COMPARED = 5
+
+
+@dataclass(frozen=True)
+class Inquiry:
+    items: list[Item]
+    point: Point
+
+
+def describe(call: Inquiry, context: ToolContext) -> Step:
+    for_sale, outcomes = list[Item](), list[Outcome]()
+    for product_id, item in {item.product.id: item for item in call.items}.items():
+        left = [own for own in context.shelf.variants_of(product_id) if own.in_stock]
+        if left:
+            for_sale.append(item if item.in_stock else left[0])
+        else:
+            outcomes.append(Notice("is_sold_out", item.name))
+    if call.point.aspect == "compare" and len(for_sale) > MOST_COMPARED:
+        for_sale = for_sale[:MOST_COMPARED]
+        outcomes.append(Notice("too_many_to_compare", quantity=MOST_COMPARED))
+    if not for_sale:
+        return context.memory, outcomes
+    details = _details(for_sale, call.point, context)
+    memory = context.memory.discussing(item.ids for item in for_sale).with_basket(in_hand=False)
+    # After "which is the lightest?", "it" is the lightest.
+    winners = [for_sale[index] for finding in details.findings for index in _singled_out(finding)]
+    return memory.replacing(favourite=winners[0].ids if len(winners) == 1 else None), [*outcomes, details]
+
+
+def _details(items: list[Item], point: Point, context: ToolContext) -> Details:
+    memory, profile = context.memory, context.shelf.profile
+    subjects = Subjects(items, memory.ledger.in_force, context.shelf)
+    asked = [profile.facet(name).name for name in point.attributes if name not in (USE_CASE, FEATURE)]
+    found = findings(subjects, point, asked, memory)
+    compares = point.aspect == "compare" and len(items) > 1
+    overview = [] if found or compares else by_interest(items, profile)[:OVERVIEW]
+    return Details(
+        items=items,
+        places=[memory.place_of(item.product.id) for item in items],
+        attributes=[name for name in asked or overview if name != PRICE],
+        findings=found,
+        table=compare(subjects, asked, point.values) if compares else None,
+    )
+
+
+def _singled_out(finding: Finding) -> list[int]:
+    if isinstance(finding, BestValue):
+        return [] if finding.pick is None else [finding.pick]
+    return finding.best if isinstance(finding, Extreme) else []

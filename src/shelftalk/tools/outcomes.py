@@ -1,0 +1,239 @@
+"""What the tools found in one turn: all that a reply may be written from."""
+
+from dataclasses import dataclass, field
+from decimal import ROUND_CEILING, Decimal
+from typing import Literal
+
+from shelftalk.catalog_db.facets import Facet
+from shelftalk.catalog_db.shelf import Item
+from shelftalk.products import Passage
+from shelftalk.search.questions import Topic
+from shelftalk.state.constraints import Constraint
+from shelftalk.state.memory import Memory
+from shelftalk.state.orders import Order
+from shelftalk.state.turn import Source
+from shelftalk.tools.compare import Table
+from shelftalk.tools.findings import Finding
+
+
+@dataclass(frozen=True)
+class Match:
+    """A product in a list, and how it stands to what is wanted."""
+
+    item: Item
+    met: tuple[Constraint, ...] = ()
+    missed: tuple[Constraint, ...] = ()
+    fits: tuple[str, ...] = ()  # a listing's words that say so, for each product that it must fit
+
+
+@dataclass(frozen=True)
+class Results:
+    products: list[Match] = field(default_factory=list)
+    nearest: list[Match] = field(default_factory=list)
+    total: int = 0
+    start: int = 0
+    remaining: int = 0  # products after this page
+    exhausted: bool = False  # more was asked for, and there is none
+    unchanged: bool = False  # the same list as before
+    relaxed: list[Constraint] = field(default_factory=list)
+    not_carried: list[Constraint] = field(default_factory=list)  # no product in the store has this
+    unverified: list[Constraint] = field(default_factory=list)
+    unmet_wishes: list[Constraint] = field(default_factory=list)  # no match has this
+    exact_from: Decimal | None = None  # what meeting everything but the ceiling would cost
+    topic: Topic | None = None  # to ask about
+    ordered_by: str = ""  # with no wish to go by: rating, variety or unseen
+    by_meaning: bool = False  # none has the shopper's words, so these are only the nearest in meaning
+
+    @property
+    def listed(self) -> list[Match]:
+        return self.products or self.nearest
+
+    @property
+    def nearest_price(self) -> Decimal | None:
+        variants = (match.item.variant for match in self.nearest)
+        return min((variant.price for variant in variants if not variant.on_request), default=None)
+
+    @property
+    def budget_needed(self) -> Decimal | None:
+        """The round figure to offer, when only the ceiling is in the way."""
+        needed = self.exact_from or self.nearest_price
+        return needed.to_integral_value(ROUND_CEILING) if needed else None
+
+
+@dataclass(frozen=True)
+class Details:
+    """The products that were asked about."""
+
+    items: list[Item]
+    places: list[int]  # in the last list; 0 for one that is not in it
+    attributes: list[str]  # those asked about, or else those that matter most
+    findings: list[Finding] = field(default_factory=list)  # the answer itself, where it is more than their values
+    table: Table | None = None
+
+
+@dataclass(frozen=True)
+class Choices:
+    """The values of an attribute among the products in stock that meet `scope`."""
+
+    facet: Facet
+    values: list[str]
+    others: int
+    scope: list[Constraint]
+
+
+@dataclass(frozen=True)
+class PolicyAnswer:
+    sources: list[Source]
+    contact: str = ""
+    is_sure: bool = True  # otherwise the passage is only the nearest
+    passages: list[Passage] = field(default_factory=list)  # all of the store's
+
+
+@dataclass(frozen=True)
+class Remark:
+    """Something to say that needs no product."""
+
+    topic: str
+    contact: str = ""
+
+
+@dataclass(frozen=True)
+class Relayed:
+    """Words from a pack or an interpreter, passed on as they are."""
+
+    text: str
+    is_a_caution: bool = False
+
+
+@dataclass(frozen=True)
+class Facts:
+    """Named values, for a tool that needs no wording of its own."""
+
+    values: dict[str, str | int | Decimal]
+
+
+@dataclass(frozen=True)
+class Dropped:
+    """Preferences that a new category left without meaning."""
+
+    constraints: list[Constraint]
+
+
+@dataclass(frozen=True)
+class Loosened:
+    """Ceilings or exclusions that a model's calls lifted, and the ceiling that took their place."""
+
+    lifted: tuple[Constraint, ...] = ()
+    instead: Constraint | None = None
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """What a model's calls would do, once the shopper says yes."""
+
+    loosened: Loosened = field(default_factory=Loosened)
+    cart_changes: tuple[tuple[str, int], ...] = ()  # each line's name, and how many more or fewer
+
+
+@dataclass(frozen=True)
+class WhichOne:
+    """A reference that could mean several products, or with no items, none that has been shown."""
+
+    items: list[Item]
+    places: list[int]
+
+
+Place = Literal["store", "cart", "saved"]
+
+
+@dataclass(frozen=True)
+class NotSold:
+    name: str
+    where: Place = "store"
+
+
+@dataclass(frozen=True)
+class Notice:
+    """What a tool did or could not do. `kind` is the key of its sentence in data/languages."""
+
+    kind: str
+    name: str = ""
+    other: str = ""
+    quantity: int = 0
+    price: Decimal | None = None
+    was: Decimal | None = None
+    price_from: bool = False
+
+
+@dataclass(frozen=True)
+class YesOrNo:
+    """An offer of so many, or to cancel the order of this number."""
+
+    about: Literal["quantity", "order"]
+    value: str
+
+
+@dataclass(frozen=True)
+class OptionNeeded:
+    """Why no one variant of a product can be taken, and what to ask."""
+
+    product: Item
+    reason: Literal["unchosen", "unknown_option", "sold_out", "option_sold_out", "not_made"]
+    asked: tuple[tuple[str, ...], ...] = ()  # for each option, the values that were asked for
+    left: list[Item] = field(default_factory=list)
+    option: Facet | None = None
+    answers: tuple[str, ...] = ()
+    substitutes: list[Match] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class CartShown:
+    """In full, or only its subtotal."""
+
+    in_full: bool = False
+
+
+@dataclass(frozen=True)
+class Summary:
+    """The order that a yes would place."""
+
+    next_step: Literal["link", "webhook", "record"]
+
+
+@dataclass(frozen=True)
+class OrderNews:
+    order: Order
+    news: Literal["placed", "placed_earlier", "status", "cancelled"]
+    contact: str = ""
+
+
+@dataclass(frozen=True)
+class NoOrder:
+    number: str
+    contact: str
+
+
+@dataclass(frozen=True)
+class WhichOrder:
+    """Any of these could be the one to cancel."""
+
+    numbers: list[str]
+
+
+OfProducts = Results | Details | Choices | WhichOne | NotSold | OptionNeeded
+OfPreferences = Dropped | Loosened | Proposal
+OfOrders = CartShown | Summary | OrderNews | NoOrder | WhichOrder
+Outcome = OfProducts | OfPreferences | OfOrders | PolicyAnswer | Notice | YesOrNo | Remark | Relayed | Facts
+Step = tuple[Memory, list[Outcome]]
+
+
+def items_in(outcome: Outcome) -> list[Item]:
+    """The products that it returns."""
+    match outcome:
+        case Results():
+            return [match.item for match in outcome.listed]
+        case Details() | WhichOne():
+            return outcome.items
+        case OptionNeeded():
+            return [outcome.product, *(match.item for match in outcome.substitutes)]
+    return []
