@@ -15,6 +15,7 @@ from random import Random
 
 from shelftalk.grounding.evidence import Evidence
 from shelftalk.grounding.verifier import faults_in
+
 from shelftalk.settings import load_settings
 from shelftalk.store import open_catalog
 

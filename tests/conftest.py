@@ -15,8 +15,11 @@ for name in [name for name in os.environ if name.startswith(("SHELFTALK_", "OPEN
     del os.environ[name]
 os.environ["SHELFTALK_EMBEDDINGS"] = "none"  # the tests of vectors choose their own
 
+from scripting import reply  # noqa: E402
+
 from shelftalk import Assistant, import_catalog  # noqa: E402
 from shelftalk.catalog_db.catalog import Catalog  # noqa: E402
+from shelftalk.testing import ScriptedModel  # noqa: E402
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck)
 settings.load_profile("seeded")
@@ -79,12 +82,23 @@ class Chat:
     """One thread."""
 
     def __init__(self, assistant):
-        self.assistant, self.thread = assistant, uuid4().hex
+        self.assistant, self.thread, self.model = assistant, uuid4().hex, ScriptedModel()
 
     def say(self, *messages, limit=None):
         for message in messages:
             turn = self.assistant.send(message, self.thread, limit=limit)
         return turn
+
+    def lead(self, message, *steps):
+        """A model takes these steps, whatever it is told, and then says "Here you are."."""
+        self.model.prompts.clear()
+        self.model.understand = self.model.write = self.model.repair = [*steps, reply()]
+        return self.assistant.send(message, self.thread, model=self.model)
+
+    @property
+    def told(self):
+        """The whole of that model's last prompt."""
+        return "\n".join(message.text for message in self.model.prompts[-1])
 
 
 def wants(turn):

@@ -5,8 +5,7 @@ from conftest import GEAR, Chat, cart, wants, write_csv
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from shelftalk import Assistant, import_catalog
-from shelftalk.testing import ScriptedModel, tool_call
+from shelftalk import import_catalog
 
 MITT = "add the Summit Over Mitt in medium"
 
@@ -231,42 +230,13 @@ def test_a_card_number_is_neither_read_nor_kept(gear):
     assert "4242" not in repr(state.values)
 
 
-class TestWithAModel:
-    @pytest.fixture
-    def say(self, laptop_store):
-        model = ScriptedModel()
-        with Assistant(laptop_store, model=model, interpreter="model") as assistant:
-            assistant.send("laptops under $900")
+def test_undo_takes_back_the_last_change_to_the_cart(gear):
+    gear.say("gloves under $50", "add the Glide Wax", "add the Summit Over Mitt in M")
 
-            def say(message, *calls):
-                model.understand[:] = [list(calls)]
-                return assistant.send(message)
+    turn = gear.say("undo")
 
-            yield say
-
-    def test_what_only_the_model_read_waits_for_a_yes(self, say):
-        turn = say("yoink numero 2", tool_call("cart", action="add", which="2"))
-        assert turn.cart.lines == []
-        assert turn.question.text.startswith("Shall I add 1 ×")
-
-        assert len(say("yes").cart.lines) == 1
-
-    @pytest.mark.parametrize("message", ["do you ship to Canada?", "don't add it", "show my cart", "blorp", "yes"])
-    @pytest.mark.parametrize(
-        "call",
-        [
-            tool_call("cart", action="add", which="#2", quantity=5),
-            tool_call("cart", action="empty"),
-            tool_call("place_order"),
-            tool_call("check_out"),
-        ],
-    )
-    def test_no_call_changes_the_cart_or_orders(self, say, message, call):
-        before = say("add the first one", call).cart
-        turn = say(message, call)
-
-        assert [line.quantity for line in before.lines] == [1]
-        assert (turn.cart, turn.order, turn.awaiting_confirmation) == (before, None, False)
+    assert cart(turn) == ["1 wax"]
+    assert wants(turn) == {"gloves", "up to $50"}
 
 
 def test_a_products_exact_name_is_no_typo_for_a_listed_one(shop):

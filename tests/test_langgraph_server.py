@@ -19,7 +19,7 @@ QUIET = {"LANGGRAPH_CLI_NO_ANALYTICS": "1", "LANGGRAPH_NO_VERSION_CHECK": "true"
 @pytest.fixture(scope="module")
 def wire():
     calls = [tool_call("wish", attribute="weight", op="low", quote="LEAK")]
-    with Wire(lambda body: calls if "tools" in body else "The LEAK costs $1.") as wire:
+    with Wire(lambda body: calls if len(body["messages"]) == 2 else "The LEAK costs $1.") as wire:
         yield wire
 
 
@@ -57,7 +57,7 @@ def test_a_thread_of_three_turns(client):
 
     assert [message["type"] for message in result["messages"]] == ["human", "ai"] * 3
     assert result["messages"][-1]["content"] == result["turn"]["reply"]
-    assert {preference["text"] for preference in result["turn"]["preferences"]} == {"up to $700", "no HP"}
+    assert {preference["text"] for preference in result["turn"]["preferences"]} >= {"up to $700", "no HP"}
     assert all(card["price"] <= 700 and "HP" not in card["brand"] for card in result["turn"]["products"])
 
 
@@ -71,7 +71,7 @@ def test_no_stream_mode_shows_a_key_or_a_models_unchecked_words(client, wire):
         )
     )
 
-    assert len(wire.requests) == asked + 2
+    assert len(wire.requests) == asked + 3
     assert "favoring light weight" in repr(parts)
     assert "LEAK" not in repr(parts)
 

@@ -31,7 +31,7 @@ def test_two_workers_take_turns_and_a_kill_loses_no_answered_turn(database, tmp_
     is_mid_turn, is_killed = Event(), Event()
 
     def model(body):
-        if "Vantor" in body["messages"][-1]["content"].partition("\n")[0]:
+        if body["messages"][-1]["content"].endswith('"no Vantor"'):
             is_mid_turn.set()
             is_killed.wait(60)
         return "Here you are."

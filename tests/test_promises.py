@@ -11,12 +11,12 @@ from hypothesis import strategies as st
 
 from shelftalk import import_catalog
 from shelftalk.catalog_db.catalog import Catalog
+from shelftalk.interpreters.references import run_commands
 from shelftalk.replies.templates import write
 from shelftalk.state.commands import Avoid, NoPreference, Require, Search, StartOver, TakeBack, Undo, Wish
 from shelftalk.state.constraints import Op
 from shelftalk.state.memory import Memory
 from shelftalk.tools.context import ToolContext
-from shelftalk.interpreters.references import run_commands
 
 VALUES = {"brand": ["Acme", "Borel", "Cyan Works"], "Color": ["Red", "Blue", "Green"], "Size": ["S", "M", "L"]}
 prices = st.integers(1, 3000).map(lambda cents: Decimal(cents) / 100)

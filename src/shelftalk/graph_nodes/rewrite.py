@@ -12,6 +12,7 @@ from shelftalk.interpreters.rules.context import Context
 from shelftalk.interpreters.rules.interpreter import read_message
 from shelftalk.interpreters.rules.plain_forms import sure_of
 from shelftalk.interpreters.rules.reading import Reading
+from shelftalk.interpreters.taps import opens_with_a_yes
 from shelftalk.providers import TurnBudget
 from shelftalk.state.commands import Remind
 from shelftalk.state.turn import read_request
@@ -38,7 +39,8 @@ def rewrite(state: State, config: RunnableConfig, *, services: Services) -> Upda
     with services.catalog.reading() as shelf:
         reading = read_message(message, Context(shelf, work.before), services.searcher.meaning)
         hints = hints_from(reading.commands, sure_of(message, shelf.profile), shelf.profile)
-    return {"work": work.adding(loop=loop, reading=reading, hints=hints, guard=Guard(message, hints, work.before))}
+    guard = Guard(message, hints, work.before, opens_with_a_yes(message, work.before))
+    return {"work": work.adding(loop=loop, has_a_model=True, reading=reading, hints=hints, guard=guard)}
 
 
 def _model_loop(config: RunnableConfig, services: Services) -> ModelLoop | None:

@@ -85,6 +85,7 @@ class Work:
         self.intents: list[Intent] = []
 
     loop: ModelLoop | None = None  # None when no model has a part in the turn
+    has_a_model: bool = False  # even if a tap leaves it out of this turn
     reading: Reading | None = None  # the rules', or the commands that were given
     is_read: bool = False  # `reading` is what runs, and no model leads
     is_open: bool = False  # the tools have run at least once

@@ -9,6 +9,7 @@ from shelftalk.graph_nodes.state import Services, Work
 from shelftalk.interpreters.model import showing
 from shelftalk.interpreters.model.backing import loosened
 from shelftalk.interpreters.model.briefing import store_briefing, turn_briefing
+from shelftalk.interpreters.model.grounding import grounds_for
 from shelftalk.interpreters.model.hints import Hints
 from shelftalk.interpreters.model.known import returning
 from shelftalk.interpreters.model.loop import Exchange, Result
@@ -41,22 +42,23 @@ def by_the_templates(work: Work) -> Worded:
     """In the thread's language, where its file has all the words."""
     memory = close_turn(work.memory, work.before)
     language = language_of(memory.language) if all(map(is_translated, work.outcomes)) else ENGLISH
-    draft = write(work.outcomes, memory.ledger.in_force, work.profile, work.cart, language)
+    is_a_tap = work.has_a_model and not work.loop
+    draft = write(work.outcomes, memory.ledger.in_force, work.profile, work.cart, language, briefly=is_a_tap)
     return Worded(draft, language.tag, _with_its_question(memory, draft), work.outcomes, work.intents or [Intent.OTHER])
 
 
 def by_the_model(work: Work, earlier: Sequence[AnyMessage], services: Services) -> Worded:
     loop, message = work.model_loop, work.request.message
-    said = [*(own.text for own in earlier if isinstance(own, HumanMessage)), message]
     if (lifted := loosened(work.before, work.memory)).lifted and not work.is_read:
         work = work.adding(outcomes=[lifted, *work.outcomes])
     with services.catalog.reading() as shelf:
         uncarded, unnamed = showing.ruled_out(work.memory, work.before, shelf, message)
         uncarded, unnamed = (set(), set()) if work.is_read else (uncarded, unnamed)
-        grounds = showing.grounds_for(work.outcomes, work.memory, work.cart, said, shelf, unnamed)
+        grounds = grounds_for(work.outcomes, work.memory, work.cart, [*earlier, HumanMessage(message)], shelf, unnamed)
+        others = showing.other_finds(work.outcomes, work.memory, shelf)
 
     def afresh() -> Exchange:
-        outcomes = _as_shown(work, [], uncarded).outcomes
+        outcomes = _as_shown(work, showing.Choice(), uncarded).outcomes
         with services.catalog.reading() as shelf:
             system = f"{loop.instructions('write')}\n\n{store_briefing(shelf.profile)}"
             briefing = turn_briefing(message, earlier, work.memory.replacing(question=None), shelf, Hints())
@@ -64,12 +66,24 @@ def by_the_model(work: Work, earlier: Sequence[AnyMessage], services: Services) 
         return Exchange(system, briefing, [schema_of(REPLY, Reply)], [Result(report)])
 
     checked = checked_reply(loop, grounds, work.memory.language, afresh)
-    work = _as_shown(work, checked.reply.show if checked else [], uncarded)
+    work = _as_shown(work, showing.Choice(_wanted_on_show(checked, work) if checked else [], others), uncarded)
     return _composed(work, checked, uncarded) if checked else by_the_templates(work)
 
 
-def _as_shown(work: Work, chosen: list[str], uncarded: set[str]) -> Work:
-    memory, outcomes = showing.as_shown(work.outcomes, work.memory, work.before, chosen, work.limit, uncarded)
+def _wanted_on_show(checked: Checked, work: Work) -> list[str]:
+    """What the reply recommends comes first. A search that only served a change to the cart is not shown."""
+    if checked.is_bare or checked.reply.show == [showing.NONE]:
+        return checked.reply.show
+    in_the_cart = {line.id for line in work.cart.lines}
+    named = [handle_of(own.product.id) for own in checked.named if own.product.id not in in_the_cart]
+    if not checked.reply.show and Intent.CART in work.intents:
+        return [*named, showing.NONE]
+    shown = [own.strip("{}") for own in checked.reply.show]
+    return [*shown[:1], *named, *shown] if shown else []
+
+
+def _as_shown(work: Work, choice: showing.Choice, uncarded: set[str]) -> Work:
+    memory, outcomes = showing.as_shown(work.outcomes, work.memory, work.before, choice, work.limit, uncarded)
     is_listed = any(isinstance(own, Results) for own in outcomes)
     has_a_table = any(isinstance(own, Details) and own.table for own in outcomes)
     unshown = {Intent.SEARCH: not is_listed, Intent.PRODUCT_QUESTION: is_listed, Intent.COMPARE: not has_a_table}
@@ -90,7 +104,7 @@ def _composed(work: Work, checked: Checked, uncarded: set[str]) -> Worded:
         memory = memory.discussing(own.ids for own in named).replacing(favourite=pick)
     draft = Composer(checked, memory).compose(outcomes)
     listed = (checked.grounds.items.get(handle_of(ids[0])) for ids in memory.listing.variant_ids[::-1])
-    memory = returning(memory, filter(None, listed)).replacing(language=checked.language)
+    memory = returning(memory, (*filter(None, listed), *named)).replacing(language=checked.language)
     if isinstance(memory.question, AttributeQuestion) and not draft.labels:
         memory = memory.replacing(question=None, asked=work.before.asked)
     return Worded(draft, checked.language, _with_its_question(memory, draft), outcomes, intents or [Intent.OTHER])

@@ -10,6 +10,7 @@ from shelftalk.text.languages import ENGLISH, Language, language_of
 from shelftalk.text.words import fold
 
 LONGEST_TAP = 200
+_CLAUSE_END = re.compile(r"[.,;:!。、，！،।]")
 _HARMLESS = re.compile(r"[\s.,!¡。、，！،।'’-]+")
 
 
@@ -32,6 +33,10 @@ def tapped_answer(message: str, memory: Memory) -> str:
     """An answer that was offered with the open question, in the words that the rules read."""
     question = memory.question
     return question.labels.get(message.strip(), "") if isinstance(question, AttributeQuestion | BudgetOffer) else ""
+
+
+def opens_with_a_yes(message: str, memory: Memory) -> bool:
+    return _yes_or_no(_CLAUSE_END.split(message.strip())[0][:LONGEST_TAP], language_of(memory.language)) is True
 
 
 def _yes_or_no(text: str, language: Language) -> bool | None:

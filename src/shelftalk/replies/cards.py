@@ -44,6 +44,12 @@ def card(item: Item, profile: Profile, reasons: list[str], unmet: list[str]) -> 
     )
 
 
+def specifications_of(item: Item, profile: Profile) -> list[str]:
+    """Its highlights, unless all are only words picked out of its description."""
+    headlines = [own.name for own in profile.roles.values() if own.concept.headline and own.name in item.facts]
+    return [] if headlines and set(headlines) <= set(item.derived) else card(item, profile, [], []).highlights
+
+
 def match_card(match: Match, profile: Profile) -> Card:
     item, fits = match.item, [f"listed as fitting: “{words}”" for words in match.fits]
     why = reasons(list(match.met), item, profile)

@@ -16,6 +16,7 @@ class Draft:
     question: Question | None = None
     labels: dict[str, str] = field(default_factory=dict)  # for each answer to a search's question, what the rules read
     offers_budget: bool = False
+    is_a_models: bool = False  # its lead is, which then stands apart from what code states
     products: list[Card] = field(default_factory=list)
     nearest: list[Card] = field(default_factory=list)
     comparison: Comparison | None = None
@@ -25,7 +26,8 @@ class Draft:
 
     @property
     def opening(self) -> str:
-        return "\n".join((" ".join((*self.notices, *self.lead)), *self.quotations))
+        parts = filter(None, (" ".join(self.notices), " ".join(self.lead)))
+        return "\n".join((("\n" if self.is_a_models else " ").join(parts), *self.quotations))
 
     @property
     def ending(self) -> str:

@@ -31,7 +31,7 @@ class FigureCheck:
     @cached_property
     def _everyones(self) -> list[Figure]:
         grounds = self._grounds
-        policies = (passage.text for passage in grounds.policies or ())
+        policies = (passage.text for passage in grounds.passages)
         texts = (*grounds.told, *policies, *(describe(own, grounds.profile) for own in grounds.wanted))
         return [*figures_said("\n".join(grounds.said)), *(own for text in texts for own in figures_in(text))]
 
@@ -46,7 +46,15 @@ class FigureCheck:
         sums = self._grounds.sums
         prices = [price for item in items for price in (item.variant.price, item.variant.list_price) if price]
         ends = [*prices, *filter(None, [sums.get("budget")])] if len(items) <= 2 else []
-        return [*prices, *sums.values(), *(abs(one - other) for one, other in combinations(ends, 2))]
+        return [*prices, *sums.values(), *(abs(one - other) for one, other in combinations(ends, 2)), *self._totals]
+
+    @cached_property
+    def _totals(self) -> list[Decimal]:
+        """The cart's, with one more or one less of a line, or beside a fee or a threshold in the policies."""
+        cart, passages = self._grounds.cart, self._grounds.passages
+        fees = (figure for own in passages for figure in figures_in(own.text) if figure.is_money)
+        steps = [*(line.price for line in cart.lines), *(own for fee in fees for own in fee.readings)]
+        return [abs(cart.subtotal + sign * step) for step in steps for sign in (1, -1) if cart.lines]
 
 
 def _is_amount(figure: Figure, amount: Decimal) -> bool:

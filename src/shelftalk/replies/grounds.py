@@ -23,9 +23,14 @@ class Grounds:
     cart: Cart = field(default_factory=Cart)
     told: list[str] = field(default_factory=list)  # the rest of the tools' results, in words
     policies: list[Passage] | None = None  # None unless they were looked up in this turn
-    has_a_policy: bool = False  # one of them answers
+    cited: list[Passage] = field(default_factory=list)  # the policies that earlier replies quoted
+    answered: str = ""  # those replies
     is_general: bool = False  # it explains something, and is marked as general knowledge
     may_name_brands: bool = False  # the talk is of what the store sells
+
+    @property
+    def passages(self) -> list[Passage]:
+        return self.cited if self.policies is None else self.policies
 
     @property
     def sums(self) -> dict[str, Decimal]:

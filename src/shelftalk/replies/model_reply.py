@@ -1,7 +1,7 @@
 """A model's checked words, with their placeholders filled in, among what code states."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from shelftalk.catalog_db.shelf import Item
 from shelftalk.money import show_money
@@ -23,7 +23,8 @@ from shelftalk.state.turn import Comparison, Evidence, Question, Source
 from shelftalk.text.figures import figures_in
 from shelftalk.text.languages import language_of
 from shelftalk.text.quotations import as_written, is_quoted
-from shelftalk.tools.outcomes import Details, NotSold, Outcome, PolicyAnswer, Relayed, Remark, Results
+from shelftalk.text.words import terms
+from shelftalk.tools.outcomes import Details, Dropped, Notice, NotSold, Outcome, PolicyAnswer, Relayed, Remark, Results
 
 MOST_SUGGESTIONS, MOST_QUOTATIONS = 4, 3
 
@@ -39,6 +40,12 @@ class Checked:
     is_bare: bool  # it came as plain text, so the question and the suggestions are the templates'
 
     @property
+    def is_general(self) -> bool:
+        """It speaks of no product, or has a figure or a name that nothing here backs."""
+        strict = Verifier(replace(self.grounds, is_general=False), self.language)
+        return not self.named or bool(strict.faults_in(self.reply))
+
+    @property
     def named(self) -> list[Item]:
         parts = (resolved(own, self.grounds.items, self.grounds.sums) for own in PLACEHOLDER.findall(self.reply.text))
         return list({part.item.key: part.item for part in parts if isinstance(part, Name)}.values())
@@ -47,7 +54,11 @@ class Checked:
 class Composer:
     def __init__(self, checked: Checked, memory: Memory) -> None:
         self._checked, self._reply, self._grounds, self._memory = checked, checked.reply, checked.grounds, memory
-        self._profile, self._language, self._draft = checked.grounds.profile, language_of(checked.language), Draft()
+        self._profile, self._language, self._draft = (
+            checked.grounds.profile,
+            language_of(checked.language),
+            Draft(is_a_models=True),
+        )
         self._statements = Statements(self._draft, self._profile, self._grounds.cart, self._language)
 
     def compose(self, outcomes: list[Outcome]) -> Draft:
@@ -56,6 +67,7 @@ class Composer:
         for outcome in in_telling_order(outcomes):
             self._write(outcome)
         self._write_quotations()
+        self._quote_the_policy(outcomes)
         if not draft.question:
             self._ask(results)
             self._suggest(results)
@@ -66,17 +78,23 @@ class Composer:
         match outcome:
             case Results():
                 draft.lead += self._statements.shortfalls(outcome)
-                write_list(draft, outcome, self._profile, language, by_specification=True)
+                write_list(draft, outcome, self._profile, language, by_specification=True, unsaid=self._open_options)
             case Details():
                 self._write_details(outcome)
             case PolicyAnswer(contact=contact) if contact and self._reply.not_covered:
                 draft.lead.append(language.say("remarks.contact", contact=contact))
             case Remark("person", contact) if contact:
                 draft.lead.append(language.say("remarks.contact", contact=contact))
-            case Remark("advice"):
+            case Remark("advice") if self._checked.is_general:
                 draft.lead.append(language.say("lists.general"))
             case Relayed(text):
                 draft.notices.append(text)
+            case Notice(name=name) if not name.endswith(")"):  # one that ends in its options needs them
+                self._statements.write(replace(outcome, name=short_name(name)))
+            case Dropped(constraints):
+                anew = {own.attribute for own in self._grounds.wanted}
+                if gone := [own for own in constraints if own.hard and own.attribute not in anew]:
+                    self._statements.write(Dropped(gone))
             case _ if isinstance(outcome, Stated) and not isinstance(outcome, NotSold):
                 self._statements.write(outcome)
 
@@ -99,8 +117,23 @@ class Composer:
             elif source:
                 text = as_written(quotation.text, self._grounds.listing(source))
                 draft.evidence.append(Evidence(id=source.product.id, text=text))
-                if not is_quoted(text, self._reply.text):
+                if not any(is_quoted(text, own) for own in (self._reply.text, *draft.lines)):
                     draft.quotations.append(f"{short_name(source.name)}: “{text}”")
+
+    def _quote_the_policy(self, outcomes: list[Outcome]) -> None:
+        """No word on a policy goes without its text, even if the model quoted none."""
+        draft = self._draft
+        if not (draft.sources or self._reply.not_covered):
+            answers = (own for own in outcomes if isinstance(own, PolicyAnswer) and own.is_sure)
+            draft.sources += dict.fromkeys(source for own in answers for source in own.sources)
+            draft.quotations += (f"“{own.title}”: {own.text}" for own in draft.sources)
+
+    def _open_options(self, item: Item) -> set[str]:
+        """Those that the shopper has yet to choose, and that the price does not depend on."""
+        left = [own.variant for own in self._grounds.variants.get(item.product.id, ()) if own.in_stock]
+        chosen = {own.attribute for own in self._grounds.wanted if own.hard and len(own.values) == 1}
+        varying = {name for own in left for name, text in own.options.items() if item.variant.options.get(name) != text}
+        return varying - chosen if len({own.price for own in left}) == 1 else set()
 
     def _ask(self, results: Results | None) -> None:
         draft, reply = self._draft, self._reply
@@ -138,10 +171,11 @@ class Composer:
         if self._checked.is_bare and results and self._language.is_english:
             write_next_steps(draft, results, self._grounds.wanted, self._profile)
         own = [self._filled(text) for text in self._reply.suggestions if self._checked.verifier.is_fit_to_send(text)]
-        if not (own or draft.suggestions or draft.products or draft.nearest):
+        if not (own or draft.suggestions or self._grounds.items):
             own = commonest_kinds(self._profile)  # so that no reply is a dead end
         room = max(0, MOST_SUGGESTIONS - len(draft.suggestions))
-        draft.suggestions += [text for text in dict.fromkeys(own) if text not in draft.suggestions][:room]
+        offered = set(map(terms, draft.suggestions))
+        draft.suggestions += [text for text in dict.fromkeys(own) if terms(text) not in offered][:room]
 
     def _filled(self, text: str) -> str:
         placed: set[int] = set()

@@ -110,11 +110,12 @@ class Statements:
 
     def _option(self, needed: o.OptionNeeded) -> None:
         draft, cards = self._draft, [match_card(match, self._profile) for match in needed.substitutes]
-        draft.notices.append(shopping.option_text(needed, self._language))
+        part = draft.closing if draft.is_a_models and not cards else draft.notices
+        part.append(shopping.option_text(needed, self._language))
         draft.products += cards
         draft.lines += (product_line(n, own, self._language) for n, own in enumerate(cards, 1))
         if question := shopping.option_question(needed, self._language):
-            self._ask(question, draft.closing if cards else draft.notices)
+            self._ask(question, draft.closing if cards or draft.is_a_models else draft.notices)
 
     def _which_one(self, which: o.WhichOne) -> None:
         draft, text = self._draft, self._say("questions.which_product" if which.items else "questions.nothing_shown")
@@ -126,7 +127,8 @@ class Statements:
 
     def _cart_shown(self, *, in_full: bool) -> None:
         draft, cart, currency, language = self._draft, self._cart, self._profile.currency, self._language
-        if (total := shopping.cart_total(cart, currency, language)) not in draft.notices:
+        is_evident = draft.is_a_models and draft.notices and [line.quantity for line in cart.lines] == [1]
+        if (total := shopping.cart_total(cart, currency, language)) not in draft.notices and not is_evident:
             draft.notices.append(total)
         if in_full:
             draft.after = shopping.cart_lines(cart.lines, currency, language)
@@ -140,6 +142,7 @@ class Statements:
         total = self._say("order.total", price=show_money(cart.subtotal, currency))
         draft.after = [self._say("order.here_it_is"), *shopping.cart_lines(cart.lines, currency, self._language), total]
         draft.question = self._yes_or_no("order", self._say("order.confirm"))
+        draft.notices += draft.closing if draft.is_a_models else []  # what could not be added
         draft.closing = [self._say(f"order.{next_step}"), draft.question.text]
         draft.suggestions = list(draft.question.options)
 

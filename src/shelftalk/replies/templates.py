@@ -1,12 +1,14 @@
 """The reply to a turn, written from its outcomes alone."""
 
+from collections.abc import Callable
 from typing import assert_never
 
 from shelftalk.catalog_db.profile import Profile
+from shelftalk.catalog_db.shelf import Item
 from shelftalk.products import PRICE
 from shelftalk.replies import results as listing
 from shelftalk.replies.asking import question
-from shelftalk.replies.cards import card, match_card
+from shelftalk.replies.cards import card, match_card, specifications_of
 from shelftalk.replies.comparisons import comparison_lines
 from shelftalk.replies.draft import Draft
 from shelftalk.replies.findings import Wording
@@ -45,7 +47,10 @@ def write(
     profile: Profile,
     cart: Cart = Cart(),  # noqa: B008  # it is frozen
     language: Language = ENGLISH,
+    *,
+    briefly: bool = False,
 ) -> Draft:
+    """`briefly` leaves out the account of what was understood, and asks no question to narrow a list."""
     draft = Draft()
     statements = Statements(draft, profile, cart, language)
     for outcome in in_telling_order(outcomes):
@@ -54,9 +59,9 @@ def write(
             continue
         match outcome:
             case Results():
-                write_list(draft, outcome, profile, language)
+                write_list(draft, outcome, profile, language, by_specification=briefly)
                 statements.budget_offer(outcome)
-                if language.is_english:
+                if language.is_english and not (briefly and outcome.products):
                     _write_around_list(draft, outcome, in_force, profile)
                 else:
                     draft.lead += [*statements.shortfalls(outcome), language.say(_list_key(outcome))]
@@ -88,13 +93,22 @@ def is_translated(outcome: Outcome) -> bool:
 
 
 def write_list(
-    draft: Draft, results: Results, profile: Profile, language: Language, *, by_specification: bool = False
+    draft: Draft,
+    results: Results,
+    profile: Profile,
+    language: Language,
+    *,
+    by_specification: bool = False,
+    unsaid: Callable[[Item], set[str]] = lambda _: set(),
 ) -> None:
-    """Where a model has said why, a line gives the product's main specifications in place of its reasons."""
+    """Where a model has said why, a line has specifications in place of reasons, and not the `unsaid` options."""
     cards = [match_card(match, profile) for match in results.listed]
     for place, (match, own) in enumerate(zip(results.listed, cards, strict=True), 1):
-        specifications = card(match.item, profile, [], []).highlights if by_specification else None
-        draft.lines.append(listing.product_line(place, own, language, specifications))
+        specifications = specifications_of(match.item, profile) if by_specification else None
+        options = {name: text for name, text in own.options.items() if name not in unsaid(match.item)}
+        draft.lines.append(
+            listing.product_line(place, own.model_copy(update={"options": options}), language, specifications)
+        )
     if results.products:
         draft.products = cards
     else:

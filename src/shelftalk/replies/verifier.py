@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+
+from babel import Locale
 
 from shelftalk.catalog_db.shelf import Item
 from shelftalk.products import BRAND, CATEGORY, Passage
@@ -25,6 +27,7 @@ _NOT_PROSE = re.compile(
 _SENTENCE_END = re.compile(r"(?<=[.!?؟।])\s+|(?<=[。！？\n])")
 _INLINE_QUOTE = re.compile(r"[“«„「]([^“”«»„「」]{25,})[”»“」]|(?<!\S)\"([^\"]{25,})(?<!\d)\"")
 _WORD = re.compile(r"[A-Za-zÀ-ÖØ-öø-ɏЀ-ӿ]+")
+_DIMENSIONS = re.compile(r"\b[23]D\b")  # a word, and no figure
 _OPENING = re.compile(r"(?:^|[:“\"«„¿¡(])[^\w\ufffc]*$")
 
 
@@ -37,6 +40,7 @@ class Fault:
 class Verifier:
     def __init__(self, grounds: Grounds, language: str) -> None:
         self._grounds, self._language, self._figures = grounds, language_of(language), FigureCheck(grounds)
+        self._tag = language.partition("-")[0]
 
     def faults_in(self, reply: Reply) -> list[Fault]:
         if not terms(reply.text) or len(reply.text) + len(reply.question) > LONGEST_REPLY:
@@ -55,16 +59,12 @@ class Verifier:
             return None
         if item := self._grounds.items.get(quotation.source.strip("{}")):
             return item if any(is_quoted(quotation.text, own) for own in self._grounds.listing(item)) else None
-        return next((own for own in self._grounds.policies or () if is_quoted(quotation.text, own.text)), None)
+        return next((own for own in self._grounds.passages if is_quoted(quotation.text, own.text)), None)
 
     def _quotation_faults(self, reply: Reply) -> Iterator[Fault]:
-        sources = list(map(self.source_of, reply.quotes))
-        for quotation, source in zip(reply.quotes, sources, strict=True):
-            if not source:
+        for quotation in reply.quotes:
+            if not self.source_of(quotation):
                 yield Fault("quotation", f"“{quotation.text[:60]}” is not in that source.")
-        is_backed = reply.not_covered or any(isinstance(source, Passage) for source in sources)
-        if self._grounds.has_a_policy and not is_backed:
-            yield Fault("policy", "Quote the policy that answers, or set not_covered.")
 
     def _text_faults(self, text: str) -> Iterator[Fault]:
         grounds, prose = self._grounds, PLACEHOLDER.sub(_MARK, text.replace(_MARK, "{}"))
@@ -92,7 +92,7 @@ class Verifier:
                 yield Fault("quotation", f"{found[0][:60]} is in no source.")
 
     def _strange_figures(self, sentence: str, subjects: list[Item]) -> Iterator[Fault]:
-        for figure in figures_in(sentence):
+        for figure in figures_in(_DIMENSIONS.sub("", sentence)):
             if not self._figures.holds(figure, subjects):
                 whose = "the product last named" if subjects else "a listed product"
                 advice = f"{figure.text} is not the shopper's, a result's, or a figure of {whose}."
@@ -118,7 +118,8 @@ class Verifier:
             for phrase in (own for own in self._language.phrases(name) if names(sentence, own)):
                 is_listed = any(names(text, phrase) for item in subjects for text in grounds.listing(item))
                 is_reduced = kind == "offer" and any(item.variant.list_price for item in about)
-                if grounds.policies is None and not (is_listed or is_reduced or self._is_their_subject(name)):
+                is_backed = grounds.policies is not None or (grounds.cited and names(grounds.answered, phrase))
+                if not (is_backed or is_listed or is_reduced or self._is_their_subject(name)):
                     yield Fault(kind, f"Nothing that you looked up backs “{phrase}”. Leave it out.")
 
     def _is_their_subject(self, name: str) -> bool:
@@ -129,7 +130,7 @@ class Verifier:
     def _sources(self) -> list[str]:
         grounds = self._grounds
         listings = (text for item in grounds.items.values() for text in grounds.listing(item))
-        policies = (f"{passage.title} {passage.text}" for passage in grounds.policies or ())
+        policies = (f"{passage.title} {passage.text}" for passage in grounds.passages)
         return [*grounds.said, *grounds.told, *listings, *policies, *(v for c in grounds.wanted for v in c.values)]
 
     @cached_property
@@ -138,13 +139,21 @@ class Verifier:
         facets = (CATEGORY, BRAND) if self._grounds.may_name_brands else (CATEGORY,)
         values = (value.text for name in facets for value in profile.facet(name).values)
         labels = (facet.label for facet in profile.roles.values())
-        texts = " ".join((*self._sources, *values, *labels, profile.currency))
+        texts = " ".join((*self._sources, *values, *labels, profile.currency, _common_names(self._tag)))
         return {word for found in set(_WORD.findall(texts)) for word in terms(found)}
 
     @cached_property
     def _brands(self) -> set[tuple[str, ...]]:
         profile = self._grounds.profile
         return {terms(name) for name in (*profile.brands, *(value.text for value in profile.facet(BRAND).values))}
+
+
+@cache
+def _common_names(language: str) -> str:
+    """Those of countries, languages, months and days, which no product goes by."""
+    locale = Locale.parse(language or "en")
+    calendar = (*locale.months["format"]["wide"].values(), *locale.days["format"]["wide"].values())
+    return " ".join((*locale.territories.values(), *locale.languages.values(), *calendar, "US USA UK EU"))
 
 
 def _misplaced_prices(filled: list[Name | Amount], subjects: list[Item]) -> Iterator[Fault]:

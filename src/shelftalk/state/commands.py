@@ -118,7 +118,8 @@ class NoPreference(Edit):
 
 
 class Refine(Edit):
-    """Ask for less or more of a number than the last list has, when no figure is given: cheaper, lighter, bigger."""
+    """Ask for less or more of a number than the last list has, when no figure is given: cheaper, lighter, bigger. It
+    replaces the limit on that number; to keep a budget, search within a lower price."""
 
     tool = "refine"
     attribute: AttributeName
@@ -148,13 +149,16 @@ class StartOver(Edit):
 
 class Search(Command):
     """List products in stock under the preferences. Call it in the same step as the calls that set them. If the
-    results miss the point, search again in other words. The shopper sees only the last search."""
+    results miss the point, search again in other words. For two kinds of product, search for each."""
 
     tool = "search"
     query: str | None = Field(
         default=None, description="All that should rank, as a few words that a listing here would use, in its language."
     )
     more: bool = Field(default=False, description="The next page.")
+    within: Exact | None = Field(
+        default=None, gt=0, lt=LARGEST, description="Rank first what costs up to this, such as what is left of a total."
+    )
 
 
 class Describe(Command):
@@ -218,8 +222,9 @@ class Caution(Command):
 
 
 class ChangeCart(Command):
-    """Change or show the cart, only when the shopper asks. Never guess a size or a color: leave it out, and they are
-    asked. change gives a line other options; to swap products, remove one and add the other."""
+    """Change or show the cart, only when the shopper asks. Give the options that they chose, took from your offer or
+    left to you. Leave out any other, and they are asked. change gives a line other options; to swap products, remove
+    one and add the other."""
 
     tool = "cart"
     action: Action = Field(description="save and restore are for later.")

@@ -1,10 +1,11 @@
 """Search. Its constraints come from the ledger, never from the caller."""
 
 from dataclasses import dataclass, replace
+from decimal import Decimal
 
 from shelftalk.catalog_db.fits import fitting
 from shelftalk.catalog_db.shelf import Item, Shelf
-from shelftalk.products import CATEGORY, FEATURE, FITS, SIMILAR
+from shelftalk.products import CATEGORY, FEATURE, FITS, PRICE, SIMILAR
 from shelftalk.search.finding import ENOUGH, Found, find, find_related
 from shelftalk.search.parts import Part
 from shelftalk.search.plan import Plan, make_plan
@@ -12,7 +13,7 @@ from shelftalk.search.query import MOST_PASSED, Query, make_query, moved_on
 from shelftalk.search.questions import Topic, choose_topic
 from shelftalk.search.ranking import Hit, Ranking
 from shelftalk.search.routes import RELATED, Searcher
-from shelftalk.state.constraints import LEANINGS, Constraint
+from shelftalk.state.constraints import LEANINGS, Constraint, Op
 from shelftalk.state.ledger import Retract
 from shelftalk.state.memory import Listing, Memory, Said
 from shelftalk.state.questions import AttributeQuestion, BudgetOffer
@@ -29,6 +30,7 @@ class SearchCall:
     said: tuple[Said, ...] = ()
     is_whole: bool = False  # `said` replaces the earlier wording, and no product is held back for having been seen
     only_if_near: bool = False  # no listing has these words, but the vectors may know something near
+    within: Decimal | None = None  # a price that ranks this list alone
 
 
 def search(call: SearchCall, context: ToolContext) -> Step:
@@ -48,6 +50,8 @@ def _searched(call: SearchCall, context: ToolContext) -> tuple[Memory, Results]:
     if not paging:
         memory = _reworded(memory, call.said) if call.is_whole else moved_on(memory, call.said)
     wanted, query = tuple(memory.ledger.in_force), make_query(memory)
+    if call.within:
+        wanted += (Constraint(attribute=PRICE, op=Op.AT_MOST, amount=call.within, hard=False),)
     closed = frozenset(memory.ledger.settled - {FEATURE} | set(memory.asked))
     vectors = searcher.meaning.version if searcher.meaning and query.is_loose else None
     asked = wanted, query, closed, context.limit, *((last.end, last.start) if paging else (0, 0))

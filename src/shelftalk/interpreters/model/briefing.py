@@ -4,7 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import starmap
 from typing import assert_never
+from urllib.parse import unquote
 
 from langchain_core.messages import AnyMessage, HumanMessage
 
@@ -24,7 +26,7 @@ from shelftalk.state.memory import Memory
 from shelftalk.tools.cart_prices import cart_of
 
 STORE_TOKENS, CATEGORY_TOKENS, BRAND_TOKENS, VALUES_TOKENS = 850, 330, 90, 26
-MESSAGE_TOKENS, TRANSCRIPT_TOKENS, SAID_TOKENS = 1600, 600, 130
+MESSAGE_TOKENS, TRANSCRIPT_TOKENS, SAID_TOKENS = 1600, 800, 130
 LEDGER_TOKENS, LIST_TOKENS, EARLIER_TOKENS, CART_TOKENS, HINT_TOKENS = 160, 300, 200, 220, 120
 SHARED_BY = 3  # a value that fewer products have may be the name of one, which a model must not see
 _LIST_LINE = re.compile(r"^(?:\d+\. |- |\|).*\n?", re.MULTILINE)
@@ -75,7 +77,7 @@ def turn_briefing(message: str, earlier: Sequence[AnyMessage], memory: Memory, s
     room = min(TRANSCRIPT_TOKENS, max(2 * SAID_TOKENS, MESSAGE_TOKENS - tokens_in(asked)))
     hinted = (f"{name} {quoted(describe(own, profile), 20)}" for name, own in hints.named.items())
     sections = {
-        "Conversation so far": fitting(map(_said, reversed(earlier)), room)[::-1],
+        "Conversation so far": fitting(starmap(_said, enumerate(reversed(earlier))), room)[::-1],
         "Preferences in force": fitting(_preferences(memory, profile), LEDGER_TOKENS),
         **_products(memory, shelf),
         "Cart": fitting(_cart(memory, shelf), CART_TOKENS),
@@ -86,11 +88,12 @@ def turn_briefing(message: str, earlier: Sequence[AnyMessage], memory: Memory, s
     return "\n".join((*parts, f"Message: {asked}"))
 
 
-def _said(message: AnyMessage) -> str:
+def _said(age: int, message: AnyMessage) -> str:
     if isinstance(message, HumanMessage):
         return f"Shopper: {quoted(message.text, SAID_TOKENS)}"
     opening, _, closing = _LIST_LINE.sub("", message.text).strip().rpartition("\n\n")
-    return f"You: {quoted(f'{clipped(opening, SAID_TOKENS - 30)} {closing}', SAID_TOKENS + 20)}"
+    tokens = SAID_TOKENS if age else 2 * SAID_TOKENS - 30  # a message most often answers the last reply
+    return f"You: {quoted(f'{clipped(opening, tokens - 30)} {closing}', tokens + 20)}"
 
 
 def _preferences(memory: Memory, profile: Profile) -> Iterator[str]:
@@ -133,7 +136,8 @@ def _question(question: q.OpenQuestion, profile: Profile) -> str:
         case q.BudgetOffer():
             return f"Whether to raise the budget to {show_money(question.amount, profile.currency)}."
         case q.WhichOption(call=(_, arguments)):
-            wanted = f"{arguments['action']}, quantity {arguments.get('quantity', 1)}"
+            product = handle_of(unquote(arguments["which"].lstrip("@").partition("/")[0]))
+            wanted = f"{arguments['action']} {product}, quantity {arguments.get('quantity', 1)}"
             return f"Which {quoted(question.option, 10)}, for the cart ({wanted}). Nothing is changed yet."
         case q.WhichProduct():
             return f"Which of these was meant: {', '.join(handle_of(ids[0]) for ids in question.candidates)}."

@@ -20,6 +20,7 @@ from shelftalk.prompts import clipped
 from shelftalk.replies.reply_schema import REPLY
 from shelftalk.search.conditions import bare_op
 from shelftalk.state import commands as c
+from shelftalk.state.basket import Ids
 from shelftalk.state.commands import Avoid, Command, Refine, Require, TakeBack, Wish
 from shelftalk.state.constraints import LEANINGS, NO, SORTS, YES, Op
 from shelftalk.text.currencies import currencies_named
@@ -43,7 +44,7 @@ class Attempt:
     name: str = ""
     fault: str = ""  # why it does not run
     is_held: bool = False  # it waits for the shopper's yes
-    changes_the_cart: bool = False
+    cart_effect: frozenset[tuple[Ids, bool]] = frozenset()  # each line that it changes, and whether that grows
     dismissed: tuple[str, ...] = ()
 
     @property
@@ -108,8 +109,8 @@ def command_in(name: str, arguments: Mapping[str, Any], context: Context, messag
             return pointed_change(command, context, message)
         case c.Relate():
             return pointed_relation(command, context, message)
-        case c.Search(query=query, more=more):
-            return c.Search(query=query or "", more=more)
+        case c.Search(query=query):
+            return command.model_copy(update={"query": query or ""})
         case c.LookUpPolicy(question=question):
             return c.LookUpPolicy(question=question[:400])
         case c.LookUpOrders(number=number, cancel=cancel):  # only code reads the yes
@@ -158,8 +159,7 @@ def _in_catalog(command: Command, context: Context, message: str) -> Command:
         command = _measured(command, facet, context)
         command.constraint(hard=True)
     if isinstance(command, Require | Wish | Avoid):
-        values = [_value(text, facet, context, message) for text in command.values[:MOST_VALUES]]
-        return command.model_copy(update={"values": values})
+        return command.model_copy(update={"values": _values(command.values[:MOST_VALUES], facet, context, message)})
     if isinstance(command, TakeBack):
         return command.model_copy(
             update={"values": [facet.canonical(text) for text in command.values] + command.values}
@@ -188,6 +188,19 @@ def _measured(command: Require | Wish, facet: Facet, context: Context) -> Requir
         raise InvalidCall("That unit does not measure it.")
     op = bare_op(facet) if command.op is Op.IS else command.op
     return command.model_copy(update={"values": [], "op": op, "unit": unit.symbol if unit and facet.dimension else ""})
+
+
+def _values(texts: list[str], facet: Facet, context: Context, message: str) -> list[str]:
+    """Those that mean something here. One that no listing has would change nothing."""
+    values, faults = [], []
+    for text in texts:
+        try:
+            values.append(_value(text, facet, context, message))
+        except InvalidCall as fault:
+            faults.append(fault)
+    if faults and not values:
+        raise faults[0]
+    return values
 
 
 def _value(text: str, facet: Facet, context: Context, message: str) -> str:

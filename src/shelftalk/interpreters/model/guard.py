@@ -10,6 +10,7 @@ from shelftalk.interpreters.references import resolve
 from shelftalk.interpreters.references.cart import cart_difference
 from shelftalk.products import PRICE
 from shelftalk.state import commands as c
+from shelftalk.state.basket import Basket, Ids
 from shelftalk.state.constraints import Constraint
 from shelftalk.state.memory import Memory
 from shelftalk.state.questions import Offer, OrderSummary
@@ -38,15 +39,16 @@ class Guard:
     message: str
     hints: Hints
     before: Memory
+    opens_with_a_yes: bool = False
     unsettled: bool = True  # the hints are yet to be dealt with
-    applied: list[c.Command] = field(default_factory=list)  # this turn's changes to the cart
+    applied: set[tuple[Ids, bool]] = field(default_factory=set)  # this turn's effects on the cart
 
     def judge(self, attempts: list[Attempt], dismissed: set[str], tools: ToolContext) -> Verdict:
         attempts = self._with_hints(attempts, dismissed, tools) if self.unsettled else [*attempts]
         self.unsettled = False
         while self._stops_one([own for own in attempts if own.runs], tools):
             pass
-        self.applied += [_unquoted(own.command) for own in attempts if own.runs and own.changes_the_cart]
+        self.applied.update(*(own.cart_effect for own in attempts if own.runs))
         return Verdict(attempts, self._question(attempts, tools))
 
     def _with_hints(self, attempts: list[Attempt], dismissed: set[str], tools: ToolContext) -> list[Attempt]:
@@ -54,7 +56,8 @@ class Guard:
         edits, added = [own for own in attempts if own.runs and isinstance(own.command, c.Edit)], []
         for name, hint in self.hints.named.items():
             touching = [own for own in edits if self._touches(own.command, hint) and self._is_quoted(own)]
-            if not self.hints.is_sure_of(hint):
+            is_unexplained = name not in dismissed and not all(self._is_implied(own.command, hint) for own in touching)
+            if not (self.hints.is_sure_of(hint) or is_unexplained):
                 added += [] if touching or name in dismissed else [Attempt(command=command_for(hint))]
             elif not (touching and still_holds(hint, _tried(touching, tools))):
                 added.append(Attempt(command=command_for(hint)))
@@ -72,9 +75,14 @@ class Guard:
             return any(contains(a, b) or contains(b, a) for a in values for b in map(terms, hint.values))
         if not (isinstance(command, c.Require | c.Wish) and command.attribute == PRICE):
             return False
-        is_a_ceiling = command.constraint(hard=True).ceiling is not None
-        is_theirs = has_the_amount(self.message, command.amount) or (command.amount or 0) <= hint.ceiling
-        return is_a_ceiling and (is_theirs or self.hints.is_sure_of(hint))
+        return command.constraint(hard=True).ceiling is not None
+
+    def _is_implied(self, command: c.Command, hint: Constraint) -> bool:
+        """A ceiling above the one that the rules read must follow from the shopper's figures."""
+        if hint.ceiling is None or not isinstance(command, c.Require | c.Wish):
+            return True
+        old = next((own for own in self.before.ledger.about(PRICE) if own.ceiling is not None), None)
+        return (command.amount or 0) <= hint.ceiling or has_the_amount(self.message, command.amount, old)
 
     def _stops_one(self, attempts: list[Attempt], tools: ToolContext) -> bool:
         """It refuses or holds the first call that may not run. The rest must then be tried without it."""
@@ -97,14 +105,14 @@ class Guard:
 
     def _stops(self, attempt: Attempt, earlier: Memory, after: Memory, known: Memory) -> bool:
         old, new = earlier.basket, after.basket
-        attempt.changes_the_cart = (old.lines, old.saved) != (new.lines, new.saved)
+        attempt.cart_effect = _cart_effect(old, new)
         added = {line.ids[0] for line in (*new.lines, *new.saved)} - {line.ids[0] for line in (*old.lines, *old.saved)}
         is_undo = isinstance(attempt.command, c.Undo)
         if added - {ids[0] for ids in known_ids(known).values()} and not is_undo:
             attempt.fault = "Not done: name the product by an id that a tool returned."
-        elif attempt.changes_the_cart and _unquoted(attempt.command) in self.applied:
+        elif attempt.cart_effect and attempt.cart_effect <= self.applied:
             attempt.fault = "That is done already."
-        elif attempt.changes_the_cart:
+        elif (old.lines, old.saved) != (new.lines, new.saved):
             attempt.is_held = not self._is_quoted(attempt) or self.hints.surely_asks_for(attempt.command) is False
         elif not self._is_quoted(attempt) and _needs_a_quote(attempt.command, earlier, after):
             attempt.is_held = bool(loosened(earlier, after).lifted)
@@ -120,7 +128,13 @@ class Guard:
             return not self.hints.has(old) and (has_amount or old.is_exclusion)
         if isinstance(lifter.command, c.Undo | c.StartOver) and self.hints.surely_asks_for(lifter.command):
             return True
+        if words and self.opens_with_a_yes and self._was_offered(lifter, *related):
+            return True
         return has_amount or (has_the_name(words, old, tools.shelf.profile) and not self.hints.sure.is_whole)
+
+    def _was_offered(self, *attempts: Attempt) -> bool:
+        offered = self.before.question.calls if isinstance(self.before.question, Offer) else ()
+        return all(c.as_call(_unquoted(own.command)) in offered for own in attempts)
 
     def _is_quoted(self, attempt: Attempt) -> bool:
         return is_quoted(getattr(attempt.command, "quote", ""), self.message)
@@ -153,6 +167,12 @@ def _tried(attempts: list[Attempt], tools: ToolContext) -> Memory:
     for attempt in attempts:
         _run(attempt, trial)
     return trial.memory
+
+
+def _cart_effect(old: Basket, new: Basket) -> frozenset[tuple[Ids, bool]]:
+    was, now = ({line.ids: line.quantity for line in own.lines} for own in (old, new))
+    growth = {ids: now.get(ids, 0) - was.get(ids, 0) for ids in was | now}
+    return frozenset((ids, more > 0) for ids, more in growth.items() if more)
 
 
 def _needs_a_quote(command: c.Command, earlier: Memory, after: Memory) -> bool:

@@ -31,5 +31,9 @@ def returning(memory: Memory, items: Iterable[Item]) -> Memory:
 
 def broken_by(item: Item, memory: Memory, shelf: Shelf) -> list[Constraint]:
     """The ceilings and exclusions in force that it does not meet."""
-    criteria = ((own, criterion_for(own, shelf)) for own in memory.ledger.in_force if own.never_relaxed)
+    return [own for own in missed_by(item, memory, shelf) if own.never_relaxed]
+
+
+def missed_by(item: Item, memory: Memory, shelf: Shelf) -> list[Constraint]:
+    criteria = ((own, criterion_for(own, shelf)) for own in memory.ledger.in_force if own.hard)
     return [own for own, criterion in criteria if criterion and not shelf.arrays.meeting(criterion)[item.key]]

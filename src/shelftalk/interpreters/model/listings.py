@@ -98,4 +98,5 @@ def _description(item: Item, cared: Collection[str], tokens: int, idle: Collecti
             kept[at] = clipped(sentences[at], tokens)
             tokens -= tokens_in(kept[at]) + 1
     label = "description" if [kept.get(n) for n in range(len(sentences))] == sentences else "part of description"
-    return [f"{label} {json.dumps(' '.join(kept[n] for n in sorted(kept)), ensure_ascii=False)}"] if kept else []
+    text = " ".join(kept[n] if n - 1 in kept or n == min(kept) else f"… {kept[n]}" for n in sorted(kept))
+    return [f"{label} {json.dumps(text, ensure_ascii=False)}"] if kept else []

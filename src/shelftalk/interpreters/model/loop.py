@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage, ToolMessage
 
@@ -44,13 +45,14 @@ class Exchange:
     steps: list[AIMessage | Result] = field(default_factory=list)
 
     def messages(self) -> list[BaseMessage]:
-        """Within the bound. Earlier results give way first, and then the last lines of the longest."""
+        """Within the bound. Results that it has read give way first, and then the last lines of the longest."""
         results = [step for step in self.steps if isinstance(step, Result)]
         sent = (_sent_text(step) for step in self.steps if isinstance(step, AIMessage))
         room = PROMPT_TOKENS - len(json.dumps(self.tools)) // 4 - _FRAMING_TOKENS * (len(self.steps) + 2)
         room -= sum(map(_size, (self.system, self.briefing, *sent)))
         texts = {id(own): own.report.full for own in results}
-        for own in results[:-1]:
+        unread = len(list(takewhile(lambda step: isinstance(step, Result), reversed(self.steps))))
+        for own in results[: len(results) - unread]:
             if sum(map(_size, texts.values())) > room and own.report.brief:
                 texts[id(own)] = own.report.brief
         while (excess := sum(map(_size, texts.values())) - room) > 0:

@@ -71,6 +71,8 @@ class Reporter:
                 return [f"Code tells the shopper: {quoted(text, STATED_TOKENS)}"]
             case o.Remark("person", contact):
                 return ["Code gives the store's contact." if contact else "The store has given no contact."]
+            case o.Remark("advice"):
+                return ["Go ahead. Code marks it as general knowledge."]
             case o.Remark(topic):
                 return [f"({topic.replace('_', ' ')})"]
         return []

@@ -1,20 +1,26 @@
 """What the shopper is shown of a turn in which a model may have searched and read more than once."""
 
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 from shelftalk.catalog_db.shelf import Item, Shelf
-from shelftalk.interpreters.model.known import broken_by, known_items
-from shelftalk.interpreters.model.results import MOST_READ, Reporter
-from shelftalk.replies.grounds import Grounds
+from shelftalk.interpreters.model.known import broken_by, known_items, missed_by
+from shelftalk.interpreters.model.results import MOST_READ
+from shelftalk.products import CATEGORY
 from shelftalk.replies.placeholders import handle_of
-from shelftalk.replies.results import stock_in_trade
 from shelftalk.state.constraints import SORTS
 from shelftalk.state.memory import Listing, Memory
-from shelftalk.state.turn import Cart
 from shelftalk.text.quotations import names
-from shelftalk.tools.outcomes import Choices, Details, Match, Outcome, PolicyAnswer, Remark, Results, items_in
+from shelftalk.tools.outcomes import Details, Match, Outcome, Results
 
 NONE = "none"
+
+
+@dataclass(frozen=True)
+class Choice:
+    """The products that a model would show."""
+
+    handles: list[str] = field(default_factory=list)  # with none, the search's own list
+    others: list[Match] = field(default_factory=list)  # that it may choose, beside those of the last search
 
 
 def candidates_for(limit: int) -> int:
@@ -40,44 +46,27 @@ def ruled_out(memory: Memory, before: Memory, shelf: Shelf, message: str) -> tup
     return uncarded, unnamed
 
 
-def grounds_for(
-    outcomes: list[Outcome], memory: Memory, cart: Cart, said: list[str], shelf: Shelf, unnamed: set[str]
-) -> Grounds:
-    reporter, profile = Reporter(shelf, memory, cart, said[-1]), shelf.profile
-    returned = [item for outcome in outcomes for item in items_in(outcome)]
-    items = known_items(memory, shelf) | {handle_of(item.product.id): item for item in returned}
-    items = {handle: item for handle, item in items.items() if item.product.id not in unnamed}
-    policies = [own for own in outcomes if isinstance(own, PolicyAnswer)]
+def other_finds(outcomes: list[Outcome], memory: Memory, shelf: Shelf) -> list[Match]:
+    """From the turn's searches before its last: what still fits, or is another kind of product within the limits."""
+
+    def may_be_shown(match: Match) -> bool:
+        missed = missed_by(match.item, memory, shelf)
+        is_another_kind = any(own.attribute == CATEGORY for own in missed)
+        return not missed or (is_another_kind and not any(own.never_relaxed for own in missed))
+
     lists = [own for own in outcomes if isinstance(own, Results)]
-    in_view = returned or list(filter(None, shelf.items_by_id((*memory.discussed, *memory.listing.variant_ids[:10]))))
-    told = [reporter.stated(outcomes).text, *(line for outcome in outcomes for line in reporter.figures(outcome))]
-    return Grounds(
-        profile=profile,
-        said=said,
-        items=items,
-        variants={item.product.id: shelf.variants_of(item.product.id) for item in items.values()},
-        in_view=in_view,
-        wanted=memory.ledger.in_force,
-        cart=cart,
-        told=told if returned else [*told, stock_in_trade(profile), f"{profile.products}"],
-        policies=policies[0].passages if policies else None,
-        has_a_policy=any(own.sources and own.is_sure for own in policies),
-        is_general=Remark("advice") in outcomes,
-        may_name_brands=not returned
-        or any(own.not_carried for own in lists)
-        or any(isinstance(own, Choices) for own in outcomes),
-    )
+    return [match for own in lists[:-1] for match in own.products if not match.missed and may_be_shown(match)]
 
 
 def as_shown(
-    outcomes: list[Outcome], memory: Memory, before: Memory, chosen: list[str], limit: int, uncarded: set[str]
+    outcomes: list[Outcome], memory: Memory, before: Memory, choice: Choice, limit: int, uncarded: set[str]
 ) -> tuple[Memory, list[Outcome]]:
-    """One list or one set of details at most. `chosen` are the handles of the products that the model would show."""
+    """One list or one set of details at most."""
     others: list[Outcome] = [own for own in outcomes if not isinstance(own, Results | Details)]
     results = next((own for own in reversed(outcomes) if isinstance(own, Results)), None)
     read = [own for own in outcomes if isinstance(own, Details)]
     if results and not (isinstance(last := [own for own in outcomes if own not in others][-1], Details) and last.table):
-        return _with_a_list(_chosen(results, chosen, limit, memory), results, others, memory, before)
+        return _with_a_list(_chosen(results, choice, limit, memory), results, others, memory, before)
     memory = memory.replacing(listing=before.listing) if results else memory
     items = {own.product.id: own for details in read for own in details.items if own.product.id not in uncarded}
     if read and read[-1].table and uncarded.isdisjoint(own.product.id for own in read[-1].items):
@@ -93,14 +82,15 @@ def _places(items: list[Item], memory: Memory) -> list[int]:
     return [memory.place_of(item.product.id) for item in items]
 
 
-def _chosen(results: Results, handles: list[str], limit: int, memory: Memory) -> list[Match]:
-    """A model chooses among what the search found. It cannot upset a sort order, or lift a miss over a match."""
-    found = {handle_of(match.item.product.id): match for match in results.listed}
-    chosen = [found[own] for own in dict.fromkeys(own.strip("{}") for own in handles) if own in found]
+def _chosen(results: Results, choice: Choice, limit: int, memory: Memory) -> list[Match]:
+    """A model chooses among what its searches found. It cannot upset a sort order, or lift a miss over a match."""
+    pool = [*(() if results.nearest else choice.others), *results.listed]
+    found = {handle_of(match.item.product.id): match for match in pool}
+    chosen = [found[own] for own in dict.fromkeys(own.strip("{}") for own in choice.handles) if own in found]
     if not chosen or limit > MOST_READ:
-        return [] if handles == [NONE] else results.listed[:limit]
+        return [] if NONE in choice.handles else results.listed[:limit]
     if results.nearest or any(own.op in SORTS for own in memory.ledger.in_force):
-        chosen.sort(key=results.listed.index)
+        chosen.sort(key=[*reversed(pool)].index, reverse=True)
     return sorted(chosen, key=lambda match: bool(match.missed))[:limit]
 
 
@@ -109,13 +99,13 @@ def _with_a_list(
 ) -> tuple[Memory, list[Outcome]]:
     missed = {own for match in shown for own in match.missed}
     unshown = {own for match in results.listed for own in match.missed} - missed
-    covered = max((results.listed.index(match) + 1 for match in shown), default=0)
+    covered = max((place for place, match in enumerate(results.listed, 1) if match in shown), default=0)
     listing = Listing(
         variant_ids=tuple(match.item.ids for match in shown), start=results.start, skipped=covered - len(shown)
     )
     results = replace(
         results,
-        products=shown if results.products else [],
+        products=[] if results.nearest else shown,
         nearest=shown if results.nearest else [],
         relaxed=[own for own in results.relaxed if own not in unshown],
         unverified=[own for own in results.unverified if own not in unshown],

@@ -38,8 +38,9 @@ def resolve(command: c.Command, tools: ToolContext, said: tuple[Said, ...] = ())
     match command:
         case c.Refine() | c.Search() if _waits_for_a_relation(memory):
             yield Postponed(c.as_call(command))
-        case c.Search(query=query, more=more) if query is not None:
-            yield SearchCall(more, (Said(text=query[:200], about=(FEATURE,)),) if query.strip() else (), is_whole=True)
+        case c.Search(query=query, more=more, within=within) if query is not None:
+            words = (Said(text=query[:200], about=(FEATURE,)),) if query.strip() else ()
+            yield SearchCall(more, words, is_whole=True, within=within)
         case c.Search(more=more):
             yield SearchCall(more, said)
         case c.Converse(topic="unclear"):

@@ -79,11 +79,12 @@ function words(text, isOfAnOrder) {
 // A quoted passage is set apart where the reply has it.
 function cited(text, sources, isOfAnOrder) {
   const [source, ...others] = sources;
-  const quote = source && ` “${source.title}”: ${source.text}`;
+  const quote = source && `“${source.title}”: ${source.text}`;
   const at = source ? text.indexOf(quote) : -1;
   if (at < 0) return words(text, isOfAnOrder);
   const passage = el("blockquote", {}, el("cite", {}, source.title), el("p.words", {}, source.text));
-  return [words(`${text.slice(0, at)}:`), passage, cited(text.slice(at + quote.length).trim(), others, isOfAnOrder)];
+  const before = text.slice(0, at).replace(/ $/, ":").trim();
+  return [words(before), passage, cited(text.slice(at + quote.length).trim(), others, isOfAnOrder)];
 }
 
 export function answer(turn, shop) {
