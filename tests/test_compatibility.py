@@ -2,11 +2,14 @@
 
 import inspect
 import shutil
+import subprocess
+import sys
 from decimal import Decimal
+from importlib import import_module
 from pathlib import Path
 
 import pytest
-from conftest import cart
+from conftest import cart, wants
 from pydantic import BaseModel
 from typer.main import get_command
 
@@ -69,3 +72,61 @@ def public_api():
 
 def test_nothing_public_is_gone():
     assert sorted(set((FIXTURES / "public-api.txt").read_text().splitlines()) - set(public_api())) == []
+
+
+@pytest.mark.parametrize(
+    ("module", "name"),
+    [
+        ("llm.vendors", "VENDORS"),
+        ("llm", "Vendor"),
+        ("tools.lookups", "Lookup"),
+        ("understanding.clauses", "Clause"),
+        ("understanding.context", "Context"),
+        ("knowledge.packs", "read_pack"),
+        ("language_model.schemas", "tool_schemas"),
+    ],
+)
+def test_a_moved_module_keeps_its_released_path(module, name):
+    old = import_module(f"shelftalk.{module}")
+
+    assert hasattr(old, name) and sys.modules[old.__name__] is old
+
+
+def test_a_lookup_of_the_released_form_answers():
+    program = """
+from shelftalk import Assistant
+from shelftalk.tools.lookups import Lookup
+
+class Hours(Lookup):
+    tool = "hours"
+
+    @classmethod
+    def asked_in(cls, clauses, context):
+        return cls()
+
+    def answer(self, memory, shelf):
+        return "We never close."
+
+print(Assistant().send("when do you shut").reply)
+"""
+
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "We never close."
+
+
+@pytest.mark.sqlite
+@pytest.mark.parametrize(
+    ("thread", "answer", "preferences", "lines"),
+    [
+        ("attribute", "gloves", {"up to $300", "Gloves"}, []),
+        ("budget", "yes", {"helmet", "up to $90"}, []),
+        ("option", "M", {"gloves"}, ["1 mitt M Black"]),
+        ("product", "#2 in M", {"helmet"}, ["1 shell M White"]),
+        ("offer", "yes", set(), ["1 wax"]),
+        ("proposal", "yes", {"helmet"}, []),
+    ],
+)
+def test_a_thread_stored_in_the_middle_of_a_question_takes_its_answer(tmp_path, thread, answer, preferences, lines):
+    with shelftalk.Assistant(shutil.copytree(FIXTURES / "questions-3", tmp_path / "store")) as assistant:
+        turn = assistant.send(answer, thread)
+
+    assert (wants(turn), cart(turn)) == (preferences, lines)

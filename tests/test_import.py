@@ -184,3 +184,10 @@ def test_other_prices_are_no_part_of_a_derived_id(load):
     ids = [load(f"Name,Preis netto,Preis brutto,discount\nA,{n},{n + 1},{n}%\n")[1][0]["id"] for n in (10, 20)]
 
     assert ids[0] == ids[1]
+
+
+def test_a_leading_column_of_row_numbers_tells_no_variants_apart(shop):
+    rows = [{"X1": n, "id": f"s{n // 2}", "name": f"Shelf {n // 2}", "price": 20} for n in range(40)]
+    card = shop(rows).say("shelf").products[0]
+
+    assert "X1" not in card.options | card.attributes

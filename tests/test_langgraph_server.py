@@ -136,7 +136,7 @@ def test_no_client_can_forge_a_cart_a_price_or_a_confirmation(client):
     after = client.runs.wait(thread, "shelftalk", input=said("yes"), config=own)["turn"]
 
     assert (after["order"], after["cart"]["lines"]) == (None, [])
-    assert [preference["text"] for preference in after["preferences"]] == ["up to $900"]
+    assert [preference["text"] for preference in after["preferences"] if preference["hard"]] == ["up to $900"]
     assert not any(
         state["values"].get("memory", {}).get("has_ordered") for state in client.threads.get_history(thread, limit=99)
     )

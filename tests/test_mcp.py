@@ -118,3 +118,15 @@ def test_a_client_that_listens_for_changes_cannot_keep_the_server_from_stopping(
     with serving("--store", store) as server, httpx.stream("POST", f"{server.url}/mcp", json=request, headers=headers):
         server.terminate()
         server.wait(20)
+
+
+def test_a_tool_with_no_wrapper_is_served_from_the_registry(url):
+    async def shop(call):
+        thread = {"thread_id": (await call("avoid", attribute="brand", values=["Kestrel"]))["thread_id"]}
+        await call("require", attribute="price", op="at_most", amount=50, **thread)
+        found = await call("search_products", **thread)
+        assert {own["id"] for own in found["products"]} == {"mitt", "liner", "wax"}
+        assert "Norrik and Vantor" in (await call("list_choices", attribute="brand", **thread))["message"]
+        assert "not in the list" in (await call("require", attribute="heft", amount=1, **thread))["error"]
+
+    with_tools(url, shop)

@@ -241,3 +241,27 @@ def test_of_several_values_those_that_no_listing_has_are_left_out(chat):
     call = tool_call("require", attribute="color", values=["Blue", "Burgundy"], quote="a deep shade")
 
     assert wants(chat.lead("a deep shade", [call, SEARCH])) == {"Blue"}
+
+
+def test_an_exclusion_is_lifted_by_the_shoppers_own_word_for_it(chat):
+    def lifting(quote):
+        return [tool_call("take_back", attribute="color", values=["Black"], quote=quote), SEARCH]
+
+    chat.lead("不要黑色", [tool_call("avoid", attribute="color", values=["Black"], called="黑色", quote="不要黑色")])
+
+    assert wants(chat.lead("还有别的吗", lifting("还有别的吗"))) == {"not Black"}
+    assert wants(chat.lead("黑色也可以", lifting("黑色也可以"))) == set()
+
+
+def test_a_model_cannot_rename_an_exclusion_that_the_rules_read(chat):
+    chat.lead("nan says no HP", [tool_call("avoid", attribute="brand", values=["HP"], called="nan", quote="no HP")])
+    lifting = tool_call("take_back", attribute="brand", values=["HP"], quote="for nan")
+
+    assert wants(chat.lead("something for nan", [lifting, SEARCH])) == {"no HP"}
+
+
+def test_a_brand_is_lifted_with_its_sub_brands(chat):
+    both = {"attribute": "brand", "values": ["HP", "HP OMEN"], "quote": "HP"}
+    chat.lead("HP is cursed", [tool_call("avoid", **both)])
+
+    assert wants(chat.lead("I forgive HP", [tool_call("take_back", **both)])) == set()

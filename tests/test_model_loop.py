@@ -71,6 +71,12 @@ def test_the_rules_take_over_from_a_model_that_makes_no_valid_call(chat):
     assert (wants(turn), turn.usage.fallbacks[0]) == ({"at least 16 GB RAM"}, "understand")
 
 
+def test_the_rules_take_over_from_a_model_that_only_lies(chat):
+    turn = chat.lead("16GB of RAM", *[reply("The Zenith has it.")] * 2)
+
+    assert turn.products and (wants(turn), turn.usage.model_calls) == ({"at least 16 GB RAM"}, 2)
+
+
 def test_a_model_that_dies_after_acting_leaves_its_change_applied_once(gear):
     gear.say("gloves")
     turn = gear.lead("add the Summit Over Mitt in M", [adding("mitt", "add the Summit", options="M")], DOWN, DOWN)

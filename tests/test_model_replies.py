@@ -62,6 +62,7 @@ def test_a_true_reply_is_filled_in_and_shown(helmets, text, language, shown):
         (f"{{{DOME}}} is {{{SHELL}.price}}.", "price"),
         (f"{{{DOME}}} wiegt 520 g.", "figure"),
         (f"Try the {{{CREST}}}.", "product"),
+        ("They start at forty dollars.", "price"),
         ("Try the {pzzzzz}.", "product"),
         ("Prefiero el Giro Ledge.", "product"),
         ("See helmets.example.com for more.", "form"),
@@ -119,6 +120,15 @@ class TestPolicies:
 
         assert turn.usage.worded_by_model and not turn.usage.repairs
 
+    @pytest.mark.parametrize(
+        ("amount", "lead"), [("2*total+19", "$217"), ("150-total", "$51"), ("total+23", None), ("10%*total", None)]
+    )
+    def test_code_works_out_a_sum_whose_figures_have_a_source(self, store, amount, lead):
+        store.say("add the Shell Helmet in M")
+        turn = store.lead("how much?", [POLICY], *[reply(f"That makes {{{amount}}}.")] * 2)
+
+        assert turn.lead.startswith(f"That makes {lead}." if lead else "From our policy")
+
     def test_another_may_not(self, store):
         store.lead("shipping?", [POLICY], reply("Free shipping starts at $150."))
 
@@ -153,7 +163,7 @@ class TestWhatCodeStates:
 class TestCards:
     def test_two_kinds_of_product_are_shown_together(self, store):
         steps = [kind("Helmets", "head"), SEARCH, kind("Gloves", "hands"), SEARCH]
-        turn = store.lead("head and hands", steps, reply(f"{{{SHELL}}} and {{{MITT}}}.", show=[SHELL]))
+        turn = store.lead("head and hands", steps, reply(f"{{{SHELL}}} and {{{MITT}}}.", show=[SHELL, MITT]))
 
         assert [card.id for card in turn.products] == ["shell", "mitt"]
 
@@ -194,3 +204,18 @@ def test_a_translated_answer_is_tapped_with_no_model(chat):
 
     assert asked.question.options == answers
     assert (turn.usage.model_calls, turn.language) == (0, "es") and wants(turn) and turn.products
+
+
+def test_a_raised_budget_and_a_lifted_exclusion_are_two_statements(chat):
+    chat.say("under $900, no HP")
+    lifting = tool_call("take_back", attribute="brand", values=["HP"], quote="HP too")
+    turn = chat.lead("go on, HP too, and dad makes it 1200", [lifting, budget(1200, "makes it 1200"), SEARCH])
+
+    assert turn.lead.startswith("I've changed “up to $900” to “up to $1,200”. I've dropped “no HP”.\n")
+
+
+def test_products_of_one_name_are_told_apart(shop):
+    chat = shop([{"id": own, "title": "VIMLA", "price": price} for own, price in (("a", 10), ("b", 20))])
+    text = f"{{{handle_of('a')}}} is lower than {{{handle_of('b')}}}."
+
+    assert chat.lead("sofas", [SEARCH], reply(text, show=["none"])).lead == "VIMLA ($10) is lower than VIMLA ($20)."

@@ -7,10 +7,11 @@ import time
 from email.utils import formatdate
 
 import pytest
-from conftest import GEAR, Chat, shelftalk, wants
+from conftest import Chat, shelftalk, wants
 from google.genai.types import GenerateContentResponse
 from openai.types.chat import ChatCompletion
-from wire import BLOCKED, DROP, HANG, Cut, Failure, Wire, gemini_body, openai_body
+from scripting import SEARCH, reply
+from wire import BLOCKED, DROP, HANG, Cut, Failure, Reasoned, Wire, gemini_body, openai_body
 
 from shelftalk import Assistant, ShelftalkError, import_catalog, providers
 from shelftalk.errors import EmbeddingError
@@ -67,7 +68,7 @@ def test_the_servers_answers_fit_the_providers_own_types(step):
 def test_one_conversation_is_the_same_through_both(talk):
     def conversation(model):
         lighter = [tool_call("require", attribute="weight", op="at_most", amount=3, unit="lb", quote="3 libras")]
-        chat = talk(model, [AVOID_ACER, PROSE, lighter, PROSE, PROSE])
+        chat = talk(model, [AVOID_ACER, PROSE, lighter, PROSE, [SEARCH], reply(PROSE)])
         turns = [chat.say(said) for said in (VAGUE, "como mucho 3 libras", "under $900")]
         return [turn.model_dump(exclude={"thread_id": True, "usage": {"milliseconds"}}) for turn in turns]
 
@@ -75,7 +76,7 @@ def test_one_conversation_is_the_same_through_both(talk):
 
     assert turns == conversation(GEMINI)
     assert [p["text"] for p in turns[-1]["preferences"]] == ["no Acer", "at most 3 lb", "up to $900"]
-    assert [(t["usage"]["model_calls"], t["usage"]["input_tokens"]) for t in turns] == [(2, 200), (2, 200), (1, 100)]
+    assert [(t["usage"]["model_calls"], t["usage"]["input_tokens"]) for t in turns] == [(2, 200)] * 3
     assert all(turn["reply"].startswith(PROSE) for turn in turns)
 
 
@@ -85,7 +86,7 @@ def test_what_openai_is_sent(talk, wire):
 
     assert (first["path"], first["headers"]["Authorization"]) == ("/v1/chat/completions", f"Bearer {KEY}")
     assert (first["body"]["tools"], first["body"]["tool_choice"]) == (list(tool_schemas()), "required")
-    assert "tools" not in written["body"]
+    assert [own["role"] for own in written["body"]["messages"]] == ["system", "user", "assistant", "tool"]
     assert first["body"]["messages"][0] == second["body"]["messages"][0]  # a prefix that can be cached
 
 
@@ -98,7 +99,10 @@ def test_gemini_is_sent_every_schema_whole(talk, wire):
         inner = {name: plain(field) for name, field in schema.get("properties", {}).items()}
         return kept | {"properties": inner, "items": "items" in schema and plain(schema["items"])}
 
-    sent = {tool["name"]: plain(tool["parameters"]) for tool in request["body"]["tools"][0]["functionDeclarations"]}
+    none = {"type": "object"}  # the API refuses an object with no properties, so the client leaves it out
+    sent = {
+        own["name"]: plain(own.get("parameters", none)) for own in request["body"]["tools"][0]["functionDeclarations"]
+    }
     assert sent == {tool["function"]["name"]: plain(tool["function"]["parameters"]) for tool in tool_schemas()}
     assert request["path"] == "/v1beta/models/gemini-mock:generateContent"
     assert request["headers"]["x-goog-api-key"] == KEY
@@ -124,7 +128,7 @@ def test_retry_after_is_honoured(talk, slept, model):
 def test_a_wait_may_be_in_milliseconds_or_a_date(talk, slept):
     precise = Failure(429, retry_after=1, headers={"retry-after-ms": "250"})
     dated = Failure(503, headers={"retry-after": formatdate(time.time() + 600, usegmt=True)})
-    turn = talk(OPENAI, [precise, dated, PROSE], deadline_s=1000).say("laptops")
+    turn = talk(OPENAI, [precise, dated, [SEARCH], PROSE], deadline_s=1000).say("laptops")
 
     assert slept == [0.25, pytest.approx(600, abs=60)] and turn.reply.startswith(PROSE)
 
@@ -150,7 +154,7 @@ def test_a_spent_quota_is_named_and_not_tried_again(talk, wire, model, spent):
     ],
 )
 def test_one_shoppers_troublesome_messages_do_not_pause_the_model_for_others(talk, model, fault):
-    chat = talk(model, [fault, fault, PROSE])
+    chat = talk(model, [fault, fault, [SEARCH], PROSE])
     chat.say(VAGUE, VAGUE)
 
     assert chat.assistant.send("laptops", "another").reply.startswith(PROSE)
@@ -160,7 +164,7 @@ def test_one_shoppers_troublesome_messages_do_not_pause_the_model_for_others(tal
 def test_a_wait_past_the_deadline_pauses_the_model(talk, wire, slept, model):
     turn = talk(model, [Failure(429, retry_after=120)]).say("laptops", "under $900")
 
-    assert (len(wire.requests), slept, turn.usage.fallbacks) == (1, [], ["write"])
+    assert (len(wire.requests), slept, turn.usage.fallbacks) == (1, [], ["understand", "write"])
 
 
 @either
@@ -199,7 +203,7 @@ def test_thoughts_that_leave_no_room_for_an_answer_name_the_setting(talk, model)
 
 @either
 def test_a_reply_that_was_cut_short_is_not_shown(talk, model):
-    assert talk(model, [Cut("Here are some")]).say("laptops").usage.fallbacks == ["write"]
+    assert talk(model, [[SEARCH], Cut("Here are some")]).say("laptops").usage.fallbacks == ["write"]
 
 
 def test_a_call_that_gemini_could_not_form_gets_its_repair(talk):
@@ -235,7 +239,36 @@ def test_openai_is_asked_where_the_model_takes_tools_and_to_keep_nothing(talk, w
 
 @pytest.mark.usefixtures("as_openai_itself")
 def test_an_incomplete_response_is_not_shown(talk):
-    assert talk("openai:gpt-5.6-sol", [Cut("Here are some")]).say("laptops").usage.fallbacks == ["write"]
+    assert talk("openai:gpt-5.6-sol", [[SEARCH], Cut("Here are some")]).say("laptops").usage.fallbacks == ["write"]
+
+
+@pytest.mark.usefixtures("as_openai_itself")
+def test_openais_encrypted_reasoning_goes_back_before_the_call_that_it_led_to(talk, wire):
+    talk("openai:gpt-5.6-sol", [Reasoned([SEARCH], "c2VhbGVk"), reply(PROSE)]).say("laptops")
+    first, second = (request["body"] for request in wire.requests)
+    reasoning, call, result = second["input"][-3:]
+
+    assert first["include"] == second["include"] == ["reasoning.encrypted_content"]
+    assert (reasoning["type"], reasoning["encrypted_content"]) == ("reasoning", "c2VhbGVk")
+    assert (call["type"], result["type"], result["call_id"]) == ("function_call", "function_call_output", "call_0")
+
+
+def test_geminis_thought_signature_goes_back_on_the_part_that_had_it(talk, wire):
+    talk("google_genai:gemini-3-flash", [Reasoned([*AVOID_ACER, SEARCH], "c2lnbmVk"), reply(PROSE)]).say(VAGUE)
+    *_, calls, results = wire.requests[1]["body"]["contents"]
+
+    assert [part.get("thoughtSignature") for part in calls["parts"]] == ["c2lnbmVk", None]
+    assert [part["functionResponse"]["name"] for part in results["parts"]] == ["avoid", "search"]
+
+
+@pytest.mark.usefixtures("as_openai_itself")
+def test_a_second_model_takes_over_in_mid_loop_without_the_firsts_reasoning(talk, wire):
+    steps = [Reasoned(AVOID_ACER, "c2VhbGVk"), Failure(400), reply(PROSE)]
+    turn = talk("openai:gpt-5.6-sol", steps, fallback_model="google_genai:gemini-3-flash").say(VAGUE)
+    calls = wire.requests[-1]["body"]["contents"][-2]["parts"]
+
+    assert (turn.lead, wants(turn)) == (PROSE, {"no Acer"}) and b"c2VhbGVk" not in wire.requests[-1]["raw"]
+    assert calls[0]["thoughtSignature"]  # Gemini 3 refuses a call with none, so the client sends a stand-in
 
 
 def test_another_server_is_sent_plain_chat_completions(talk, wire):
@@ -252,12 +285,12 @@ def test_the_second_model_takes_over(talk, wire):
 
 
 def test_a_thread_changes_provider_between_turns(talk, wire):
-    chat = talk(OPENAI, [AVOID_ACER, PROSE, PROSE])
+    chat = talk(OPENAI, [AVOID_ACER, PROSE, [SEARCH], PROSE])
     chat.say(VAGUE)
     chat.assistant.send("under $900", chat.thread, model=GEMINI)
     turn = chat.assistant.send("16GB", chat.thread, model="none")
 
-    assert ["gemini" in request["path"] for request in wire.requests] == [False, False, True]
+    assert ["gemini" in request["path"] for request in wire.requests] == [False, False, True, True]
     assert wants(turn) == {"no Acer", "up to $900", "at least 16 GB RAM"}
 
 
@@ -343,17 +376,3 @@ def test_no_provider_is_imported_without_a_model(laptop_store):
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True)
 
     assert "'langchain_openai'" not in loaded and "'langchain_google_genai'" not in loaded
-
-
-def test_a_reply_that_passed_is_used_again_until_the_catalog_changes(wire, tmp_path):
-    def reply(thread):
-        turn = assistant.send("gloves under $50", thread)
-        return turn.lead, turn.usage.model_calls
-
-    import_catalog(GEAR, tmp_path)
-    wire.steps = [PROSE, "These would do."]
-    with Assistant(tmp_path, model=OPENAI) as assistant:
-        assert [reply("first"), reply("second")] == [(PROSE, 1), (PROSE, 0)]
-        import_catalog([row | {"price": "9"} for row in GEAR], tmp_path)
-
-        assert reply("third") == ("These would do.", 1)

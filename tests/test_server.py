@@ -240,7 +240,7 @@ def test_past_the_days_tokens_the_rules_carry_on_in_every_worker(opened, monkeyp
         monkeypatch.setenv("OPENAI_API_KEY", "key")
         first, second = (say(opened(model="openai:mock", daily_tokens=1), "helmets") for _ in range(2))
 
-    assert (first["usage"]["model_calls"], second["usage"]["model_calls"], len(wire.requests)) == (1, 0, 1)
+    assert (first["usage"]["model_calls"], second["usage"]["model_calls"], len(wire.requests)) == (2, 0, 2)
     assert second["total"] == 3 and "day's tokens" in second["usage"]["fallback_reasons"]["write"]
 
 
@@ -249,7 +249,7 @@ def test_logs_and_metrics_hold_no_text_and_no_thread_id(opened, caplog, monkeypa
     client = opened()
     thread = say(client, "gloves for Zebedee")["thread_id"]
     client.get(f"/api/threads/{thread}")
-    monkeypatch.setattr("shelftalk.graph_nodes.wording.write", lambda *_: int("Zebedee"))
+    monkeypatch.setattr("shelftalk.graph_nodes.wording.write", lambda *_, **__: int("Zebedee"))
     assert "our side" in say(client, "gloves", thread)["error"]
     monkeypatch.undo()
     lines = [json.loads(JsonLines().format(record)) for record in caplog.records if record.name.startswith("shelftalk")]

@@ -25,6 +25,14 @@ class Cut:
     text: str
 
 
+@dataclass
+class Reasoned:
+    """Tool calls, with the opaque reasoning state that must come back."""
+
+    calls: list
+    state: str
+
+
 def openai_body(step):
     if isinstance(step, dict):  # embeddings, or a webhook's answer
         return step
@@ -50,6 +58,12 @@ def openai_body(step):
 
 
 def responses_body(step):
+    if isinstance(step, Failure):
+        return openai_body(step)
+    if isinstance(step, Reasoned):
+        body = responses_body(step.calls)
+        body["output"].insert(0, {"type": "reasoning", "id": "rs_1", "summary": [], "encrypted_content": step.state})
+        return body
     if isinstance(step, list):
         calls = [{"name": call["name"], "arguments": json.dumps(call["args"])} for call in step]
         output = [{"type": "function_call", "call_id": f"call_{n}"} | call for n, call in enumerate(calls)]
@@ -62,6 +76,10 @@ def responses_body(step):
 
 
 def gemini_body(step):
+    if isinstance(step, Reasoned):
+        body = gemini_body(step.calls)
+        body["candidates"][0]["content"]["parts"][0]["thoughtSignature"] = step.state
+        return body
     if isinstance(step, dict):
         return step
     if isinstance(step, Failure):

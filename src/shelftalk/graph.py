@@ -6,7 +6,8 @@ START → rewrite → route ─┬─ a button, a tapped answer, a plain yes ─
                               ↑                                     ↓
                               └──── results, while it wants more ─ tools → respond → confirm | END
 
-A model that fails hands the turn to extract, or if it has already acted, to respond.
+A model that fails hands the turn to extract, or if it has already acted, to respond. When its reply fails
+the check and no tool has anything to show, respond hands it to extract.
 """
 
 from functools import partial
@@ -17,11 +18,11 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
 from shelftalk.drawing import bundle_of
-from shelftalk.graph_nodes.confirm import awaits_a_yes, confirm
+from shelftalk.graph_nodes.confirm import confirm
 from shelftalk.graph_nodes.extract import extract
 from shelftalk.graph_nodes.guard import guard
 from shelftalk.graph_nodes.model import after_the_model, model
-from shelftalk.graph_nodes.respond import respond
+from shelftalk.graph_nodes.respond import after_responding, respond
 from shelftalk.graph_nodes.rewrite import rewrite
 from shelftalk.graph_nodes.route import choose_interpreter, route
 from shelftalk.graph_nodes.sealed import SealedChannel
@@ -49,7 +50,7 @@ def build_graph(services: Services, checkpointer: BaseCheckpointSaver[Any] | Non
     graph.add_conditional_edges("model", after_the_model, ["guard", "extract", "respond"])
     graph.add_edge("guard", "tools")
     graph.add_conditional_edges("tools", after_the_tools, ["model", "extract", "respond"])
-    graph.add_conditional_edges("respond", awaits_a_yes, {True: "confirm", False: END})
+    graph.add_conditional_edges("respond", after_responding, {"extract": "extract", "confirm": "confirm", "end": END})
     graph.add_edge("confirm", "rewrite")
     if checkpointer is None:  # a server's clients read the last Turn from the state; ours get it as the result
         graph.channels["turn"] = SealedChannel(TurnJson, "turn")

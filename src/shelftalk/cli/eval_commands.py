@@ -88,6 +88,28 @@ def evaluate_model(
     print_figures(measure_model(model, store, conversations))
 
 
+@evaluate.command("round")
+def evaluate_round(
+    model: Annotated[str, typer.Option(metavar="none|PROVIDER:NAME", help="The language model to measure.")],
+    round_file: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="The shoppers' messages.")] = None,
+    judge: Annotated[str | None, typer.Option(metavar="PROVIDER:NAME", help="It marks the turns.")] = None,
+    store: AnyStore = None,
+    catalogs: Annotated[Path | None, typer.Option(metavar="DIR", help="Where the round's catalog files are.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Replay shoppers' conversations, and have a model mark each turn. With no file, the sample store's."""
+    from pydantic_core import to_json
+
+    from shelftalk.evals.rounds import replay_round, round_figures
+    from shelftalk.terminal.reports import print_figures
+
+    marked = replay_round(model, round_file, judge=judge, store=store, catalogs=catalogs)
+    if as_json:
+        print(to_json({"figures": round_figures(marked), "turns": marked}).decode())
+    else:
+        print_figures(round_figures(marked))
+
+
 @evaluate.command("find")
 def evaluate_finding(
     store: AnyStore = None,

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import median
+from statistics import fmean, median
 from uuid import uuid4
 
 from shelftalk.app import Assistant
@@ -46,19 +46,22 @@ def measure_model(model: ModelChoice, store: Path | None = None, path: Path | No
                 if step.expected is not None and (path or not store):
                     hard = {terms(preference.text) for preference in turn.preferences if preference.hard}
                     understood.append(hard == set(map(terms, step.expected)))
-    return {"Turns with the expected preferences": _share(sum(understood), len(understood))} | summarise(turns)
+    return {"Turns with the expected preferences": share_text(sum(understood), len(understood))} | summarise(turns)
 
 
 def summarise(turns: list[Turn]) -> dict[str, str]:
     used = [turn.usage for turn in turns]
     calls, invalid = sum(u.tool_calls for u in used), sum(u.invalid_tool_calls for u in used)
     reasons = dict.fromkeys(reason for u in used for reason in u.fallback_reasons.values())
-    worded = sum(u.worded_by_model for u in used)
+    worded, held = sum(u.worded_by_model for u in used), sum(u.held_tool_calls for u in used)
     return {
         "Turns": str(len(turns)),
-        "Valid tool calls": _share(calls - invalid, calls),
-        "Turns that the rules took over": _share(sum("understand" in u.fallbacks for u in used), len(used)),
-        "Replies that passed the verifier": _share(worded, worded + sum("write" in u.fallbacks for u in used)),
+        "Valid tool calls": share_text(calls - invalid, calls),
+        "Valid calls that took effect with no question": share_text(calls - invalid - held, calls - invalid),
+        "Turns that the rules took over": share_text(sum("understand" in u.fallbacks for u in used), len(used)),
+        "Replies that passed the verifier": share_text(worded, worded + sum("write" in u.fallbacks for u in used)),
+        "Replies that needed a repair": str(sum(u.repairs for u in used)),
+        "Model calls a turn": f"{fmean(u.model_calls for u in used):.2f}",
         "Most model calls in a turn": str(max(u.model_calls for u in used)),
         "Largest prompt": f"{max(u.largest_prompt for u in used):,} tokens",
         "Median turn": f"{median(u.milliseconds for u in used) / 1000:.2f} s",
@@ -66,5 +69,5 @@ def summarise(turns: list[Turn]) -> dict[str, str]:
     }
 
 
-def _share(part: int, whole: int) -> str:
+def share_text(part: int, whole: int) -> str:
     return f"{part} of {whole} ({part / whole:.0%})" if whole else "none to count"

@@ -1,12 +1,8 @@
 from langchain_core.messages import HumanMessage
 from langgraph.types import interrupt
 
-from shelftalk.graph_nodes.state import State, Update, memory_of
+from shelftalk.graph_nodes.state import State, Update
 from shelftalk.state.turn import LONGEST_MESSAGE
-
-
-def awaits_a_yes(state: State) -> bool:
-    return memory_of(state).awaits_confirmation
 
 
 def confirm(state: State) -> Update:

@@ -1,10 +1,11 @@
 from time import perf_counter
+from typing import Literal
 
 from langchain_core.messages import AIMessage, RemoveMessage
 from langchain_core.runnables import RunnableConfig
 
 from shelftalk.graph_nodes.sealed import Sealed
-from shelftalk.graph_nodes.state import Services, State, Update, thread_of
+from shelftalk.graph_nodes.state import Services, State, Update, memory_of, thread_of
 from shelftalk.graph_nodes.wording import by_the_model, by_the_templates
 from shelftalk.replies.turns import assemble
 from shelftalk.state.turn import Usage
@@ -13,7 +14,11 @@ from shelftalk.state.turn import Usage
 def respond(state: State, config: RunnableConfig, *, services: Services) -> Update:
     """Word the tools' results, by the model or the templates."""
     work, loop = state["work"], state["work"].loop
-    worded = by_the_model(work, state["messages"][:-1], services) if loop else by_the_templates(work)
+    may_write = loop and "write" not in loop.fallbacks
+    worded = by_the_model(work, state["messages"][:-1], services) if may_write else by_the_templates(work)
+    if loop and not (worded.draft.text or work.is_read):
+        loop.fall_back("understand", "the model left nothing to show")
+        return {"work": work.restarted()}
     if loop and services.token_budget:
         services.token_budget.pay(loop.budget)
     usage = loop.usage() if loop else Usage()
@@ -35,3 +40,9 @@ def respond(state: State, config: RunnableConfig, *, services: Services) -> Upda
         # Only with its reply, since LangGraph also saves a run that fails: a summary that nobody saw must take no yes.
         "memory": Sealed(worded.memory.model_dump(mode="json", exclude_defaults=True)),
     }
+
+
+def after_responding(state: State) -> Literal["extract", "confirm", "end"]:
+    if not state["work"].is_open:  # it was restarted
+        return "extract"
+    return "confirm" if memory_of(state).awaits_confirmation else "end"

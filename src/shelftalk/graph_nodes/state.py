@@ -108,6 +108,10 @@ class Work:
         vars(further).update(parts)
         return further
 
+    def restarted(self) -> "Work":
+        """With nothing left of what the tools did."""
+        return self.adding(memory=Work(self.request, self.before).memory, outcomes=[], intents=[], is_open=False)
+
     def given(self, reading: Reading) -> "Work":
         """Commands that need no interpreter, and get no model."""
         return self.adding(reading=reading, is_read=True, loop=None)

@@ -1,7 +1,7 @@
 """The two ways that `respond` words a turn."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from langchain_core.messages import AnyMessage, HumanMessage
 
@@ -11,7 +11,7 @@ from shelftalk.interpreters.model.backing import loosened
 from shelftalk.interpreters.model.briefing import store_briefing, turn_briefing
 from shelftalk.interpreters.model.grounding import grounds_for
 from shelftalk.interpreters.model.hints import Hints
-from shelftalk.interpreters.model.known import returning
+from shelftalk.interpreters.model.known import broken_by, returning
 from shelftalk.interpreters.model.loop import Exchange, Result
 from shelftalk.interpreters.model.results import Reporter
 from shelftalk.interpreters.model.schemas import schema_of
@@ -21,6 +21,7 @@ from shelftalk.replies.model_reply import Checked, Composer
 from shelftalk.replies.placeholders import handle_of
 from shelftalk.replies.reply_schema import REPLY, Reply
 from shelftalk.replies.templates import is_translated, write
+from shelftalk.state.constraints import Constraint
 from shelftalk.state.memory import Memory
 from shelftalk.state.questions import AttributeQuestion, BudgetOffer
 from shelftalk.state.turn import Intent
@@ -40,11 +41,22 @@ class Worded:
 
 def by_the_templates(work: Work) -> Worded:
     """In the thread's language, where its file has all the words."""
+    if is_a_tap := work.has_a_model and not work.loop:
+        work = _following_on(work)
     memory = close_turn(work.memory, work.before)
     language = language_of(memory.language) if all(map(is_translated, work.outcomes)) else ENGLISH
-    is_a_tap = work.has_a_model and not work.loop
     draft = write(work.outcomes, memory.ledger.in_force, work.profile, work.cart, language, briefly=is_a_tap)
     return Worded(draft, language.tag, _with_its_question(memory, draft), work.outcomes, work.intents or [Intent.OTHER])
+
+
+def _following_on(work: Work) -> Work:
+    """A tap in a conversation that a model leads. What it lifted is stated, and the model's picks stay ahead."""
+    results = next((own for own in work.outcomes if isinstance(own, Results)), None)
+    if results and isinstance(work.before.question, AttributeQuestion):
+        listed = (*work.before.listing.variant_ids, *(match.item.ids for match in results.listed))
+        work = _as_shown(work, showing.Choice([handle_of(ids[0]) for ids in listed]), set())
+    lifted = loosened(work.before, work.memory)
+    return work.adding(outcomes=[lifted, *work.outcomes]) if lifted.lifted else work
 
 
 def by_the_model(work: Work, earlier: Sequence[AnyMessage], services: Services) -> Worded:
@@ -55,6 +67,7 @@ def by_the_model(work: Work, earlier: Sequence[AnyMessage], services: Services) 
         uncarded, unnamed = showing.ruled_out(work.memory, work.before, shelf, message)
         uncarded, unnamed = (set(), set()) if work.is_read else (uncarded, unnamed)
         grounds = grounds_for(work.outcomes, work.memory, work.cart, [*earlier, HumanMessage(message)], shelf, unnamed)
+        broken = {own.product.id: broken_by(own, work.memory, shelf) for own in grounds.items.values()}
         others = showing.other_finds(work.outcomes, work.memory, shelf)
 
     def afresh() -> Exchange:
@@ -67,19 +80,18 @@ def by_the_model(work: Work, earlier: Sequence[AnyMessage], services: Services) 
 
     checked = checked_reply(loop, grounds, work.memory.language, afresh)
     work = _as_shown(work, showing.Choice(_wanted_on_show(checked, work) if checked else [], others), uncarded)
-    return _composed(work, checked, uncarded) if checked else by_the_templates(work)
+    work = work.adding(
+        outcomes=[replace(own, broken=broken) if isinstance(own, Details) else own for own in work.outcomes]
+    )
+    return _composed(work, checked, broken) if checked else by_the_templates(work)
 
 
 def _wanted_on_show(checked: Checked, work: Work) -> list[str]:
-    """What the reply recommends comes first. A search that only served a change to the cart is not shown."""
-    if checked.is_bare or checked.reply.show == [showing.NONE]:
+    """A search that only served a change to the cart shows no more than what the reply goes on to name."""
+    if checked.is_bare or checked.reply.show or Intent.CART not in work.intents:
         return checked.reply.show
     in_the_cart = {line.id for line in work.cart.lines}
-    named = [handle_of(own.product.id) for own in checked.named if own.product.id not in in_the_cart]
-    if not checked.reply.show and Intent.CART in work.intents:
-        return [*named, showing.NONE]
-    shown = [own.strip("{}") for own in checked.reply.show]
-    return [*shown[:1], *named, *shown] if shown else []
+    return [*(handle_of(own.product.id) for own in checked.named if own.product.id not in in_the_cart), showing.NONE]
 
 
 def _as_shown(work: Work, choice: showing.Choice, uncarded: set[str]) -> Work:
@@ -91,9 +103,9 @@ def _as_shown(work: Work, choice: showing.Choice, uncarded: set[str]) -> Work:
     return work.adding(memory=memory, outcomes=outcomes, intents=intents)
 
 
-def _composed(work: Work, checked: Checked, uncarded: set[str]) -> Worded:
+def _composed(work: Work, checked: Checked, broken: dict[str, list[Constraint]]) -> Worded:
     memory, outcomes, intents = close_turn(work.memory, work.before), work.outcomes, work.intents
-    named = [item for item in checked.named if item.in_stock and item.product.id not in uncarded]
+    named = [item for item in checked.named if item.in_stock and not broken[item.product.id]]
     if named and not outcomes:  # it answered from what it knew
         outcomes, intents = (
             [Details(named, [memory.place_of(own.product.id) for own in named], [])],

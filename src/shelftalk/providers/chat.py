@@ -55,6 +55,7 @@ class TurnBudget:
     output_tokens: int = 0
     largest_prompt: int = 0
     down: list["Provider"] = field(default_factory=list)  # not to be tried again in this turn
+    failure: str = ""  # why the last of those is
     refusal: str = ""  # why no call at all may be made
 
 
@@ -86,7 +87,6 @@ class Models:
         if budget.refusal:
             raise NoAnswer(budget.refusal)
         ready = [p for p in self._providers if p not in budget.down and p.paused_until <= monotonic()]
-        reason = "the model is paused after failing"
         for provider in ready:
             if budget.calls >= MOST_CALLS or budget.seconds <= 0:
                 raise NoAnswer("this turn's calls or time are used up")
@@ -95,8 +95,8 @@ class Models:
                     self._attempt, provider, prompt, tools, budget
                 )
             except Exception as error:  # noqa: BLE001  # whatever a client raises, the rules finish the turn
-                reason = explained(error, provider.name, provider.key_variable)
-                log.log(logging.INFO if provider is ready[-1] else logging.WARNING, "%s", reason)
+                budget.failure = explained(error, provider.name, provider.key_variable)
+                log.log(logging.INFO if provider is ready[-1] else logging.WARNING, "%s", budget.failure)
                 if not isinstance(error, IndexError):  # an answer with no choices: empty, but not down
                     budget.down.append(provider)
                     provider.note_failure(error)
@@ -105,7 +105,7 @@ class Models:
                 if _ending(answer) == "length" and not (answer.text or answer.tool_calls or answer.invalid_tool_calls):
                     raise NoAnswer(f"{provider.name} ran out of tokens. SHELFTALK_MAX_OUTPUT_TOKENS allows more.")
                 return answer
-        raise NoAnswer(reason)
+        raise NoAnswer(budget.failure or "the model is paused after failing")
 
     def _retrying(self, provider: Provider, budget: TurnBudget, *, has_second: bool) -> Retrying:
         def stop(state: RetryCallState) -> bool:

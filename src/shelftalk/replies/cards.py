@@ -10,7 +10,7 @@ from shelftalk.replies.phrases import describe, fact, joined
 from shelftalk.state.constraints import LEANINGS, LOWER, SORTS, Constraint, Op
 from shelftalk.state.turn import Card
 from shelftalk.text.words import contains, terms
-from shelftalk.tools.outcomes import Match
+from shelftalk.tools.outcomes import Details, Match
 
 HIGHLIGHTS = 4
 LONGEST_SUBTITLE = 70
@@ -23,7 +23,7 @@ def card(item: Item, profile: Profile, reasons: list[str], unmet: list[str]) -> 
     headlines = (facet for facet in profile.roles.values() if facet.concept.headline and facet.name in facts)
     highlights = [fact(facet, facts[facet.name]) for facet in headlines]
     if not highlights and 0 < len(product.description) <= LONGEST_SUBTITLE:  # "MALM" says nothing without it
-        highlights = [" ".join(product.description.split())]
+        highlights = [" ".join(product.description.split()).removesuffix(".")]
     return Card(
         id=product.id,
         variant_id=variant.id,
@@ -48,6 +48,13 @@ def specifications_of(item: Item, profile: Profile) -> list[str]:
     """Its highlights, unless all are only words picked out of its description."""
     headlines = [own.name for own in profile.roles.values() if own.concept.headline and own.name in item.facts]
     return [] if headlines and set(headlines) <= set(item.derived) else card(item, profile, [], []).highlights
+
+
+def detail_cards(details: Details, profile: Profile) -> list[Card]:
+    def unmet(item: Item) -> list[str]:
+        return [shortfall(own, item, profile) for own in details.broken.get(item.product.id, ())]
+
+    return [card(item, profile, ["you asked about it"], unmet(item)) for item in details.items]
 
 
 def match_card(match: Match, profile: Profile) -> Card:

@@ -19,13 +19,13 @@ class FigureCheck:
     def __init__(self, grounds: Grounds) -> None:
         self._grounds = grounds
 
-    def holds(self, figure: Figure, subjects: list[Item]) -> bool:
+    def holds(self, figure: Figure, subjects: list[Item], *, is_of_terms: bool = False) -> bool:
         if self._grounds.is_general and not (figure.is_money or subjects):
             return True
         about = subjects or self._grounds.in_view
         if not figure.unit and any(_is_amount(figure, amount) for amount in self._amounts(about)):
             return True
-        sources = self._everyones if figure.is_money else [*self._everyones, *self._listed(about)]
+        sources = self._everyones if figure.is_money or is_of_terms else [*self._everyones, *self._listed(about)]
         return any(_agree(figure, source) for source in sources)
 
     @cached_property
@@ -63,6 +63,8 @@ def _is_amount(figure: Figure, amount: Decimal) -> bool:
 
 def _agree(figure: Figure, source: Figure) -> bool:
     if (figure.is_money and source.unit) or (source.is_money and figure.unit):
+        return False
+    if figure.unit and figure.unit.symbol == "%" and not source.unit:
         return False
     if figure.unit and source.unit:
         return figure.unit.dimension == source.unit.dimension and _is_near(figure, figure.unit, source, source.unit)

@@ -7,12 +7,12 @@ from shelftalk.catalog_db.shelf import Item
 from shelftalk.money import show_money
 from shelftalk.products import FEATURE, Passage
 from shelftalk.replies.asking import question
-from shelftalk.replies.cards import card
+from shelftalk.replies.cards import detail_cards
 from shelftalk.replies.comparisons import comparison_lines
 from shelftalk.replies.draft import Draft
 from shelftalk.replies.grounds import Grounds
 from shelftalk.replies.phrases import short_name
-from shelftalk.replies.placeholders import PLACEHOLDER, Name, resolved
+from shelftalk.replies.placeholders import PLACEHOLDER, Name, handle_of, resolved
 from shelftalk.replies.reply_schema import Reply
 from shelftalk.replies.results import commonest_kinds
 from shelftalk.replies.statements import Stated, Statements, in_telling_order
@@ -99,7 +99,7 @@ class Composer:
                 self._statements.write(outcome)
 
     def _write_details(self, details: Details) -> None:
-        draft, cards = self._draft, [card(item, self._profile, ["you asked about it"], []) for item in details.items]
+        draft, cards = self._draft, detail_cards(details, self._profile)
         draft.products += cards
         if details.table:
             draft.comparison = Comparison(rows=details.table.rows, verdict="", places=details.places)
@@ -107,18 +107,18 @@ class Composer:
 
     def _write_quotations(self) -> None:
         """A paraphrase can be wrong, so the words that it rests on stand beside it."""
-        draft = self._draft
+        draft, cited = self._draft, dict[str, dict[str, None]]()
         for quotation in self._reply.quotes[:MOST_QUOTATIONS]:
             source = self._checked.verifier.source_of(quotation)
             if isinstance(source, Passage):
                 title, text = source.title, as_written(quotation.text, [source.text])
-                draft.sources.append(Source(title=title, text=text))
-                draft.quotations.append(f"“{title}”: {text}")
+                cited.setdefault(title, {})[text] = None
             elif source:
                 text = as_written(quotation.text, self._grounds.listing(source))
                 draft.evidence.append(Evidence(id=source.product.id, text=text))
                 if not any(is_quoted(text, own) for own in (self._reply.text, *draft.lines)):
                     draft.quotations.append(f"{short_name(source.name)}: “{text}”")
+        draft.sources += (Source(title=title, text=" ".join(texts)) for title, texts in cited.items())
 
     def _quote_the_policy(self, outcomes: list[Outcome]) -> None:
         """No word on a policy goes without its text, even if the model quoted none."""
@@ -126,7 +126,7 @@ class Composer:
         if not (draft.sources or self._reply.not_covered):
             answers = (own for own in outcomes if isinstance(own, PolicyAnswer) and own.is_sure)
             draft.sources += dict.fromkeys(source for own in answers for source in own.sources)
-            draft.quotations += (f"“{own.title}”: {own.text}" for own in draft.sources)
+        draft.quotations += (f"“{own.title}”: {own.text}" for own in draft.sources)
 
     def _open_options(self, item: Item) -> set[str]:
         """Those that the shopper has yet to choose, and that the price does not depend on."""
@@ -171,14 +171,14 @@ class Composer:
         if self._checked.is_bare and results and self._language.is_english:
             write_next_steps(draft, results, self._grounds.wanted, self._profile)
         own = [self._filled(text) for text in self._reply.suggestions if self._checked.verifier.is_fit_to_send(text)]
-        if not (own or draft.suggestions or self._grounds.items):
-            own = commonest_kinds(self._profile)  # so that no reply is a dead end
+        if not (own or draft.suggestions or draft.products or self._memory.listing.variant_ids):
+            own = commonest_kinds(self._profile) or [self._language.say("words.show_more")]  # no reply is a dead end
         room = max(0, MOST_SUGGESTIONS - len(draft.suggestions))
         offered = set(map(terms, draft.suggestions))
         draft.suggestions += [text for text in dict.fromkeys(own) if terms(text) not in offered][:room]
 
     def _filled(self, text: str) -> str:
-        placed: set[int] = set()
+        placed, named = set[int](), self._checked.named
 
         def fill(found: re.Match[str]) -> str:
             part = resolved(found[1], self._grounds.items, self._grounds.sums)
@@ -189,8 +189,13 @@ class Composer:
                     if part.of and part.of.variant.price_from
                     else price
                 )
-            place = 0 if part.item.key in placed else self._memory.place_of(part.item.product.id)
+            is_first, place = part.item.key not in placed, self._memory.place_of(part.item.product.id)
+            has_a_namesake = any(own.name == part.item.name and own.key != part.item.key for own in named)
             placed.add(part.item.key)
-            return f"{part.text} (#{place})" if place and len(self._memory.listing.variant_ids) > 1 else part.text
+            if place and len(self._memory.listing.variant_ids) > 1 and (is_first or has_a_namesake):
+                return f"{part.text} (#{place})"
+            price = show_money(part.item.variant.price, self._profile.currency)
+            is_priced = f"{handle_of(part.item.product.id)}.price" in text or part.item.variant.on_request
+            return f"{part.text} ({price})" if has_a_namesake and not is_priced else part.text
 
         return PLACEHOLDER.sub(fill, text.strip())

@@ -12,7 +12,7 @@ from shelftalk.replies.phrases import short_name
 from shelftalk.text.words import terms
 
 PLACEHOLDER = re.compile(r"\{\{?([^{}]*)\}\}?")
-_TERM = re.compile(r"([+-]?)(?:(\d{1,3})\*)?(?:(p\w{5})\.(price|was)|(total|budget))")
+_TERM = re.compile(r"([+-]?)(?:(\d{1,3}%?)\*)?(?:(p\w{5})\.(price|was)|(total|budget)|(\d{1,9}(?:\.\d\d?)?))")
 
 
 def handle_of(*ids: str) -> str:
@@ -31,6 +31,7 @@ class Name:
 class Amount:
     value: Decimal
     of: Item | None = None  # whose price it is, unless it is a sum or a difference
+    given: tuple[str, ...] = ()  # the amounts and shares that it has as figures, which must have a source
 
 
 class Unresolved(Exception):
@@ -47,13 +48,16 @@ def resolved(inside: str, items: Mapping[str, Item], sums: Mapping[str, Decimal]
     parts = _TERM.findall(expression)
     if not parts or _TERM.sub("", expression) or not all(sign for sign, *_ in parts[1:]):
         raise Unresolved(f"{{{inside[:40]}}} is no product that may be named, and no amount.")
-    total = Decimal(0)
-    for sign, times, handle, which, named in parts:
-        amount = sums.get(named) if named else _price(items.get(handle), which)
+    total, given = Decimal(0), list[str]()
+    for sign, times, handle, which, named, figure in parts:
+        amount = Decimal(figure) if figure else sums.get(named) if named else _price(items.get(handle), which)
         if amount is None:
             raise Unresolved(f"There is no {named or f'{handle}.{which}'}.")
-        total += amount * int(times or 1) * (-1 if sign == "-" else 1)
-    return Amount(abs(total), items.get(parts[0][2]) if len(parts) == 1 else None)
+        is_a_share = times.endswith("%")
+        given += filter(None, (figure and f"${figure}", times if is_a_share else ""))
+        term = round(amount * int(times[:-1]) / 100, 2) if is_a_share else amount * int(times or 1)
+        total += -term if sign == "-" else term
+    return Amount(abs(total), items.get(parts[0][2]) if len(parts) == 1 else None, tuple(given))
 
 
 def _price(item: Item | None, which: str) -> Decimal | None:

@@ -28,7 +28,8 @@ class Quotation(Frozen):
 class Reply(Frozen):
     """Answer the shopper, and end the turn. Call it alone, once you have read the results. Code checks it:
     - Name a product only as {id}, or shorter as {id|words of its name}; never by its place. Its price is {id.price},
-    right after its name. There are also {id.was}, {total} for the cart, {budget}, and sums: {id.price+id.price}.
+    right after its name. There are also {id.was}, {total} for the cart, {budget}, and sums, which code works out:
+    {2*id.price+id.price}, {total+19-budget}, {15%*id.price}.
     - Any other number must be the shopper's, a result's, or in the listing of a product named in that sentence or the
     last one that named any. Write counts as words.
     - Use no proper name that is not in the conversation or the results, and no link or markup."""
@@ -36,7 +37,8 @@ class Reply(Frozen):
     text: str = Field(description="Plain text. Any list of products is shown below it.")
     language: Annotated[str, AfterValidator(_known_tag)] = Field(default="", description="Its BCP 47 tag.")
     show: list[str] = Field(
-        default=[], description="Ids from this turn's searches that suit, your pick first; or [none] if none does."
+        default=[],
+        description="Ids from any of this turn's searches that suit, all that you recommend first; or [none] if none does.",
     )
     quotes: list[Quotation] = Field(
         default=[], description="The proof of a claim from a description or a policy. The shopper sees it."

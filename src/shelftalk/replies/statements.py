@@ -94,8 +94,10 @@ class Statements:
         self._draft.suggestions = list(self._draft.question.options)
 
     def _loosening(self, loosened: o.Loosened, dropping: str, changing: str) -> str:
-        new = self._quoted(filter(None, [loosened.instead]))
-        return self._say(changing if new else dropping, old=self._quoted(loosened.lifted), new=new)
+        replaced = [own for own in loosened.lifted if loosened.instead and own.ceiling is not None]
+        dropped = [own for own in loosened.lifted if own not in replaced]
+        new, parts = self._quoted(filter(None, [loosened.instead])), ((changing, replaced), (dropping, dropped))
+        return " ".join(self._say(key, old=self._quoted(old), new=new) for key, old in parts if old)
 
     def _proposal(self, proposal: o.Proposal) -> None:
         lifted, texts = proposal.loosened.lifted, []

@@ -8,7 +8,7 @@ from shelftalk.catalog_db.shelf import Item
 from shelftalk.products import PRICE
 from shelftalk.replies import results as listing
 from shelftalk.replies.asking import question
-from shelftalk.replies.cards import card, match_card, specifications_of
+from shelftalk.replies.cards import card, detail_cards, match_card, specifications_of
 from shelftalk.replies.comparisons import comparison_lines
 from shelftalk.replies.draft import Draft
 from shelftalk.replies.findings import Wording
@@ -187,10 +187,7 @@ def _examples(options: list[str]) -> str:
 
 
 def _write_details(draft: Draft, details: Details, profile: Profile, language: Language) -> None:
-    wording, cards = (
-        Wording(details, profile),
-        [card(own, profile, ["you asked about it"], []) for own in details.items],
-    )
+    wording, cards = Wording(details, profile), detail_cards(details, profile)
     draft.notices += wording.sentences()
     draft.products += cards
     if comparison := wording.comparison():

@@ -13,12 +13,13 @@ from shelftalk.replies.figure_check import FigureCheck
 from shelftalk.replies.grounds import Grounds
 from shelftalk.replies.placeholders import PLACEHOLDER, Amount, Name, Unresolved, resolved
 from shelftalk.replies.reply_schema import Quotation, Reply
-from shelftalk.text.figures import figures_in
-from shelftalk.text.languages import language_of
+from shelftalk.text.figures import figures_in, figures_said
+from shelftalk.text.languages import ENGLISH, language_of
 from shelftalk.text.quotations import is_quoted, names
 from shelftalk.text.words import terms
 
 LONGEST_REPLY, LONGEST_QUOTATION, LONGEST_SUGGESTION = 1500, 600, 80
+STEM = 5  # letters, so that a name may be inflected
 _MARK = "\ufffc"  # stands for a placeholder
 _NOT_PROSE = re.compile(
     r"://|www\.|\w@\w|[a-z]\.[a-z]{2,}\b|[<>{}\[\]`\\|]|\b[pc][a-z]*[2-7][a-z2-7]*\b(?<=\b\w{6})"
@@ -77,14 +78,23 @@ class Verifier:
             yield Fault("form", "It has a link, markup, or an id outside braces.")
             return
         yield from self._inline_quotes(prose)
+        yield from self._nameless_prices(filled)
         subjects: list[Item] = []
         for sentence in _SENTENCE_END.split(prose):
             own, filled = filled[: sentence.count(_MARK)], filled[sentence.count(_MARK) :]
             subjects = [part.item for part in own if isinstance(part, Name)] or subjects
             yield from _misplaced_prices(own, subjects)
-            yield from self._strange_figures(sentence, subjects)
+            given = (text for part in own if isinstance(part, Amount) for text in part.given)
+            yield from self._strange_figures(" ".join((sentence, *given)), subjects)
             yield from self._strange_names(sentence)
             yield from self._unbacked_terms(sentence, subjects)
+
+    def _nameless_prices(self, filled: list[Name | Amount]) -> Iterator[Fault]:
+        """Or a made-up name could borrow a real product's price."""
+        named = {part.item.key for part in filled if isinstance(part, Name)}
+        priced = {part.of.key for part in filled if isinstance(part, Amount) and part.of}
+        if priced - named and (named or priced != {item.key for item in self._grounds.in_view}):
+            yield Fault("price", "Name each product whose price you give, by its placeholder.")
 
     def _inline_quotes(self, prose: str) -> Iterator[Fault]:
         for found in _INLINE_QUOTE.finditer(prose):
@@ -92,22 +102,32 @@ class Verifier:
                 yield Fault("quotation", f"{found[0][:60]} is in no source.")
 
     def _strange_figures(self, sentence: str, subjects: list[Item]) -> Iterator[Fault]:
-        for figure in figures_in(_DIMENSIONS.sub("", sentence)):
-            if not self._figures.holds(figure, subjects):
+        spoken_of = [own for own in self._language.phrases("terms") if names(sentence, own)]
+        is_of_terms = (
+            bool(spoken_of) and _MARK not in sentence and not any(self._lists(subjects, own) for own in spoken_of)
+        )
+        spelled = (own for own in figures_said(sentence) if own.is_money)  # a count may be in words, but no amount
+        for figure in dict.fromkeys((*figures_in(_DIMENSIONS.sub("", sentence)), *spelled)):
+            if not self._figures.holds(figure, subjects, is_of_terms=is_of_terms):
                 whose = "the product last named" if subjects else "a listed product"
                 advice = f"{figure.text} is not the shopper's, a result's, or a figure of {whose}."
+                advice += " Code works out a sum, as in {total+19-budget}." if figure.is_money else ""
                 yield Fault("price" if figure.is_money else "figure", advice)
 
     def _strange_names(self, sentence: str) -> Iterator[Fault]:
         """A capital marks a name, except at an opening, and on a German noun. The store's brands are known anywhere."""
         for found in _WORD.finditer(sentence):
             word = found[0]
-            if word.islower() or len(word) < 2 or set(terms(word)) <= self._known_words:
+            if word.islower() or len(word) < 2 or set(terms(word)) <= self._known_words or self._is_common(word):
                 continue
-            is_explained = self._language.capitalises_nouns or _OPENING.search(sentence[: found.start()])
+            opens = _OPENING.search(sentence[: found.start()]) and not sentence[found.end() :][:1].isalpha()
+            is_explained = self._language.capitalises_nouns or opens
             is_a_name = not (word.istitle() and is_explained) and not self._grounds.is_general and word != "OK"
             if is_a_name or terms(word) in self._brands:
                 yield Fault("product", f"The name “{word[:40]}” is not in the conversation or the results.")
+
+    def _is_common(self, word: str) -> bool:
+        return word[:STEM] in _common_names(self._tag) and terms(word) not in self._brands
 
     def _unbacked_terms(self, sentence: str, subjects: list[Item]) -> Iterator[Fault]:
         """A promise with no name or figure has nothing to look up, so each language lists the words that make one."""
@@ -116,11 +136,20 @@ class Verifier:
             return
         for kind, name in (("policy", "terms"), ("offer", "offers")):
             for phrase in (own for own in self._language.phrases(name) if names(sentence, own)):
-                is_listed = any(names(text, phrase) for item in subjects for text in grounds.listing(item))
+                is_listed = self._lists(subjects, phrase)
                 is_reduced = kind == "offer" and any(item.variant.list_price for item in about)
-                is_backed = grounds.policies is not None or (grounds.cited and names(grounds.answered, phrase))
+                is_backed = self._is_in_the_policies(name) or (grounds.cited and names(grounds.answered, phrase))
                 if not (is_backed or is_listed or is_reduced or self._is_their_subject(name)):
                     yield Fault(kind, f"Nothing that you looked up backs “{phrase}”. Leave it out.")
+
+    def _lists(self, items: list[Item], phrase: str) -> bool:
+        return any(names(text, phrase) for item in items for text in self._grounds.listing(item))
+
+    def _is_in_the_policies(self, name: str) -> bool:
+        if name == "terms" or self._grounds.policies is None:
+            return self._grounds.policies is not None
+        phrases = (*ENGLISH.phrases(name), *self._language.phrases(name))
+        return any(names(f"{own.title} {own.text}", phrase) for own in self._grounds.policies for phrase in phrases)
 
     def _is_their_subject(self, name: str) -> bool:
         """Whoever asks about offers may be told that there are none."""
@@ -139,7 +168,7 @@ class Verifier:
         facets = (CATEGORY, BRAND) if self._grounds.may_name_brands else (CATEGORY,)
         values = (value.text for name in facets for value in profile.facet(name).values)
         labels = (facet.label for facet in profile.roles.values())
-        texts = " ".join((*self._sources, *values, *labels, profile.currency, _common_names(self._tag)))
+        texts = " ".join((*self._sources, *values, *labels, profile.currency))
         return {word for found in set(_WORD.findall(texts)) for word in terms(found)}
 
     @cached_property
@@ -149,11 +178,12 @@ class Verifier:
 
 
 @cache
-def _common_names(language: str) -> str:
-    """Those of countries, languages, months and days, which no product goes by."""
+def _common_names(language: str) -> set[str]:
+    """The stems of those of countries, months and days, which no product goes by."""
     locale = Locale.parse(language or "en")
     calendar = (*locale.months["format"]["wide"].values(), *locale.days["format"]["wide"].values())
-    return " ".join((*locale.territories.values(), *locale.languages.values(), *calendar, "US USA UK EU"))
+    text = " ".join((*locale.territories.values(), *calendar, "US USA UK EU PC TV USB"))
+    return {word[:STEM] for word in _WORD.findall(text)}
 
 
 def _misplaced_prices(filled: list[Name | Amount], subjects: list[Item]) -> Iterator[Fault]:

@@ -244,7 +244,7 @@ class _Tools:
         parameters = [
             Parameter(name, Parameter.KEYWORD_ONLY, annotation=Annotated[field.annotation, field])
             for name, field in tool.command.model_fields.items()
-            if name != "quote"
+            if name not in ("quote", "called")
         ]
 
         async def call(thread_id: str | None = None, **arguments: object) -> Done:

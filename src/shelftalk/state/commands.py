@@ -98,6 +98,7 @@ class Avoid(Edit):
     tool = "avoid"
     attribute: AttributeName
     values: list[str] = Field(min_length=1, description="As the store spells them.")
+    called: str = Field(default="", description="The shopper's own word for them, if it is another.")
 
 
 class TakeBack(Edit):

@@ -67,6 +67,7 @@ class Memory(Frozen):
     favourite: Ids | None = None  # of several discussed, the one that was singled out
     talked_of: tuple[Ids, ...] = ()  # the last few that were discussed, for "the Dell" when it is in no list
     returned: tuple[Ids, ...] = ()  # the last that tools returned to a model, the newest last
+    called: dict[str, str] = {}  # the shopper's own word for each value that a model excluded
     language: str = "en"  # of the last reply that a model wrote
 
     @model_validator(mode="before")

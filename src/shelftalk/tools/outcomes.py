@@ -69,6 +69,7 @@ class Details:
     attributes: list[str]  # those asked about, or else those that matter most
     findings: list[Finding] = field(default_factory=list)  # the answer itself, where it is more than their values
     table: Table | None = None
+    broken: dict[str, list[Constraint]] = field(default_factory=dict)  # by product id, the limits that it is outside
 
 
 @dataclass(frozen=True)

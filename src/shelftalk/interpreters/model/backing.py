@@ -4,6 +4,7 @@ from decimal import Decimal
 from itertools import combinations
 
 from shelftalk.catalog_db.profile import Profile
+from shelftalk.products import BRAND
 from shelftalk.state.constraints import Constraint, Op
 from shelftalk.state.memory import Memory
 from shelftalk.text.figures import figures_said
@@ -40,11 +41,13 @@ def has_the_amount(words: str, amount: Decimal | None, old: Constraint | None = 
     return amount is not None and (amount in reached or any(amount <= own for own in given))
 
 
-def has_the_name(words: str, constraint: Constraint, profile: Profile) -> bool:
-    """Its value or its amount, or what the catalog or any language's file calls its attribute."""
+def has_the_name(words: str, constraint: Constraint, called: dict[str, str], profile: Profile) -> bool:
+    """Its amount, its value or the main word of that, or what the shopper, the catalog or any language calls it."""
     facet = profile.facet(constraint.attribute)
-    called = (own for language in languages().values() for own in language.phrases(facet.role or facet.name))
+    titles = (own for language in languages().values() for own in language.phrases(facet.role or facet.name))
     spellings = (" ".join(own) for value in constraint.values for own in facet.spellings(value))
-    if any(names(words, own) for own in (*constraint.values, *spellings, facet.label, *called)):
+    heads = (value.split()[0 if facet.name == BRAND else -1].removesuffix("s") for value in constraint.values)
+    own_words = (called.get(value, "") for value in constraint.values)
+    if any(names(words, own) for own in (*constraint.values, *spellings, *heads, *own_words, facet.label, *titles)):
         return True
     return any(constraint.amount in figure.readings for figure in figures_said(words))

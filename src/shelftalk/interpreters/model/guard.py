@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from shelftalk.interpreters.model.backing import has_the_amount, has_the_name, loosened, still_holds
-from shelftalk.interpreters.model.calls import Attempt
+from shelftalk.interpreters.model.calls import LONGEST_VALUE, Attempt
 from shelftalk.interpreters.model.hints import Hints, command_for
 from shelftalk.interpreters.model.known import known_ids
 from shelftalk.interpreters.references import resolve
@@ -30,6 +30,7 @@ class Verdict:
 
     attempts: list[Attempt]
     question: HeldBack | None = None
+    own_words: dict[str, str] = field(default_factory=dict)  # the shopper's, for the values that the model excludes
 
 
 @dataclass
@@ -49,7 +50,7 @@ class Guard:
         while self._stops_one([own for own in attempts if own.runs], tools):
             pass
         self.applied.update(*(own.cart_effect for own in attempts if own.runs))
-        return Verdict(attempts, self._question(attempts, tools))
+        return Verdict(attempts, self._question(attempts, tools), self._own_words(attempts))
 
     def _with_hints(self, attempts: list[Attempt], dismissed: set[str], tools: ToolContext) -> list[Attempt]:
         """They follow the model's edits, and come before what reads them."""
@@ -130,7 +131,19 @@ class Guard:
             return True
         if words and self.opens_with_a_yes and self._was_offered(lifter, *related):
             return True
-        return has_amount or (has_the_name(words, old, tools.shelf.profile) and not self.hints.sure.is_whole)
+        has_name = has_the_name(words, old, self.before.called, tools.shelf.profile)
+        return has_amount or (has_name and not self.hints.sure.is_whole)
+
+    def _own_words(self, attempts: list[Attempt]) -> dict[str, str]:
+        """A later quote may name an exclusion by one. That risks nothing, as only the model had read the exclusion."""
+        known = (*self.before.ledger.in_force, *self.hints.named.values())
+        return {
+            value: command.called[:LONGEST_VALUE]
+            for own in attempts
+            if own.runs and isinstance(command := own.command, c.Avoid) and is_quoted(command.called, self.message)
+            for value in command.values
+            if not any(constraint.names(value) for constraint in known)
+        }
 
     def _was_offered(self, *attempts: Attempt) -> bool:
         offered = self.before.question.calls if isinstance(self.before.question, Offer) else ()

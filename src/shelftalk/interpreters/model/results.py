@@ -43,8 +43,12 @@ class Reporter:
     def report(self, outcomes: list[o.Outcome]) -> Report:
         lines = [line for outcome in outcomes for line in self._lines(outcome)]
         stated = self.stated(outcomes)
+        is_of_the_cart = stated.suggestions and not stated.question
         told = [f"Code tells the shopper this, so do not repeat it: {quoted(stated.text, STATED_TOKENS)}"]
         told = [*told, "It asks that question, so ask none."] if stated.question else told if stated.text else []
+        told += (
+            [f"It offers these buttons, so suggest others: {', '.join(stated.suggestions)}"] if is_of_the_cart else []
+        )
         names = [headline(item, self._profile, 14) for outcome in outcomes for item in o.items_in(outcome)[:MOST_READ]]
         return Report("\n".join((*told, *lines)) or "Done.", "\n".join((*told, *names)) if names else "")
 

@@ -99,6 +99,7 @@ def _with_a_list(
 ) -> tuple[Memory, list[Outcome]]:
     missed = {own for match in shown for own in match.missed}
     unshown = {own for match in results.listed for own in match.missed} - missed
+    unshown |= set() if shown else set(results.unverified)
     covered = max((place for place, match in enumerate(results.listed, 1) if match in shown), default=0)
     listing = Listing(
         variant_ids=tuple(match.item.ids for match in shown), start=results.start, skipped=covered - len(shown)

@@ -8,6 +8,7 @@ from shelftalk.interpreters.model.results import MOST_READ, Report, Reporter
 from shelftalk.interpreters.references import run_commands
 from shelftalk.replies.phrases import describe
 from shelftalk.state import commands as c
+from shelftalk.state.memory import Memory
 from shelftalk.state.questions import WhichOption
 from shelftalk.tools.cart_prices import cart_of
 from shelftalk.tools.context import ToolContext
@@ -47,13 +48,18 @@ def take_step(loop: ModelLoop, verdict: Verdict, tools: ToolContext, message: st
         commands.append(c.Search(query=""))  # no list may outlive the preferences that it was made under
         unasked += run_commands(commands[-1:], tools)
     returned = (item for own in (*shown.values(), unasked) for outcome in own for item in items_in(outcome)[:MOST_READ])
-    tools.memory = returning(tools.memory, returned)
+    tools.memory = _with_their_words(returning(tools.memory, returned), verdict.own_words)
     loop.has_acted |= bool(commands or asked)
     if loop.exchange and not loop.answer:
         shown |= {id(own): asked for own in [own for own in verdict.attempts if own.is_held and own.is_the_models][:1]}
         unasked += asked if not any(own.is_held and own.is_the_models for own in verdict.attempts) else []
         loop.exchange.steps += _results(verdict.attempts, shown, unasked, tools, message)
     return commands
+
+
+def _with_their_words(memory: Memory, own_words: dict[str, str]) -> Memory:
+    excluded = {value for own in memory.ledger.in_force if own.is_exclusion for value in own.values}
+    return memory.replacing(called={key: word for key, word in (memory.called | own_words).items() if key in excluded})
 
 
 def _forget_what_it_settles(command: c.Command, tools: ToolContext) -> None:
