@@ -121,6 +121,10 @@ def shortfall(constraint: Constraint, item: Item, profile: Profile) -> str:
         return f"{show_money(over, profile.currency)} over your budget" if over else f"not {wanted}"
     if facet.name == FITS:
         return "not listed as compatible"
+    if facet.name == BRAND and not item.product.brand:
+        return "brand not listed"
+    if constraint.is_exclusion and facet.name in (BRAND, CATEGORY, MODEL):
+        return f"you said {wanted}"
     if facet.name in (PRICE, BRAND, CATEGORY, MODEL):
         return f"not {wanted}"
     if facet.name not in item.facts:

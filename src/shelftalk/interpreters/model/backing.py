@@ -13,6 +13,7 @@ from shelftalk.text.quotations import names
 from shelftalk.tools.outcomes import Loosened
 
 MOST_AMOUNTS = 8
+LARGEST_COUNT = 10  # "the first one" and "add 2" name no budget
 
 
 def still_holds(old: Constraint, memory: Memory) -> bool:
@@ -50,4 +51,5 @@ def has_the_name(words: str, constraint: Constraint, called: dict[str, str], pro
     own_words = (called.get(value, "") for value in constraint.values)
     if any(names(words, own) for own in (*constraint.values, *spellings, *heads, *own_words, facet.label, *titles)):
         return True
-    return any(constraint.amount in figure.readings for figure in figures_said(words))
+    is_no_count = (constraint.amount or 0) > LARGEST_COUNT
+    return any(constraint.amount in own.readings for own in figures_said(words) if own.is_money or is_no_count)
