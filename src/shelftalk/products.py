@@ -18,6 +18,11 @@ USE_CASE = "use_case"
 RESERVED = (PRICE, BRAND, CATEGORY, MODEL, FEATURE, USE_CASE)
 # What is wanted of a product in relation to another.
 SIMILAR, FITS = "similar_to", "compatible_with"
+# What a product contains, wherever its listing says so; one product; a price below a former one; a tag.
+INGREDIENT, PRODUCT, SALE, TAG = "ingredient", "this_product", "on_sale", "tagged"
+# The general pack's attributes that code reads or fills.
+MATERIAL, COMPOSITION, INGREDIENT_LIST, CODE = "material", "composition", "ingredient list", "code"
+LONGEST_SUBTITLE = 70  # characters. A description no longer than this says what the product is
 LONGEST_NAME = 1000  # characters in a reply; a card has the whole title
 _ENTITY = re.compile(r"&#?\w+;")
 
@@ -49,6 +54,7 @@ class Variant:
     price_from: bool = False  # the file gives only a range, and this is its lowest
     sku: str = ""  # the merchant's own code, which need not be unique
     on_request: bool = False  # the file gives no price, and `price` is 0
+    barcode: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +69,12 @@ class Product:
     image: str = ""
     attributes: dict[str, str] = field(default_factory=dict)  # as the file spells them
     tags: tuple[str, ...] = ()
+
+    @property
+    def subtitle(self) -> str:
+        """Its description, if that is only a few words on what it is, as under a bare name such as MALM."""
+        text = " ".join(self.description.split()) if len(self.description) <= 2 * LONGEST_SUBTITLE else ""
+        return text if len(text) <= LONGEST_SUBTITLE and not text.endswith(".") else ""
 
 
 class Kind(StrEnum):

@@ -20,6 +20,7 @@ from shelftalk.handoff.desk import open_desk
 from shelftalk.handoff.shop import SHOP_FILE
 from shelftalk.importers.formats.exported import export_line
 from shelftalk.importers.importing import Import, ImportReport, Job
+from shelftalk.importers.loading import rederive
 from shelftalk.importers.mapping import make_mapping
 from shelftalk.importers.pairings import read_pairings
 from shelftalk.importers.policies import read_policies
@@ -78,7 +79,7 @@ def import_catalog(
         pairings=read_pairings(Path(compatibility)) if compatibility else None,
     )
     with ExitStack() as stack:
-        catalog = stack.enter_context(closing((Catalog.open if merge else Catalog)(Path(store), *urls)))
+        catalog = stack.enter_context(closing((_opened if merge else Catalog)(Path(store), *urls)))
         model = _embedding_model(catalog, embeddings)
         if dry_run and not catalog.stored_format():
             packs, catalog = catalog.packs, Catalog(Path(stack.enter_context(TemporaryDirectory())))
@@ -151,7 +152,11 @@ def deliver_orders(store: Location | None = None) -> list[str]:
 def open_catalog(settings: Settings) -> Catalog:
     """With no store named, the database's, and with no database, the sample."""
     folder = _folder(settings)
-    return Catalog.open(folder, *_urls(folder, settings))
+    return _opened(folder, *_urls(folder, settings))
+
+
+def _opened(folder: Path, database_url: str = "", chroma_url: str = "") -> Catalog:
+    return Catalog.open(folder, database_url, chroma_url, rederive)
 
 
 def catalog_for(settings: Settings) -> Catalog:
@@ -194,7 +199,7 @@ def _sample_store(settings: Settings) -> Path:
         folder.mkdir(parents=True, exist_ok=True)
         (folder / KEPT_LOCAL).touch()
         if stamp.read_text() == digest:
-            Catalog.open(folder).close()
+            _opened(folder).close()
             return folder
     import_catalog(products, folder, policies=policies, force=True, vectors=False)  # a first run downloads nothing
     stamp.write_text(digest)

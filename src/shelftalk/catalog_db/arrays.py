@@ -66,6 +66,8 @@ class Arrays:
         match criterion:
             case c.PriceBetween(low, high):
                 return self._priced & (self.price >= to_stored(low)) & (self.price <= to_stored(high))
+            case c.Reduced():
+                return self._listed(select(VARIANTS.c.key).where(VARIANTS.c.list_price > VARIANTS.c.price))
             case c.HasValue() | c.NumberBetween():
                 return self._listed(c.variants_with(criterion))
             case c.HasWords(phrases, field):

@@ -1,6 +1,6 @@
 """Opening a store's catalog: connections, transactions and the format version."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from threading import Lock
@@ -18,11 +18,12 @@ from shelftalk.catalog_db.vector_server import ServerVectors
 from shelftalk.catalog_db.vectors import FolderVectors, VectorHome
 from shelftalk.catalog_db.writer import Writer
 from shelftalk.errors import StoreError
-from shelftalk.text.packs import available_packs
+from shelftalk.text.packs import Pack, available_packs
 
-FORMAT_VERSION = 3  # also the name of the newest migration
+FORMAT_VERSION = 4  # also the name of the newest migration
 CATALOG_FILE = "catalog.db"
 LOCK_WAIT_S = 30
+Rederive = Callable[[Writer, dict[str, Any], Sequence[Pack]], None]
 
 
 class Catalog:
@@ -36,8 +37,10 @@ class Catalog:
         self._lock = Lock()
 
     @classmethod
-    def open(cls, folder: Path, database_url: str = "", chroma_url: str = "") -> "Catalog":
-        """An existing store's catalog, migrated to this release's format."""
+    def open(
+        cls, folder: Path, database_url: str = "", chroma_url: str = "", rederive: Rederive | None = None
+    ) -> "Catalog":
+        """An existing store's catalog, migrated to this release's format. `rederive` is then part of the migration."""
         catalog = cls(folder, database_url, chroma_url)
         if not (found := catalog.stored_format()):
             catalog.close()
@@ -49,6 +52,9 @@ class Catalog:
             with catalog.transaction(writing=True) as connection:
                 if catalog._format(connection) < FORMAT_VERSION:  # or another worker has just done it
                     _migrate(connection)
+                    if rederive:
+                        head = connection.execute(select(CATALOG)).one()
+                        rederive(Writer(connection, catalog._database.index), head.remembered, catalog.packs)
                     precompute(connection, catalog._database.index)
         return catalog
 

@@ -22,6 +22,11 @@ class PriceBetween:
 
 
 @dataclass(frozen=True)
+class Reduced:
+    """Its price is below a former one."""
+
+
+@dataclass(frozen=True)
 class NumberBetween:
     attribute_key: int
     low: float
@@ -59,7 +64,7 @@ class Not:
     criterion: Criterion
 
 
-Criterion = PriceBetween | NumberBetween | HasValue | HasWords | Among | AnyOf | AllOf | Not
+Criterion = PriceBetween | Reduced | NumberBetween | HasValue | HasWords | Among | AnyOf | AllOf | Not
 
 IN_STOCK = and_(VARIANTS.c.available, or_(VARIANTS.c.stock.is_(None), VARIANTS.c.stock > 0))
 

@@ -12,8 +12,9 @@ from shelftalk.catalog_db.database import plain_rows
 from shelftalk.catalog_db.facets import Facet
 from shelftalk.catalog_db.tables import ATTRIBUTES, VALUES, VARIANTS, WORDS
 from shelftalk.money import from_stored
-from shelftalk.products import BRAND, CATEGORY, PRICE, RESERVED, Attribute, Kind, Value
+from shelftalk.products import BRAND, CATEGORY, MATERIAL, PRICE, RESERVED, Attribute, Kind, Value
 from shelftalk.text.packs import Brand, Concept, Pack, ProductKind, Purpose, bind_concepts, concepts_of
+from shelftalk.text.substances import Substances
 from shelftalk.text.words import Terms, terms
 
 NEARLY_ALL = 0.7
@@ -65,6 +66,14 @@ class Profile:
     @cached_property
     def kinds(self) -> dict[str, ProductKind]:
         return {name: kind for pack in reversed(self.packs) for name, kind in pack.kinds.items()}
+
+    @cached_property
+    def substances(self) -> Substances:
+        return Substances(self.packs, self.facet(MATERIAL).concept.values)
+
+    @cached_property
+    def unremarkable(self) -> set[Terms]:
+        return {terms(name) for pack in self.packs for name in pack.unremarkable}
 
     @cached_property
     def kind_nouns(self) -> set[str]:

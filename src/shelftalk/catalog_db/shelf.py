@@ -9,13 +9,14 @@ from typing import Any, NamedTuple
 from sqlalchemy import BindParameter, Connection, Integer, Row, Select, bindparam, select
 
 from shelftalk.catalog_db.arrays import Arrays
-from shelftalk.catalog_db.criteria import IN_STOCK, AllOf, Criterion
+from shelftalk.catalog_db.criteria import IN_STOCK, AllOf, Criterion, written_out
 from shelftalk.catalog_db.edition import Edition
 from shelftalk.catalog_db.facets import Facet
-from shelftalk.catalog_db.tables import EDGES, PASSAGES, PRODUCTS, VARIANTS
+from shelftalk.catalog_db.tables import CODES, EDGES, PASSAGES, PRODUCTS, VARIANTS
 from shelftalk.catalog_db.text_index import TextIndex
 from shelftalk.money import from_stored
-from shelftalk.products import Passage, Product, Relation, Variant, full_name, with_options
+from shelftalk.products import CATEGORY, Passage, Product, Relation, Variant, full_name, with_options
+from shelftalk.text.codes import plain_code
 from shelftalk.text.words import Terms
 
 _VARIANT_COLUMNS = [column.label(f"variant_{column.name}") for column in VARIANTS.c]
@@ -24,6 +25,7 @@ _KEYS: BindParameter[int] = bindparam("wanted", expanding=True, literal_execute=
 _IDS: BindParameter[str] = bindparam("wanted", expanding=True)
 _ITEMS = select(PRODUCTS, *_VARIANT_COLUMNS, IN_STOCK.label("in_stock")).join(VARIANTS)
 _ITEMS_BY_KEY, _ITEMS_BY_ID = _ITEMS.where(VARIANTS.c.key.in_(_KEYS)), _ITEMS.where(PRODUCTS.c.id.in_(_IDS))
+_WHOLE_BY_KEY = _ITEMS.where(PRODUCTS.c.key.in_(_KEYS)).order_by(VARIANTS.c.key)
 _KEYS_BY_ID = select(PRODUCTS.c.id, PRODUCTS.c.key).where(PRODUCTS.c.id.in_(_IDS))
 _TEXTS = {name: select(PRODUCTS.c.key, PRODUCTS.c[name]).where(PRODUCTS.c.key.in_(_KEYS)) for name in ("id", "title")}
 
@@ -57,7 +59,13 @@ class Item:
 
     @property
     def name(self) -> str:
-        return full_name(self.product.title, self.product.brand)
+        """A bare title has its subtitle's opening, or a bed and a bedside table would both be "the TRYSIL"."""
+        kind = self.product.subtitle.partition(",")[0] if self.has_a_bare_title else ""
+        return full_name(f"{self.product.title} {kind[:1].lower()}{kind[1:]}", self.product.brand)
+
+    @property
+    def has_a_bare_title(self) -> bool:
+        return self.product.title.isupper() and CATEGORY in self.derived and bool(self.product.subtitle)
 
     @property
     def variant_name(self) -> str:
@@ -125,6 +133,13 @@ class Shelf:
         hop = (EDGES.c.source == product_key, EDGES.c.kind == relation.value)
         return dict(self._connection.execute(select(EDGES.c.target, EDGES.c.evidence).where(*hop)).all())
 
+    def edges(self, product_keys: list[int], relation: Relation) -> dict[int, frozenset[int]]:
+        """Those between these products."""
+        among = (end.in_(written_out(product_keys)) for end in (EDGES.c.source, EDGES.c.target))
+        query = select(EDGES.c.source, EDGES.c.target).where(EDGES.c.kind == relation.value, *among)
+        rows = groupby(self._connection.execute(query.order_by(EDGES.c.source)), key=lambda row: row.source)
+        return {source: frozenset(row.target for row in own) for source, own in rows}
+
     def items_by_id(self, ids: Sequence[tuple[str, str]]) -> list[Item | None]:
         """Variants by product id and variant id; None for one that the catalog no longer has."""
         items = (item for own in self._variants([product_id for product_id, _ in ids]).values() for item in own)
@@ -133,6 +148,16 @@ class Shelf:
 
     def products(self) -> Iterator[Product]:
         return all_products(self._connection)
+
+    def products_by_key(self, keys: list[int]) -> dict[int, Product]:
+        """Each with all its variants."""
+        rows = self._connection.execute(_WHOLE_BY_KEY, {"wanted": keys}) if keys else ()
+        return {key: _product(list(own)) for key, own in groupby(rows, key=lambda row: row.key)}
+
+    def with_code(self, code: str) -> list[Item]:
+        """The variants that have this SKU, barcode or part number, or else the product that has this id."""
+        keys = self._connection.scalars(select(CODES.c.variant_key).where(CODES.c.code == plain_code(code)).limit(50))
+        return self.items(sorted(keys)) or self.variants_of(code)
 
     def passages(self) -> list[Passage]:
         return [Passage(row.title, row.text) for row in self._connection.execute(select(PASSAGES).order_by("key"))]
@@ -176,6 +201,7 @@ def _product(rows: list[Row[Any]]) -> Product:
             price_from=row.variant_price_from,
             sku=row.variant_sku,
             on_request=row.variant_on_request,
+            barcode=row.variant_barcode,
         )
         for row in rows
     )

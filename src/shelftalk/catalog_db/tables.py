@@ -53,6 +53,16 @@ class VariantRow(SQLModel, table=True):
     sku: str
     family: int  # the same for products with one title and brand
     on_request: bool  # it has no price, and `price` is 0
+    barcode: str
+
+
+class CodeRow(SQLModel, table=True):
+    """A variant's SKU, barcode or part number, as `plain_code` spells it."""
+
+    __tablename__ = "code"
+    __table_args__ = ({"sqlite_with_rowid": False},)
+    code: str = Field(primary_key=True)
+    variant_key: int = Field(primary_key=True)
 
 
 class AttributeRow(SQLModel, table=True):
@@ -165,5 +175,5 @@ def _table(model: type[SQLModel]) -> Table:
 CATALOG, PRODUCTS, VARIANTS = _table(CatalogRow), _table(ProductRow), _table(VariantRow)
 ATTRIBUTES, VALUES, FACTS = _table(AttributeRow), _table(ValueRow), _table(FactRow)
 WORDS, PRECOMPUTED, PASSAGES = _table(WordRow), _table(PrecomputedRow), _table(PassageRow)
-EDGES, PAIRINGS = _table(EdgeRow), _table(PairingRow)
+EDGES, PAIRINGS, CODES = _table(EdgeRow), _table(PairingRow), _table(CodeRow)
 ORDERS, OUTBOX = _table(OrderRow), _table(OutboxRow)

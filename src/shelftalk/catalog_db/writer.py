@@ -16,8 +16,10 @@ from shelftalk.catalog_db.shelf import all_products
 from shelftalk.catalog_db.tables import (
     ATTRIBUTES,
     CATALOG,
+    CODES,
     EDGES,
     FACTS,
+    ORDERS,
     PAIRINGS,
     PASSAGES,
     PRODUCTS,
@@ -28,6 +30,8 @@ from shelftalk.catalog_db.tables import (
 from shelftalk.catalog_db.text_index import Document, TextIndex
 from shelftalk.money import to_stored
 from shelftalk.products import BRAND, CATEGORY, RESERVED, Attribute, Edge, Pairing, Passage, Product, Variant
+from shelftalk.text.codes import plain_code
+from shelftalk.text.links import link_words
 from shelftalk.text.units import without_units
 from shelftalk.text.words import terms
 
@@ -74,6 +78,7 @@ class Writer:
             PRODUCTS: [],
             VARIANTS: [],
             FACTS: [],
+            CODES: [],
         }  # in their columns' order
         self._documents: list[Document] = []
 
@@ -87,11 +92,17 @@ class Writer:
         self._connection.execute(update(CATALOG).values(currency=currency, remembered=remembered))
 
     def begin(self) -> None:
-        for table in (EDGES, FACTS, VALUES, ATTRIBUTES, VARIANTS, PRODUCTS, WORDS):
+        for table in (EDGES, CODES, FACTS, VALUES, ATTRIBUTES, VARIANTS, PRODUCTS, WORDS):
             self._connection.execute(delete(table))
         self._index.clear(self._connection)
 
-    def add(self, product: Product, derived: dict[str, str]) -> None:
+    def keep_orders_current(self) -> None:
+        """For a rewrite that changes no stock, after which a cancellation must still give its own back."""
+        is_current = ORDERS.c.catalog_version == select(CATALOG.c.version).scalar_subquery()
+        self._connection.execute(update(ORDERS).where(is_current).values(catalog_version=ORDERS.c.catalog_version + 1))
+
+    def add(self, product: Product, derived: dict[str, str], codes: Sequence[str] = ()) -> None:
+        """`codes` are the product's own, beside its variants'."""
         self.products += 1
         texts = (product.id, product.title, product.brand, product.category, product.description, product.url)
         packed = map(_json, (product.attributes, derived, product.tags))
@@ -101,6 +112,8 @@ class Writer:
         for variant in product.variants:
             self._add_variant(product, variant)
             options, key = variant.options, self.variants
+            plain = {plain_code(own) for own in (variant.sku, variant.barcode, *codes) if own}
+            self._rows[CODES] += [(code, key) for code in plain if code]
             own = {pair: self._value(*pair, pair[0] in options) for pair in (shared | options).items() if pair[1]}
             self._rows[FACTS] += [(value, key) for value, _ in own.values() if value]
             held |= own
@@ -171,7 +184,7 @@ class Writer:
         prices = to_stored(variant.price), to_stored(variant.list_price) if variant.list_price else None
         details = variant.available, variant.stock, _json(variant.options), variant.image, variant.price_from
         own = self.variants, self.products, variant.id
-        self._rows[VARIANTS].append((*own, *prices, *details, variant.sku, family, variant.on_request))
+        self._rows[VARIANTS].append((*own, *prices, *details, variant.sku, family, variant.on_request, variant.barcode))
 
     def _value(self, name: str, text: str, option: bool) -> tuple[int, str]:
         """A value's key, which is 0 where nothing filters on it, and its words."""
@@ -199,7 +212,9 @@ class Writer:
             name=" ".join((*without_units(title), ".", *terms(product.brand))),
             title=" ".join(title),
             category=" . ".join(" ".join(terms(text)) for text in (product.category, *product.tags)),
-            attributes=" . ".join(values),  # no phrase spans a dot
+            attributes=" . ".join(
+                (*values, *filter(None, [" ".join(terms(link_words(product)))]))
+            ),  # no phrase spans a dot
             description=" ".join(terms(_unglued(product.description))),
         )
         self._documents.append(document)

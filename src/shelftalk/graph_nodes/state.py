@@ -22,6 +22,7 @@ from shelftalk.handoff.desk import Desk
 from shelftalk.interpreters.model.guard import Guard, Verdict
 from shelftalk.interpreters.model.hints import Hints
 from shelftalk.interpreters.model.loop import ModelLoop
+from shelftalk.interpreters.model.results import MOST_GLANCED_AT
 from shelftalk.interpreters.model.showing import candidates_for
 from shelftalk.interpreters.rules.reading import Reading
 from shelftalk.providers import Models
@@ -171,6 +172,7 @@ def tool_context(work: Work, shelf: Shelf, services: Services, config: RunnableC
     tools = ToolContext(
         work.memory, shelf, limit, services.searcher, services.desk, thread_of(config), [*work.outcomes]
     )
+    tools.further = 0 if work.is_read else MOST_GLANCED_AT
     tools.agreed = asked if isinstance(asked, OrderSummary) else None
     if not work.is_open:
         open_turn(tools)

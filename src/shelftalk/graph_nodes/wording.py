@@ -16,6 +16,7 @@ from shelftalk.interpreters.model.loop import Exchange, Result
 from shelftalk.interpreters.model.results import Reporter
 from shelftalk.interpreters.model.schemas import schema_of
 from shelftalk.interpreters.model.writing import checked_reply
+from shelftalk.products import Passage
 from shelftalk.replies.draft import Draft
 from shelftalk.replies.model_reply import Checked, Composer
 from shelftalk.replies.placeholders import handle_of
@@ -24,9 +25,9 @@ from shelftalk.replies.templates import is_translated, write
 from shelftalk.state.constraints import Constraint
 from shelftalk.state.memory import Memory
 from shelftalk.state.questions import AttributeQuestion, BudgetOffer
-from shelftalk.state.turn import Intent
+from shelftalk.state.turn import Intent, Source
 from shelftalk.text.languages import ENGLISH, language_of
-from shelftalk.tools.outcomes import Details, Outcome, Results
+from shelftalk.tools.outcomes import Details, Outcome, PolicyAnswer, Results, Sets
 from shelftalk.tools.running import close_turn
 
 
@@ -83,7 +84,22 @@ def by_the_model(work: Work, earlier: Sequence[AnyMessage], services: Services) 
     work = work.adding(
         outcomes=[replace(own, broken=broken) if isinstance(own, Details) else own for own in work.outcomes]
     )
+    if checked and not grounds.may_reword_policies:
+        return by_the_templates(_with_its_passages(work, checked))
     return _composed(work, checked, broken) if checked else by_the_templates(work)
+
+
+def _with_its_passages(work: Work, checked: Checked) -> Work:
+    """Where policies are only ever quoted, a model chooses the passages, and none of its words is shown."""
+    found = (checked.verifier.source_of(own) for own in checked.reply.quotes)
+    sources = [Source(title=own.title, text=own.text) for own in found if isinstance(own, Passage)]
+    outcomes = [
+        replace(own, sources=list(dict.fromkeys(sources)), is_sure=True, headings=[])
+        if isinstance(own, PolicyAnswer) and (sources or checked.reply.not_covered)
+        else own
+        for own in work.outcomes
+    ]
+    return work.adding(outcomes=outcomes, memory=work.memory.replacing(language=checked.language))
 
 
 def _wanted_on_show(checked: Checked, work: Work) -> list[str]:
@@ -96,7 +112,7 @@ def _wanted_on_show(checked: Checked, work: Work) -> list[str]:
 
 def _as_shown(work: Work, choice: showing.Choice, uncarded: set[str]) -> Work:
     memory, outcomes = showing.as_shown(work.outcomes, work.memory, work.before, choice, work.limit, uncarded)
-    is_listed = any(isinstance(own, Results) for own in outcomes)
+    is_listed = any(isinstance(own, Results | Sets) for own in outcomes)
     has_a_table = any(isinstance(own, Details) and own.table for own in outcomes)
     unshown = {Intent.SEARCH: not is_listed, Intent.PRODUCT_QUESTION: is_listed, Intent.COMPARE: not has_a_table}
     intents = work.intents if work.is_read else [own for own in work.intents if not unshown.get(own)]

@@ -31,6 +31,7 @@ class Shop(BaseModel):
     name: str = ""
     color: Annotated[str, Field(pattern="^#([0-9a-fA-F]{3}){1,2}$")] | None = None
     contact: str = ""
+    quote_policies: bool = False
     shopify_url: Address | None = None
     woocommerce_url: Address | None = None
     checkout_url: Address | None = None

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator, KeysView
 
 from shelftalk.catalog_db.facets import category_names
+from shelftalk.importers.prose import Prose
 from shelftalk.products import CATEGORY, Product
+from shelftalk.text.links import link_words
 from shelftalk.text.packs import Concept, Pack
 from shelftalk.text.units import show_quantity, unit_named
 from shelftalk.text.words import Terms, is_number, terms
@@ -62,6 +64,7 @@ class Deriver:
         for role, phrases in self._values.items():
             for word in phrases.first_words:
                 self._first_words.setdefault(word, []).append(role)
+        self._prose = Prose(concepts, columns)
         self._named_kinds: dict[str, bool] = {}
         self.defaults: dict[str, str] = {}
 
@@ -70,16 +73,20 @@ class Deriver:
         has = {*product.attributes, *(name for variant in product.variants for name in variant.options)}
         amounts = ((self._names[role], text) for role, text in self._amounts(title))
         found = dict(self._category(product)) | {name: text for name, text in amounts if name not in has}
+        found |= {name: text for name, text in self._prose.facts(product).items() if name not in has}
+        link = terms(link_words(product))
         in_title = {role for word in self._first_words.keys() & title for role in self._first_words[word]}
         for role, phrases in self._values.items():
             concept, name = self._concepts[role], self._names[role]
-            if name in has:
+            if name in has or name in found:
                 continue
             values = _values_in(title, phrases, concept) if role in in_title else ""
             if not values and concept.read_from == "category":
                 values = _values_in(terms(product.category), phrases, concept)
             if not values and concept.read_from == "description":
                 values = _values_in(terms(product.description)[:DESCRIPTION_READ], phrases, concept)
+            if not values and concept.read_from in ("title", "category") and not phrases.first_words.isdisjoint(link):
+                values = _values_in(link, phrases, concept)
             if text := values or self.defaults.get(name):
                 found[name] = text
         return found
@@ -95,15 +102,24 @@ class Deriver:
         if path not in self._named_kinds and len(self._named_kinds) < 50_000:
             steps = (step for step in path.split(">") if len(category_names(step)) == 1)
             self._named_kinds[path] = any(any(self._kinds.find(terms(step))) for step in steps)
-        if self._named_kinds.get(path):
+        is_named, subtitle = self._named_kinds.get(path), product.subtitle
+        if is_named and not subtitle:
             return
-        # The thing itself comes last: "Pepe Jeans Men Blue T-shirt", "laptop power adapter".
-        name = _ASIDE.split(_BRACKETS.sub(" ", product.title.replace(product.brand, "", 1)), 1)[0]
-        ends = list(self._kinds.find(terms(name)))[-1:]
+        ends = self._last_kind(product.title.replace(product.brand, "", 1))
+        if subtitle and not ends and (told := self._last_kind(subtitle)):
+            # Under a bare name, it outranks the aisle: a cover among the sofas is no sofa.
+            yield CATEGORY, f"{path} > {told[0][2]}" if path and not is_named else told[0][2]
+            return
+        if is_named:
+            return
         tags = () if ends else map(terms, product.tags[:20])
         tagged = [found for tag in tags for found in self._kinds.find(tag) if found[:2] == (0, len(tag))]
         if kind := next(iter(ends or tagged), None):
             yield CATEGORY, f"{path} > {kind[2]}" if path else kind[2]
+
+    def _last_kind(self, text: str) -> list[tuple[int, int, str]]:
+        """The thing itself comes last: "Pepe Jeans Men Blue T-shirt", "laptop power adapter"."""
+        return list(self._kinds.find(terms(_ASIDE.split(_BRACKETS.sub(" ", text), 1)[0])))[-1:]
 
     def _amounts(self, title: Terms) -> Iterator[tuple[str, str]]:
         found: dict[str, str] = {}

@@ -2,15 +2,18 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import closing
+from typing import Any
 
 from shelftalk.catalog_db.writer import Column, Writer
 from shelftalk.importers.attributes import Typed, infer_type
 from shelftalk.importers.derived import Deriver
 from shelftalk.importers.relations import Relations
+from shelftalk.importers.scratch import Pile, Scratch
 from shelftalk.importers.sources import EVERY, Progress
 from shelftalk.importers.staging import Products
-from shelftalk.products import RESERVED, Attribute, Kind
-from shelftalk.text.packs import Pack, bind_concepts, choose_packs, concepts_of
+from shelftalk.products import CODE, RESERVED, Attribute, Kind, Product
+from shelftalk.text.packs import Pack, bind_concepts, choose_packs, concepts_of, plain_name
 from shelftalk.text.words import terms
 
 SAMPLE = 2000
@@ -44,9 +47,12 @@ def load(
             del bound[role]
     deriver = Deriver(packs, concepts, bound)
     deriver.learn_defaults(sample)
+    code_headers = set(map(terms, concepts[CODE].columns))
+    code_columns = [name for name in coverage if terms(plain_name(name)) in code_headers]
     writer.begin()
     for product in products:
-        writer.add(product, derived := deriver.derive(product))
+        codes = [product.attributes[name] for name in code_columns if name in product.attributes]
+        writer.add(product, derived := deriver.derive(product), codes)
         relations.add(writer.products, product, derived)
         if not writer.products % EVERY:
             progress("Indexing", writer.products, products.size)
@@ -64,6 +70,16 @@ def load(
         )
     writer.finish(typed, [pack.name for pack in packs])
     return [attribute for attribute, _ in typed if attribute.name not in RESERVED], [pack.name for pack in packs]
+
+
+def rederive(writer: Writer, remembered: dict[str, Any], packs: Sequence[Pack]) -> None:
+    """All that an import works out, from the products that an earlier release stored."""
+    with closing(Scratch()) as scratch:
+        stored = Pile[Product](scratch)
+        for product in writer.old_products():
+            stored.add(product, product.id)
+        writer.keep_orders_current()
+        load(writer, stored, packs, remembered.get("mapping", {}).get("units", {}), lambda *_: None)
 
 
 def _typed(name: str, column: Column, typed: Typed) -> tuple[Attribute, dict[str, float]]:

@@ -139,7 +139,12 @@ def _updated(old: Product, new: Product, *, has_stock: bool) -> Product:
         if same := same or variants.get(given.id):
             counted = variant if has_stock else same
             variant = replace(variant, id=same.id, stock=counted.stock, available=counted.available)
-            variant = replace(variant, image=variant.image or same.image, sku=variant.sku or same.sku)
+            variant = replace(
+                variant,
+                image=variant.image or same.image,
+                sku=variant.sku or same.sku,
+                barcode=variant.barcode or same.barcode,
+            )
         variants[variant.id] = variant
     attributes = old.attributes | {name: text for name, text in new.attributes.items() if terms(name) not in names}
     details = {field: getattr(new, field) or getattr(old, field) for field in _DETAILS}

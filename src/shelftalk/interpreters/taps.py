@@ -5,9 +5,11 @@ import re
 from shelftalk.interpreters.rules.answers import answered, completed, yes_or_no
 from shelftalk.state import commands as c
 from shelftalk.state.memory import Memory
-from shelftalk.state.questions import AttributeQuestion, BudgetOffer, WhichOption, WhichProduct
+from shelftalk.state.needs import THE_SET
+from shelftalk.state.questions import AttributeQuestion, BudgetOffer, WhichHeading, WhichOption, WhichProduct
 from shelftalk.text.languages import ENGLISH, Language, language_of
 from shelftalk.text.words import fold
+from shelftalk.tools.sets import PlanSet
 
 LONGEST_TAP = 200
 _CLAUSE_END = re.compile(r"[.,;:!。、，！،।]")
@@ -18,6 +20,8 @@ def tapped_commands(message: str, memory: Memory) -> list[c.Command]:
     text, question, language = message.strip(), memory.question, language_of(memory.language)
     if len(text) > LONGEST_TAP:
         return []
+    if isinstance(question, WhichHeading) and text in question.headings:
+        return [c.LookUpPolicy(question=text)]
     if question and not isinstance(question, AttributeQuestion):
         is_yes = _yes_or_no(text, language)
         if is_yes is not None and (commands := answered(question, is_yes=is_yes)):
@@ -36,7 +40,10 @@ def tapped_answer(message: str, memory: Memory) -> str:
 
 
 def opens_with_a_yes(message: str, memory: Memory) -> bool:
-    return _yes_or_no(_CLAUSE_END.split(message.strip())[0][:LONGEST_TAP], language_of(memory.language)) is True
+    """An interjection may come before it: "bah oui". This never places an order."""
+    words, language = _CLAUSE_END.split(message.strip())[0][:LONGEST_TAP].split(" "), language_of(memory.language)
+    is_slight = len(words[0]) <= 4 and _yes_or_no(words[0], language) is None and fold(words[0]) not in ("not", "pas")
+    return any(_yes_or_no(" ".join(own), language) for own in (words, *[words[1:]] * is_slight) if own)
 
 
 def _yes_or_no(text: str, language: Language) -> bool | None:
@@ -59,6 +66,10 @@ def _button(text: str, memory: Memory, language: Language) -> list[c.Command]:
         return [c.CheckOut()]
     if text == language.say("words.show_cart"):
         return [c.ChangeCart(action="show")]
+    if text == language.say("sets.add") and memory.has_a_set_on_show:
+        return [c.ChangeCart(action="add", which=THE_SET)]
+    if swaps := [own.kind for own in memory.needs if text == language.say("sets.swap", name=own.kind)]:
+        return [PlanSet(swap=swaps[0])]
     if text == language.say("words.undo"):
         earlier, changes = memory.basket.earlier, memory.ledger.changes
         return [c.Undo()] if earlier and earlier.turn > max(changes, default=0) else [c.Undo(), c.Search()]

@@ -5,7 +5,22 @@ from decimal import ROUND_FLOOR
 from shelftalk.catalog_db.profile import Profile
 from shelftalk.catalog_db.shelf import Item
 from shelftalk.money import show_money
-from shelftalk.products import BRAND, CATEGORY, FEATURE, FITS, MODEL, PRICE, Kind, web_address
+from shelftalk.products import (
+    BRAND,
+    CATEGORY,
+    FEATURE,
+    FITS,
+    INGREDIENT,
+    INGREDIENT_LIST,
+    LONGEST_SUBTITLE,
+    MATERIAL,
+    MODEL,
+    PRICE,
+    SALE,
+    TAG,
+    Kind,
+    web_address,
+)
 from shelftalk.replies.phrases import describe, fact, joined
 from shelftalk.state.constraints import LEANINGS, LOWER, SORTS, Constraint, Op
 from shelftalk.state.turn import Card
@@ -13,17 +28,19 @@ from shelftalk.text.words import contains, terms
 from shelftalk.tools.outcomes import Details, Match
 
 HIGHLIGHTS = 4
-LONGEST_SUBTITLE = 70
 MOST_REASONS = 5
 IN_STOCK = "in stock"  # the reason when there is no other
 
 
 def card(item: Item, profile: Profile, reasons: list[str], unmet: list[str]) -> Card:
     product, variant, facts = item.product, item.variant, item.facts
+    derived = {name: text for name, text in item.derived.items() if name != INGREDIENT_LIST}
     headlines = (facet for facet in profile.roles.values() if facet.concept.headline and facet.name in facts)
     highlights = [fact(facet, facts[facet.name]) for facet in headlines]
-    if not highlights and 0 < len(product.description) <= LONGEST_SUBTITLE:  # "MALM" says nothing without it
-        highlights = [" ".join(product.description.split()).removesuffix(".")]
+    if item.has_a_bare_title:
+        highlights = [product.subtitle, *filter(None, [facts.get(profile.facet("color").name)])]
+    elif not highlights and 0 < len(subtitle := " ".join(product.description.split())) <= LONGEST_SUBTITLE:
+        highlights = [subtitle.removesuffix(".")]
     return Card(
         id=product.id,
         variant_id=variant.id,
@@ -32,11 +49,11 @@ def card(item: Item, profile: Profile, reasons: list[str], unmet: list[str]) -> 
         price=None if variant.on_request else variant.price,
         currency=profile.currency,
         options=variant.options,
-        attributes=item.derived | product.attributes,
+        attributes=derived | product.attributes,
         reasons=list(dict.fromkeys(filter(None, reasons))),
         unmet=unmet,
         highlights=[text for text in highlights if not any(text in said for said in (*reasons, *unmet))][:HIGHLIGHTS],
-        derived=list(item.derived),
+        derived=list(derived),
         price_from=variant.price_from,
         list_price=variant.list_price,
         url=web_address(product.url),
@@ -47,7 +64,8 @@ def card(item: Item, profile: Profile, reasons: list[str], unmet: list[str]) -> 
 def specifications_of(item: Item, profile: Profile) -> list[str]:
     """Its highlights, unless all are only words picked out of its description."""
     headlines = [own.name for own in profile.roles.values() if own.concept.headline and own.name in item.facts]
-    return [] if headlines and set(headlines) <= set(item.derived) else card(item, profile, [], []).highlights
+    is_picked_out = headlines and set(headlines) <= set(item.derived) and not item.has_a_bare_title
+    return [] if is_picked_out else card(item, profile, [], []).highlights
 
 
 def detail_cards(details: Details, profile: Profile) -> list[Card]:
@@ -59,6 +77,10 @@ def detail_cards(details: Details, profile: Profile) -> list[Card]:
 
 def match_card(match: Match, profile: Profile) -> Card:
     item, fits = match.item, [f"listed as fitting: “{words}”" for words in match.fits]
+    fits += (
+        f"no {name} in its ingredient list" if own.is_by_its_list else f"listed as free of {name}"
+        for name, own in match.free_of
+    )
     why = reasons(list(match.met), item, profile)
     unmet = dict.fromkeys(shortfall(constraint, item, profile) for constraint in match.missed)
     return card(item, profile, fits if fits and why == [IN_STOCK] else [*fits, *why], list(unmet))
@@ -98,7 +120,7 @@ def _reason(constraint: Constraint, item: Item, profile: Profile) -> str:
         if not 1 <= spare <= price:
             return "well within budget" if spare > price else "within budget"
         return f"{show_money(spare.to_integral_value(ROUND_FLOOR), profile.currency)} under budget"
-    if constraint.is_exclusion:
+    if constraint.is_exclusion or facet.name == SALE:
         return ""
     if facet.name == MODEL or facet.name not in item.facts:
         return describe(constraint, profile) if constraint.values else ""
@@ -121,6 +143,10 @@ def shortfall(constraint: Constraint, item: Item, profile: Profile) -> str:
         return f"{show_money(over, profile.currency)} over your budget" if over else f"not {wanted}"
     if facet.name == FITS:
         return "not listed as compatible"
+    if facet.name in (SALE, TAG):
+        return f"not {wanted}"
+    if constraint.is_exclusion and (facet.name == INGREDIENT or facet.role == MATERIAL):
+        return f"not listed as free of {joined(constraint.values, 'or')}"
     if facet.name == BRAND and not item.product.brand:
         return "brand not listed"
     if constraint.is_exclusion and facet.name in (BRAND, CATEGORY, MODEL):

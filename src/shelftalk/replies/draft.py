@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from shelftalk.state.turn import Card, Comparison, Evidence, Question, Source
+from shelftalk.state.turn import Card, Comparison, Evidence, ProductSet, Question, Source
 
 
 @dataclass
@@ -19,6 +19,8 @@ class Draft:
     is_a_models: bool = False  # its lead is, which then stands apart from what code states
     products: list[Card] = field(default_factory=list)
     nearest: list[Card] = field(default_factory=list)
+    sets: list[ProductSet] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)  # those of the notices that bear on health
     comparison: Comparison | None = None
     sources: list[Source] = field(default_factory=list)
     evidence: list[Evidence] = field(default_factory=list)

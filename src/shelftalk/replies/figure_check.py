@@ -1,5 +1,6 @@
 """Whether a number in a model's reply is the shopper's, a tool's, or that of the product it is said of."""
 
+import re
 from collections.abc import Iterable
 from decimal import Decimal
 from functools import cached_property
@@ -12,6 +13,7 @@ from shelftalk.text.figures import Figure, figures_in, figures_said
 from shelftalk.text.units import Unit, spellings
 
 ROUNDING = 0.08  # the most that a figure may differ by, when it is its source's to the digits given
+_ORDER_NUMBER = re.compile(r"\d{4,}")
 _CONVERTED = ("mass", "length", "volume")
 
 
@@ -33,7 +35,9 @@ class FigureCheck:
         grounds = self._grounds
         policies = (passage.text for passage in grounds.passages)
         texts = (*grounds.told, *policies, *(describe(own, grounds.profile) for own in grounds.wanted))
-        return [*figures_said("\n".join(grounds.said)), *(own for text in texts for own in figures_in(text))]
+        orders = (own for own in figures_in(grounds.answered) if _ORDER_NUMBER.fullmatch(own.text) and not own.is_money)
+        told = (own for text in texts for own in figures_in(text))
+        return [*figures_said("\n".join(grounds.said)), *told, *(own for own in orders if not own.unit)]
 
     def _listed(self, items: list[Item]) -> Iterable[Figure]:
         for item in items:
@@ -46,7 +50,14 @@ class FigureCheck:
         sums = self._grounds.sums
         prices = [price for item in items for price in (item.variant.price, item.variant.list_price) if price]
         ends = [*prices, *filter(None, [sums.get("budget")])] if len(items) <= 2 else []
-        return [*prices, *sums.values(), *(abs(one - other) for one, other in combinations(ends, 2)), *self._totals]
+        others = (own.variant.price for item in items for own in self._grounds.variants.get(item.product.id, ()))
+        return [
+            *prices,
+            *others,
+            *sums.values(),
+            *(abs(one - other) for one, other in combinations(ends, 2)),
+            *self._totals,
+        ]
 
     @cached_property
     def _totals(self) -> list[Decimal]:

@@ -6,11 +6,13 @@ from shelftalk.catalog_db.facets import Facet
 from shelftalk.catalog_db.profile import Profile
 from shelftalk.money import show_money
 from shelftalk.products import PRICE
+from shelftalk.replies.listings import contents_text, picture_text, quoted_text
 from shelftalk.replies.phrases import describe, fact, joined, sentence, shortened, tag_of
 from shelftalk.replies.shopping import what_is_left
-from shelftalk.state.turn import Comparison
+from shelftalk.state.turn import Comparison, Evidence
 from shelftalk.tools import findings as f
 from shelftalk.tools.compare import Table, shown_value
+from shelftalk.tools.listing import Contains, Quoted
 from shelftalk.tools.options import values_of
 from shelftalk.tools.outcomes import Details
 
@@ -24,7 +26,13 @@ class Wording:
         self._details, self._profile, self._each = details, profile, range(len(details.items))
 
     def sentences(self) -> list[str]:
-        return list(map(self._sentence, self._details.findings))
+        return list(dict.fromkeys(filter(None, map(self._sentence, self._details.findings))))
+
+    def evidence(self) -> list[Evidence]:
+        quoting = (own for own in self._details.findings if isinstance(own, Quoted | Contains))
+        items = self._details.items
+        found = (Evidence(id=items[own.index].product.id, text=part.text) for own in quoting for part in own.excerpts)
+        return list(dict.fromkeys(found))
 
     def comparison(self) -> Comparison | None:
         table = self._details.table
@@ -55,10 +63,19 @@ class Wording:
             case f.Listed(index, facet, has):
                 listed = shortened(fact(facet, self._details.items[index].facts[facet.name]), 80)
                 return f"{'Yes' if has else 'No'}, {self._tag(index)} is listed as {listed}."
-            case f.Mentioned(index, value, passage):
-                if passage:
-                    return f"The listing for {self._tag(index)} says: “{shortened(passage, 160)}”"
-                return f"I don't know: the listing for {self._tag(index)} doesn't mention “{value}”."
+            case Quoted(index):
+                return quoted_text(finding, self._tag(index), self._details.contact)
+            case Contains(index):
+                return contents_text(finding, self._tag(index), self._details.contact)
+            case f.Picture(index):
+                return picture_text(self._details.items[index], self._tag(index))
+            case f.OnSale(index):
+                is_reduced = self._details.items[index].variant.list_price
+                return (
+                    f"Yes, {self._tag(index)} is on sale."
+                    if is_reduced
+                    else f"No, {self._tag(index)} is at its usual price."
+                )
             case f.Suitability():
                 return self._suitability(finding)
             case f.NotListed(facets):

@@ -9,6 +9,7 @@ from shelftalk.catalog_db.shelf import Item
 from shelftalk.products import Passage
 from shelftalk.state.constraints import Constraint
 from shelftalk.state.turn import Cart
+from shelftalk.text.links import link_words
 from shelftalk.tools.compare import shown_value
 
 
@@ -23,6 +24,7 @@ class Grounds:
     cart: Cart = field(default_factory=Cart)
     told: list[str] = field(default_factory=list)  # the rest of the tools' results, in words
     policies: list[Passage] | None = None  # None unless they were looked up in this turn
+    may_reword_policies: bool = True
     cited: list[Passage] = field(default_factory=list)  # the policies that earlier replies quoted
     answered: str = ""  # those replies
     is_general: bool = False  # it explains something, and is marked as general knowledge
@@ -40,7 +42,7 @@ class Grounds:
     def listing(self, item: Item) -> Iterator[str]:
         """Each passage of it."""
         product, currency = item.product, self.profile.currency
-        yield from (item.name, product.description, *product.tags)
+        yield from (item.name, product.description, link_words(product), *product.tags)
         for name, text in item.facts.items():
             facet = self.profile.facet(name)
             yield from (f"{name}: {text}", f"{facet.label}: {shown_value(item, facet, currency) or text}")

@@ -24,7 +24,18 @@ from shelftalk.text.figures import figures_in
 from shelftalk.text.languages import language_of
 from shelftalk.text.quotations import as_written, is_quoted
 from shelftalk.text.words import terms
-from shelftalk.tools.outcomes import Details, Dropped, Notice, NotSold, Outcome, PolicyAnswer, Relayed, Remark, Results
+from shelftalk.tools.outcomes import (
+    Details,
+    Dropped,
+    Loosened,
+    Notice,
+    NotSold,
+    Outcome,
+    PolicyAnswer,
+    Relayed,
+    Remark,
+    Results,
+)
 
 MOST_SUGGESTIONS, MOST_QUOTATIONS = 4, 3
 
@@ -71,13 +82,14 @@ class Composer:
         if not draft.question:
             self._ask(results)
             self._suggest(results)
+        draft.lead = list(dict.fromkeys(draft.lead))
         return draft
 
     def _write(self, outcome: Outcome) -> None:
         draft, language = self._draft, self._language
         match outcome:
             case Results():
-                draft.lead += self._statements.shortfalls(outcome)
+                draft.lead += self._statements.shortfalls(outcome, beside_cards=True)
                 write_list(draft, outcome, self._profile, language, by_specification=True, unsaid=self._open_options)
             case Details():
                 self._write_details(outcome)
@@ -89,6 +101,8 @@ class Composer:
                 draft.lead.append(language.say("lists.general"))
             case Relayed(text):
                 draft.notices.append(text)
+            case Loosened():
+                draft.lead.append(self._statements.loosening(outcome))
             case Notice(name=name) if not name.endswith(")"):  # one that ends in its options needs them
                 self._statements.write(replace(outcome, name=short_name(name)))
             case Dropped(constraints):
@@ -126,7 +140,8 @@ class Composer:
         if not (draft.sources or self._reply.not_covered):
             answers = (own for own in outcomes if isinstance(own, PolicyAnswer) and own.is_sure)
             draft.sources += dict.fromkeys(source for own in answers for source in own.sources)
-        draft.quotations += (f"“{own.title}”: {own.text}" for own in draft.sources)
+        lines = (f"“{own.title}”: {own.text}" for own in draft.sources)
+        draft.quotations += (own for own in lines if own not in self._grounds.answered)
 
     def _open_options(self, item: Item) -> set[str]:
         """Those that the shopper has yet to choose, and that the price does not depend on."""

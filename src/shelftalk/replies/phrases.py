@@ -8,8 +8,24 @@ from textwrap import shorten
 from shelftalk.catalog_db.facets import Facet
 from shelftalk.catalog_db.profile import Profile
 from shelftalk.money import show_money
-from shelftalk.products import BRAND, CATEGORY, FEATURE, FITS, MODEL, PRICE, SIMILAR, USE_CASE, Kind
+from shelftalk.products import (
+    BRAND,
+    CATEGORY,
+    FEATURE,
+    FITS,
+    INGREDIENT,
+    MODEL,
+    PRICE,
+    PRODUCT,
+    SALE,
+    SIMILAR,
+    TAG,
+    USE_CASE,
+    Kind,
+)
 from shelftalk.state.constraints import LEANINGS, SORTS, YES, Constraint, Op
+from shelftalk.state.memory import Memory
+from shelftalk.state.needs import Need
 from shelftalk.state.turn import Preference
 from shelftalk.text.files import bundled
 from shelftalk.text.languages import ENGLISH, Language
@@ -35,7 +51,8 @@ _SIGNS = {
     Op.AROUND: "~",
 }
 _SELF_EXPLAINING = (BRAND, CATEGORY, MODEL, FEATURE)
-_SYMBOLS = _SIGNS | {Op.IS: "", Op.IS_NOT: "≠", Op.AT_MOST: "≤", Op.AT_LEAST: "≥", Op.AROUND: "≈"}
+_OF_NO_COLUMN = {SALE: "on sale", TAG: "marked “{}”", PRODUCT: "not the {}"}
+_SYMBOLS = _SIGNS | {Op.IS: "", Op.AT_MOST: "≤", Op.AT_LEAST: "≥", Op.AROUND: "≈"}
 
 joined = ENGLISH.joined
 
@@ -102,6 +119,10 @@ def describe(constraint: Constraint, profile: Profile) -> str:
         return (
             f"{'like' if constraint.attribute == SIMILAR else 'compatible with'} the {shortened(constraint.values[0])}"
         )
+    if constraint.attribute in _OF_NO_COLUMN:
+        return _OF_NO_COLUMN[constraint.attribute].format(shortened(constraint.values[0]) if constraint.values else "")
+    if constraint.attribute == INGREDIENT and constraint.is_exclusion:
+        return f"no {joined(constraint.values, 'or')}"
     if op in (*LEANINGS, *SORTS):
         return _direction(op, facet)
     if constraint.amount is not None:
@@ -117,14 +138,19 @@ def describe(constraint: Constraint, profile: Profile) -> str:
 
 
 def describe_in(language: Language, constraint: Constraint, profile: Profile) -> str:
-    """Outside English, in signs and the catalog's own words: "≤ $900", "RAM ≥ 16 GB", "≠ HP"."""
+    """Outside English, in the catalog's own words, and signs where the language's file has none: "RAM ≥ 16 GB"."""
     facet, sign = profile.facet(constraint.attribute), _SYMBOLS.get(constraint.op)
     if language.is_english or sign is None or facet.kind is Kind.BOOLEAN:
         return describe(constraint, profile)
+    if constraint.attribute in (SALE, TAG):
+        return "%" if constraint.attribute == SALE else constraint.values[0]
+    if constraint.is_exclusion:
+        return language.say("words.without", name=language.joined(map(shortened, constraint.values), "or"))
     if constraint.amount is None:
         return f"{sign} {language.joined(map(shortened, constraint.values), 'or') or facet.label}".strip()
     if facet.name == PRICE:
-        return f"{sign or '≤'} {show_money(constraint.amount, profile.currency)}"
+        price = show_money(constraint.amount, profile.currency)
+        return language.say("words.up_to", price=price) if sign in ("", "≤") else f"{sign} {price}"
     amount = show_quantity(float(constraint.amount), constraint.unit or (facet.unit.symbol if facet.unit else ""))
     return " ".join(filter(None, (facet.label, sign, amount)))
 
@@ -154,6 +180,20 @@ def _amount(amount: Decimal, constraint: Constraint, facet: Facet, currency: str
 def preferences(constraints: Iterable[Constraint], profile: Profile) -> list[Preference]:
     """Constraints as a Turn reports them. "Around $800" is reported as the ceiling that it sets."""
     return [_preference(constraint, describe(constraint, profile)) for constraint in constraints]
+
+
+def all_preferences(memory: Memory, profile: Profile) -> list[Preference]:
+    """With each need of a set."""
+    needs = (
+        Preference(attribute="need", op="=", value=own.kind, hard=True, text=need_text(own, profile))
+        for own in memory.needs
+    )
+    return [*preferences(memory.ledger.in_force, profile), *needs]
+
+
+def need_text(need: Need, profile: Profile, language: Language = ENGLISH) -> str:
+    wanted = ", ".join(describe_in(language, own, profile) for own in need.constraints)
+    return f"{need.kind} ({wanted})" if wanted else need.kind
 
 
 def _preference(constraint: Constraint, text: str) -> Preference:

@@ -29,11 +29,15 @@ def lead(results: Results, in_force: list[Constraint], profile: Profile) -> str:
         return "That's all the exact matches. These come close:"
     if results.start:
         return f"Here are {results.start + 1} to {results.start + len(results.products)}:"
-    checked = [c for c in in_force if c not in results.unverified and c not in results.not_carried]
+    checked = [c for c in in_force if c not in results.unverifiable and c not in results.not_carried]
     if results.nearest:
         return _nothing_affordable(results, checked, profile)
     if not results.products:
         return f"Nothing in stock is left after your exclusions. {stock_in_trade(profile)}"
+    if results.sold_out:
+        return "In case they help, here is what we have instead:"
+    if not (results.total or results.relaxed):
+        return "These don't mention it, at least:"
     has_a_purpose = any(constraint.attribute == USE_CASE for constraint in in_force)  # which was understood
     if results.by_meaning and not (results.relaxed or has_a_purpose):
         return "No listing uses those words, so these are the nearest in meaning:"
@@ -49,8 +53,12 @@ def caveats(results: Results, profile: Profile) -> list[str]:
         missing = joined((describe(constraint, profile) for constraint in results.not_carried), "or")
         kinds = any(constraint.attribute == CATEGORY for constraint in results.not_carried)
         notes.append(f"We don't carry {missing}. {stock_in_trade(profile) if kinds else _brands(profile)}".strip())
-    if results.unverified:
-        demands = joined(f"“{describe(constraint, profile)}”" for constraint in results.unverified)
+    if results.sold_out:
+        notes.append(
+            ENGLISH.say("lists.sold_out", wanted=joined(f"“{describe(own, profile)}”" for own in results.sold_out))
+        )
+    if results.unverifiable:
+        demands = joined(f"“{describe(constraint, profile)}”" for constraint in results.unverifiable)
         notes.append(f"I can't verify {demands} from our listings, so please check that before you buy.")
     if results.unmet_wishes:
         wishes = joined((describe(constraint, profile) for constraint in results.unmet_wishes), "or")
@@ -72,10 +80,12 @@ def price_tag(card: Card, language: Language = ENGLISH) -> str:
 def product_line(position: int, card: Card, language: Language = ENGLISH, instead: list[str] | None = None) -> str:
     """A card's reasons are in English, so another language's line goes without them."""
     name, unmet = with_options(product_name(card), card.options), "; ".join(card.unmet)
-    line = f"{f'{position}.' if position else '-'} {name}: {price_tag(card, language)}."
+    was = f" ({language.say('words.was', price=show_money(card.list_price, card.currency))})" if card.list_price else ""
+    line = f"{f'{position}.' if position else '-'} {name}: {price_tag(card, language)}{was}."
     points = instead if instead is not None else card.reasons if language.is_english else []
     why = f" {sentence(', '.join(points))}." if points else ""
-    misses = f" {'But:' if language.is_english else '✗'} {unmet}." if unmet else ""
+    misses = f" {language.say('words.misses', wanted=unmet)}" if unmet and not language.is_english else ""
+    misses = f" But: {unmet}." if unmet and language.is_english else misses
     return line + why + misses
 
 
@@ -107,7 +117,7 @@ def _wanted(constraints: list[Constraint], profile: Profile) -> str:
     """Constraints as a list, with the exclusions of one attribute said together."""
     merged: dict[object, Constraint] = {}
     for constraint in sorted(constraints, key=lambda c: (c.is_exclusion, c.attribute != CATEGORY)):
-        key = constraint.attribute if constraint.is_exclusion else constraint
+        key = constraint.attribute if constraint.is_exclusion and not constraint.product else constraint
         earlier = merged[key].values if key in merged else ()
         merged[key] = constraint.model_copy(update={"values": (*earlier, *constraint.values)})
     return ", ".join(describe(constraint, profile) for constraint in merged.values())

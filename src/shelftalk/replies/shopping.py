@@ -51,7 +51,7 @@ def option_question(needed: OptionNeeded, language: Language) -> Question | None
 
 
 def _counted(line: CartLine) -> str:
-    return f"{line.quantity} × {with_options(full_name(line.title), line.options)}"
+    return f"{line.quantity} × {with_options(line.name or full_name(line.title), line.options)}"
 
 
 def cart_lines(lines: list[CartLine], currency: str, language: Language) -> list[str]:
@@ -73,7 +73,7 @@ def order_news(news: OrderNews, language: Language) -> str:
     order = news.order
     facts = {
         "number": order.id,
-        "things": language.joined(map(_counted, order.lines)),
+        "things": "; ".join(map(_counted, order.lines)),
         "price": show_money(order.total, order.currency),
         "date": order.placed_at[:10],
         "links": " ".join(order.links),

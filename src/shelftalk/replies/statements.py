@@ -8,15 +8,16 @@ from shelftalk.products import PRICE
 from shelftalk.replies import shopping
 from shelftalk.replies.cards import card, match_card
 from shelftalk.replies.draft import Draft
-from shelftalk.replies.phrases import describe_in, with_contact
+from shelftalk.replies.phrases import describe_in, shortened, with_contact
 from shelftalk.replies.results import product_line
+from shelftalk.replies.sets import write_sets
 from shelftalk.state.constraints import Constraint
 from shelftalk.state.turn import Cart, Question
 from shelftalk.text.languages import Language
 from shelftalk.tools import outcomes as o
 
 MOST_ORDERS = 5
-Stated = o.OfPreferences | o.OfOrders | o.Notice | o.YesOrNo | o.OptionNeeded | o.WhichOne | o.NotSold
+Stated = o.OfPreferences | o.OfOrders | o.Notice | o.YesOrNo | o.OptionNeeded | o.WhichOne | o.NotSold | o.Sets
 
 
 class Statements:
@@ -29,13 +30,18 @@ class Statements:
         match outcome:
             case o.Notice():
                 notices.append(shopping.notice_text(outcome, self._profile.currency, language))
+                self._draft.warnings += notices[-1:] if outcome.kind in o.WARNINGS else ()
+            case o.Sets():
+                write_sets(self._draft, outcome, self._profile, language)
+                if outcome.nearest:
+                    self.budget_offer(outcome)
             case o.NotSold(name, where):
                 notices.append(self._say(f"missing.{where}", name=name))
             case o.Dropped(constraints):
                 gone = language.joined(describe_in(language, own, self._profile) for own in constraints)
                 notices.append(self._say("preferences.set_aside", old=gone))
             case o.Loosened():
-                notices.append(self._loosening(outcome, "preferences.dropped", "preferences.changed"))
+                notices.append(self.loosening(outcome))
             case o.Proposal():
                 self._proposal(outcome)
             case o.YesOrNo(about, value):
@@ -47,7 +53,7 @@ class Statements:
             case _:
                 self._of_orders(outcome)
 
-    def budget_offer(self, results: o.Results) -> None:
+    def budget_offer(self, results: o.Results | o.Sets) -> None:
         if results.budget_needed:
             price = show_money(results.budget_needed, self._profile.currency)
             self._draft.question = self._yes_or_no(PRICE, self._say("questions.raise_budget", price=price))
@@ -56,10 +62,16 @@ class Statements:
             self._draft.suggestions += own
             self._draft.offers_budget, self._draft.labels = True, {own[0]: own[0]} if len(own) == 1 else {}
 
-    def shortfalls(self, results: o.Results) -> list[str]:
-        """How a list falls short of what was asked for."""
-        relaxed = [own for own in results.relaxed if own not in results.not_carried]
-        kinds = {"not_carried": results.not_carried, "relaxed": relaxed, "unverified": results.unverified}
+    def shortfalls(self, results: o.Results, *, beside_cards: bool = False) -> list[str]:
+        """How a list falls short of what was asked for. `beside_cards` leaves out what each product's own line says."""
+        marked = {own for match in results.listed for own in match.missed} if beside_cards else set()
+        relaxed = [own for own in results.relaxed if own not in (*results.not_carried, *results.sold_out)]
+        kinds = {
+            "not_carried": results.not_carried,
+            "sold_out": results.sold_out,
+            "relaxed": relaxed,
+            "unverified": [own for own in results.unverifiable if own not in marked],
+        }
         said = [self._say(f"lists.{kind}", wanted=self._quoted(own)) for kind, own in kinds.items() if own]
         return [*said, self._say("lists.over_budget")] if results.nearest else said
 
@@ -93,16 +105,21 @@ class Statements:
         self._draft.question = self._draft.question or question
         self._draft.suggestions = list(self._draft.question.options)
 
-    def _loosening(self, loosened: o.Loosened, dropping: str, changing: str) -> str:
-        replaced = [own for own in loosened.lifted if loosened.instead and own.ceiling is not None]
-        dropped = [own for own in loosened.lifted if own not in replaced]
-        new, parts = self._quoted(filter(None, [loosened.instead])), ((changing, replaced), (dropping, dropped))
-        return " ".join(self._say(key, old=self._quoted(old), new=new) for key, old in parts if old)
+    def loosening(self, loosened: o.Loosened, section: str = "preferences") -> str:
+        """As done, or in the section "questions", as asked."""
+        limits = [own for own in loosened.lifted if own.ceiling is not None]
+        names = [shortened(value) for own in loosened.lifted if own.ceiling is None for value in own.values]
+        old, new = (self._price(own) for own in (next(iter(limits), None), loosened.instead))
+        said = [self._say(f"{section}.{'new_budget' if new else 'no_budget'}", old=old, new=new)] if limits else []
+        return " ".join((*said, *[self._say(f"{section}.allow", name=self._language.joined(names))] * bool(names)))
+
+    def _price(self, limit: Constraint | None) -> str:
+        return show_money(limit.amount, self._profile.currency) if limit and limit.amount is not None else ""
 
     def _proposal(self, proposal: o.Proposal) -> None:
         lifted, texts = proposal.loosened.lifted, []
         if lifted:
-            texts.append(self._loosening(proposal.loosened, "questions.shall_drop", "questions.shall_change"))
+            texts.append(self.loosening(proposal.loosened, "questions"))
         for key, sign in (("shall_remove", -1), ("shall_add", 1)):
             if things := [f"{abs(more)} × {name}" for name, more in proposal.cart_changes if more * sign > 0]:
                 texts.append(self._say(f"questions.{key}", things=self._language.joined(things)))
@@ -149,11 +166,16 @@ class Statements:
         draft.suggestions = list(draft.question.options)
 
 
-_PLACES = {o.CartShown: 1, o.Results: 2, o.Proposal: 3, o.Summary: 4}
+_PLACES = {o.CartShown: 1, o.Results: 2, o.Sets: 2, o.Proposal: 3, o.Summary: 4}
 
 
 def in_telling_order(outcomes: list[o.Outcome]) -> list[o.Outcome]:
     """A list comes last, since its lead ends in a colon; and after it, only the question that a yes would answer."""
     has_summary = any(isinstance(outcome, o.Summary) for outcome in outcomes)
-    told = (outcome for outcome in outcomes if not (has_summary and isinstance(outcome, o.CartShown)))
+    told = [outcome for outcome in outcomes if not (has_summary and isinstance(outcome, o.CartShown))]
+    told = [
+        own
+        for n, own in enumerate(told)
+        if not (isinstance(own, o.Notice) and own.kind in o.WARNINGS and own in told[:n])
+    ]
     return sorted(told, key=lambda outcome: _PLACES.get(type(outcome), 0))

@@ -8,15 +8,17 @@ from shelftalk.catalog_db.shelf import Item
 from shelftalk.products import PRICE
 from shelftalk.replies import results as listing
 from shelftalk.replies.asking import question
-from shelftalk.replies.cards import card, detail_cards, match_card, specifications_of
+from shelftalk.replies.cards import IN_STOCK, card, detail_cards, match_card, specifications_of
 from shelftalk.replies.comparisons import comparison_lines
 from shelftalk.replies.draft import Draft
 from shelftalk.replies.findings import Wording
-from shelftalk.replies.phrases import describe, joined, sentence, shortened, with_contact
+from shelftalk.replies.phrases import describe, describe_in, joined, sentence, shortened, with_contact
 from shelftalk.replies.statements import Stated, Statements, in_telling_order
 from shelftalk.state.constraints import Constraint, Op
-from shelftalk.state.turn import Cart
+from shelftalk.state.turn import Cart, Evidence, Question
 from shelftalk.text.languages import ENGLISH, Language
+from shelftalk.tools.findings import OnSale
+from shelftalk.tools.listing import Contains, Quoted
 from shelftalk.tools.outcomes import Choices, Details, Facts, Outcome, PolicyAnswer, Relayed, Remark, Results
 
 _REMARKS = {
@@ -70,8 +72,7 @@ def write(
             case Choices():
                 draft.notices.append(choices_text(outcome, profile))
             case PolicyAnswer():
-                draft.notices.append(_policy(outcome, language))
-                draft.sources += outcome.sources
+                write_policy(draft, outcome, language)
             case Remark():
                 (draft.lead if outcome.topic == "advice" else draft.notices).append(
                     _remark(outcome, in_force, profile, language)
@@ -105,10 +106,20 @@ def write_list(
     cards = [match_card(match, profile) for match in results.listed]
     for place, (match, own) in enumerate(zip(results.listed, cards, strict=True), 1):
         specifications = specifications_of(match.item, profile) if by_specification else None
+        if not by_specification and language.is_english and match.item.has_a_bare_title:
+            specifications = [*own.highlights, *(text for text in own.reasons if text != IN_STOCK)]
         options = {name: text for name, text in own.options.items() if name not in unsaid(match.item)}
-        draft.lines.append(
-            listing.product_line(place, own.model_copy(update={"options": options}), language, specifications)
-        )
+        unmet = own.unmet if language.is_english else [describe_in(language, one, profile) for one in match.missed]
+        unknown = [
+            text for one, text in zip(match.missed, unmet, strict=False) if one.is_exclusion and not language.is_english
+        ]
+        shown = own.model_copy(update={"options": options, "unmet": [text for text in unmet if text not in unknown]})
+        doubts = [language.say("words.unconfirmed", wanted="; ".join(unknown))] * bool(unknown)
+        draft.lines.append(" ".join((listing.product_line(place, shown, language, specifications), *doubts)))
+    claims = ((match, own) for match in results.listed for _, own in match.free_of if not own.is_by_its_list)
+    draft.evidence += dict.fromkeys(
+        Evidence(id=one.item.product.id, text=own.excerpt.text) for one, own in claims if own.excerpt
+    )
     if results.products:
         draft.products = cards
     else:
@@ -131,11 +142,19 @@ def _list_key(results: Results) -> str:
     return "lists.found" if results.listed else "lists.nothing"
 
 
-def _policy(answer: PolicyAnswer, language: Language) -> str:
-    if not answer.sources:
-        return with_contact(language.say("policy.not_covered"), answer.contact)
-    opening = language.say("policy.sure" if answer.is_sure else "policy.nearest")
-    return " ".join(f"{opening} “{source.title}”: {source.text}" for source in answer.sources)
+def write_policy(draft: Draft, answer: PolicyAnswer, language: Language) -> None:
+    """A passage that may not be the answer is not quoted: the shopper is offered its heading."""
+    if answer.is_sure and answer.sources:
+        new = [own for own in answer.sources if own not in draft.sources]
+        draft.notices += (f"{language.say('policy.sure')} “{own.title}”: {own.text}" for own in new)
+        draft.sources += new
+    if answer.headings:
+        text = language.say("policy.headings", headings=language.joined((f"“{own}”" for own in answer.headings), "or"))
+        draft.notices.append(with_contact(text, answer.contact))
+        draft.question = draft.question or Question(attribute="policy", text=text, options=answer.headings)
+        draft.suggestions += answer.headings
+    elif not answer.sources:
+        draft.notices.append(with_contact(language.say("policy.not_covered"), answer.contact))
 
 
 def _remark(remark: Remark, in_force: list[Constraint], profile: Profile, language: Language) -> str:
@@ -190,14 +209,17 @@ def _write_details(draft: Draft, details: Details, profile: Profile, language: L
     wording, cards = Wording(details, profile), detail_cards(details, profile)
     draft.notices += wording.sentences()
     draft.products += cards
+    draft.evidence += wording.evidence()
     if comparison := wording.comparison():
         draft.comparison = draft.comparison or comparison
         draft.lines += comparison_lines(comparison, cards, language)
         draft.closing.append(comparison.verdict)
         return
-    draft.lead += [] if details.findings else ["Here's what our listings say:"]
+    draft.lead += [] if wording.sentences() else ["Here's what our listings say:"]
+    is_quoted = any(isinstance(own, Quoted | Contains | OnSale) for own in details.findings)
     for place, item in zip(details.places, details.items, strict=True):
         answers = {profile.facet(name).label: item.facts.get(name) for name in details.attributes}
+        answers = {label: text for label, text in answers.items() if text or not is_quoted}
         said = "; ".join(f"{label}: {text or 'not listed'}" for label, text in answers.items())
         line = listing.product_line(place, card(item, profile, [], []))
         draft.lines.append(f"{line} {sentence(said)}." if said else line)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from shelftalk.catalog_db.profile import Profile
 from shelftalk.replies.draft import Draft
-from shelftalk.replies.phrases import describe, preferences
+from shelftalk.replies.phrases import all_preferences, describe, preferences
 from shelftalk.state.memory import Memory
 from shelftalk.state.turn import Cart, Intent, Turn, Usage
 from shelftalk.tools.outcomes import OrderNews, Outcome, Relayed, Results
@@ -33,11 +33,12 @@ def assemble(
         intents=[Intent.SEARCH] if results.by_meaning and intents == [Intent.OTHER] else intents,
         products=draft.products,
         nearest=draft.nearest,
+        sets=draft.sets,
         total=results.total,
         relaxed=preferences(results.relaxed, profile),
-        preferences=preferences(memory.ledger.in_force, profile),
+        preferences=all_preferences(memory, profile),
         unverified=[describe(constraint, profile) for constraint in results.unverified],
-        cautions=[own.text for own in outcomes if isinstance(own, Relayed) and own.is_a_caution],
+        cautions=[*draft.warnings, *(own.text for own in outcomes if isinstance(own, Relayed) and own.is_a_caution)],
         question=draft.question,
         suggestions=draft.suggestions,
         sources=draft.sources,

@@ -2,7 +2,7 @@
 
 from shelftalk.catalog_db.shelf import Shelf
 from shelftalk.handoff.desk import Desk
-from shelftalk.replies.phrases import preferences
+from shelftalk.replies.phrases import all_preferences
 from shelftalk.replies.shopping import notice_text
 from shelftalk.state.memory import Memory
 from shelftalk.state.questions import OrderSummary
@@ -20,7 +20,7 @@ def thread_view(thread_id: str, memory: Memory, messages: list[Message], shelf: 
         thread_id=thread_id,
         turns=memory.turn,
         messages=messages,
-        preferences=preferences(memory.ledger.in_force, shelf.profile),
+        preferences=all_preferences(memory, shelf.profile),
         cart=cart_of(basket, shelf),
         currency=currency,
         changes=[notice_text(change, currency, language) for change in changes if isinstance(change, Notice)],

@@ -12,13 +12,15 @@ from shelftalk.catalog_db.criteria import (
     Not,
     NumberBetween,
     PriceBetween,
+    Reduced,
 )
 from shelftalk.catalog_db.facets import Facet
 from shelftalk.catalog_db.fits import fitting
 from shelftalk.catalog_db.shelf import Shelf
 from shelftalk.money import LARGEST, PLACES
-from shelftalk.products import BRAND, CATEGORY, FEATURE, FITS, MODEL, PRICE, SIMILAR, Kind
+from shelftalk.products import BRAND, CATEGORY, FEATURE, FITS, MODEL, PRICE, PRODUCT, SALE, SIMILAR, TAG, Kind
 from shelftalk.search.accessories import titled_as
+from shelftalk.search.contents import is_of_contents, sorted_by
 from shelftalk.search.relations import anchor_of
 from shelftalk.state.constraints import LEANINGS, LOWER, SORTS, YES, Constraint, Op
 from shelftalk.text.packs import RARE
@@ -41,6 +43,15 @@ def criterion_for(constraint: Constraint, shelf: Shelf) -> Criterion | None:
         return _same_kind(constraint, shelf)
     if constraint.attribute == PRICE:
         return _price(constraint)
+    if constraint.attribute == SALE:
+        return Not(Reduced()) if constraint.is_exclusion else Reduced()
+    if constraint.attribute == TAG:
+        return _tagged(constraint.values, shelf)
+    if constraint.attribute == PRODUCT:
+        return Not(Among(frozenset(shelf.keys_of([constraint.product]).values())))
+    if is_of_contents(constraint, shelf):
+        by_option = HasValue(_keys(constraint, facet) if facet.attribute.option else frozenset())
+        return Not(AnyOf((by_option, sorted_by(constraint, shelf).containing)))
     if constraint.is_exclusion:
         return Not(_excluded(constraint, facet))
     if constraint.op in (*LEANINGS, *SORTS):
@@ -65,6 +76,16 @@ def criterion_for(constraint: Constraint, shelf: Shelf) -> Criterion | None:
     if facet.name == FEATURE and not constraint.hard and len(parts := terms(constraint.values[0])) > 1:
         words = AnyOf((words, AllOf(tuple(HasWords(((part,),), "name") for part in parts))))  # "DVD-RW drive"
     return words if facet.name in NAMED or shelf.has(words) else None
+
+
+def _tagged(tags: tuple[str, ...], shelf: Shelf) -> Criterion:
+    def read() -> frozenset[int]:
+        wanted = tuple(map(terms, tags))
+        keys = shelf.arrays.product[shelf.arrays.meeting(HasWords(wanted))].tolist()
+        products = shelf.products_by_key(sorted(set(keys))).items()
+        return frozenset(key for key, own in products if any(terms(tag) in wanted for tag in (*own.tags, own.category)))
+
+    return Among(shelf.edition.index.fetch(("tagged", tags), read))
 
 
 def _same_kind(constraint: Constraint, shelf: Shelf) -> Criterion | None:
@@ -129,7 +150,7 @@ def _excluded(constraint: Constraint, facet: Facet) -> Criterion:
         return by_value  # a title's "M" or "8" is not a size, and one title covers all of a product's options
     if facet.name == CATEGORY and by_value.value_keys:
         return by_value  # "no laptops" leaves the laptop bags
-    return AnyOf((by_value, HasWords(phrases_of(constraint, facet), "any" if facet.name == FEATURE else "name")))
+    return AnyOf((by_value, HasWords(phrases_of(constraint, facet), "name")))
 
 
 def _price(constraint: Constraint) -> Criterion:

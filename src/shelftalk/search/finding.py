@@ -12,7 +12,8 @@ from shelftalk.catalog_db.criteria import HasWords, PriceBetween
 from shelftalk.catalog_db.shelf import Shelf
 from shelftalk.money import from_stored
 from shelftalk.products import CATEGORY, FITS, MODEL, SIMILAR
-from shelftalk.search.conditions import phrases_of
+from shelftalk.search.conditions import NAMED, phrases_of
+from shelftalk.search.contents import known_to_be_free
 from shelftalk.search.parts import Part
 from shelftalk.search.plan import Condition, Plan, make_plan
 from shelftalk.search.query import Query
@@ -34,11 +35,16 @@ class Found:
 
 def find(plan: Plan, shelf: Shelf, query: Query = Query(), searcher: Searcher = Searcher()) -> Found:  # noqa: B008
     exact = _allowed(plan.hard, plan, shelf)
-    total = shelf.arrays.count_products(exact)
-    if total >= ENOUGH:
-        return Found(Ranking(exact, plan, query, shelf, searcher), total)
+    total = shelf.arrays.count_products(sure := _known_to_be_free(exact, plan.fixed, shelf))
+    has_an_allergy = any(own.constraint.is_an_allergy for own in plan.fixed)
+    if shelf.arrays.count_products(exact) >= ENOUGH or (total and has_an_allergy):
+        ranking = Ranking(sure if total and has_an_allergy else exact, plan, query, shelf, searcher)
+        if plan.order and len(leaders := ranking.leaders()) < len(ranking.variants):  # or the order would start again
+            ranking = Ranking(leaders, plan, query, shelf, searcher)
+        return Found(ranking, total)
     ceilings = [condition for condition in plan.fixed if condition.constraint.ceiling is not None]
-    exact_from = _cheapest([c for c in plan.hard if c not in ceilings], plan, shelf) if ceilings and not total else None
+    is_too_low = ceilings and not len(exact)
+    exact_from = _cheapest([c for c in plan.hard if c not in ceilings], plan, shelf) if is_too_low else None
     categories = [c for c in plan.fixed if c.constraint.attribute == CATEGORY and not c.constraint.is_exclusion]
     fits = [condition for condition in plan.fixed if condition.constraint.attribute == FITS]
     # Each step lets go of more. The ceiling goes only to show the nearest, and an exclusion never.
@@ -53,6 +59,13 @@ def find(plan: Plan, shelf: Shelf, query: Query = Query(), searcher: Searcher = 
             ranking = Ranking(variants, plan, query, shelf, searcher, [*plan.optional, *released], first)
             return Found(ranking, total, bool(lifted), exact_from)
     return Found(Ranking(exact, plan, query, shelf, searcher))
+
+
+def matching(plan: Plan, shelf: Shelf, query: Query, searcher: Searcher) -> Ranking:
+    """With nothing relaxed, and with a price."""
+    exact = _allowed(plan.hard, plan, shelf, priced=True)
+    sure = _known_to_be_free(exact, plan.fixed, shelf)
+    return Ranking(sure if len(sure) else exact, plan, query, shelf, searcher)
 
 
 def find_related(found: Found, plan: Plan, shelf: Shelf, query: Query, searcher: Searcher) -> Ranking | None:
@@ -75,6 +88,20 @@ def in_stock_for(constraints: list[Constraint], shelf: Shelf) -> tuple[Ints, lis
     """The variants that meet the hard ones, with none relaxed; and which of them the catalog could check."""
     plan = make_plan(constraints, shelf)
     return _allowed(plan.hard, plan, shelf), [condition.constraint for condition in plan.hard]
+
+
+def sold_out(plan: Plan, shelf: Shelf) -> list[Constraint]:
+    """The kinds, brands and lines that are wanted, and that the store has, but none of in stock."""
+    named = (own for own in plan.hard if own.constraint.attribute in NAMED and not own.constraint.is_exclusion)
+    meeting = ((own.constraint, shelf.arrays.meeting(own.criterion)) for own in named)
+    return [own for own, variants in meeting if variants.any() and not (variants & shelf.arrays.in_stock).any()]
+
+
+def _known_to_be_free(variants: Ints, conditions: list[Condition], shelf: Shelf) -> Ints:
+    for own in conditions:
+        if (free := known_to_be_free(own.constraint, shelf)) is not None:
+            variants = variants[free[variants]]
+    return variants
 
 
 def _cheapest(conditions: list[Condition], plan: Plan, shelf: Shelf) -> Decimal | None:

@@ -1,8 +1,8 @@
 """Search by meaning. Whatever goes wrong with the model or the index, search goes on by words, and says so once."""
 
 import logging
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
 from pathlib import Path
 from threading import Lock
 from time import monotonic
@@ -10,11 +10,13 @@ from time import monotonic
 import numpy as np
 
 from shelftalk.catalog_db.vectors import FolderVectors, Manifest, VectorHome, VectorIndex
-from shelftalk.embedding import Vectors, open_embedder
+from shelftalk.embedding import LOCAL, Vectors, checked_choice, open_embedder
 from shelftalk.errors import EmbeddingError
+from shelftalk.text.files import bundled
 
 log = logging.getLogger("shelftalk")
 RETRY_S = 60
+DEFAULT_SPREAD, LEAST_SPREAD = (0.15, 0.45), 0.02
 
 
 @lru_cache(maxsize=512)
@@ -22,9 +24,30 @@ def _vector(model: str, text: str) -> Vectors:
     return np.asarray(open_embedder(model)([text])[0], np.float32)
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=32)
 def _vectors(model: str, texts: tuple[str, ...]) -> Vectors:
     return open_embedder(model)(texts)
+
+
+def spread_of(model: str) -> tuple[float, float]:
+    """The usual cosine of two questions on different topics, and of a question and the nearest on its own."""
+    examples = [(topic, own) for topic, texts in bundled("policies")["examples"].items() for own in texts]
+    vectors, topics = _vectors(model, tuple(own for _, own in examples)), np.array([own for own, _ in examples])
+    cosines, is_alike = vectors @ vectors.T, topics[:, None] == topics
+    nearest = np.where(is_alike & ~np.eye(len(topics), dtype=np.bool_), cosines, -1).max(axis=1)
+    return float(np.median(cosines[~is_alike])), float(np.median(nearest))
+
+
+@cache
+def _scale(model: str) -> Callable[[float], float]:
+    """Every threshold is set for the default model, so another's cosines are put on its scale."""
+    low, high = DEFAULT_SPREAD if model == checked_choice(LOCAL) else spread_of(model)
+    stretch = (DEFAULT_SPREAD[1] - DEFAULT_SPREAD[0]) / max(high - low, LEAST_SPREAD)
+    return lambda cosine: DEFAULT_SPREAD[0] + (cosine - low) * stretch
+
+
+def _scaled(cosines: dict[str, float], model: str) -> dict[str, float]:
+    return dict(zip(cosines, map(_scale(model), cosines.values()), strict=True))
 
 
 class Meaning:
@@ -44,7 +67,8 @@ class Meaning:
             return {}
         try:
             index, vector = self._index(manifest), _vector(manifest.model, text)
-            return _cosines(index.vectors("products", among), vector) if among else index.nearest(vector, count)
+            found = _cosines(index.vectors("products", among), vector) if among else index.nearest(vector, count)
+            return _scaled(found, manifest.model)
         except EmbeddingError as error:
             return self._failed(error)
 
@@ -52,21 +76,24 @@ class Meaning:
         if not (parts and (manifest := self.version)):
             return {}
         try:
-            return _cosines(self._index(manifest).vectors("policies", parts), _vector(manifest.model, question))
+            vector = _vector(manifest.model, question)
+            return _scaled(_cosines(self._index(manifest).vectors("policies", parts), vector), manifest.model)
         except EmbeddingError as error:
             return self._failed(error)
 
-    def nearest_example(self, text: str, examples: tuple[str, ...]) -> tuple[int, float] | None:
-        """Its index, and its cosine."""
-        if not (manifest := self.version):
-            return None
+    def cosines(self, text: str, others: tuple[str, ...]) -> list[float]:
+        """Of texts that have no stored vectors. There are none when there is no model."""
+        if not (others and (manifest := self.version)):
+            return []
         try:
             vector = _vector(manifest.model, text)  # first, since a provider that is away fails sooner on one text
-            cosines = _vectors(manifest.model, examples) @ vector
+            return list(map(_scale(manifest.model), (_vectors(manifest.model, others) @ vector).tolist()))
         except EmbeddingError as error:
-            self._failed(error)
-            return None
-        return int(cosines.argmax()), float(cosines.max())
+            return list(self._failed(error).values())
+
+    def nearest_example(self, text: str, examples: tuple[str, ...]) -> tuple[int, float] | None:
+        """Its index, and its cosine."""
+        return max(enumerate(self.cosines(text, examples)), key=lambda own: own[1], default=None)
 
     def close(self) -> None:
         while self._open:

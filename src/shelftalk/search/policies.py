@@ -6,7 +6,7 @@ none, so a passage that misses the question's particular topic is the answer onl
 
 import re
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 from math import log
 
 from rapidfuzz import process
@@ -17,7 +17,7 @@ from shelftalk.products import Passage
 from shelftalk.search.meaning import Meaning
 from shelftalk.text.dictionary import is_english
 from shelftalk.text.files import bundled, listed, word_list
-from shelftalk.text.words import Terms, contains, is_function_word, term, terms
+from shelftalk.text.words import Terms, contains, is_function_word, stem, term, terms
 
 TOPICS, WORDS, TITLE, COSINE = 0.2, 0.2, 0.2, 1.0
 ENOUGH_WITH_VECTORS, ENOUGH_WITHOUT = 0.32, 0.13
@@ -25,13 +25,18 @@ SURE = 1.5  # times enough: what it takes where nothing else says that the quest
 WHOLE = 0.6  # of a passage's cosine, the share that is its whole text's and not its best sentence's
 CLOSE = 0.55  # a cosine that speaks for a passage whatever its topics
 ALIKE = 0.45  # the cosine from which a question has an example's topic
+AHEAD = 0.25  # the strength by which the answer leads the next passage
+MOST_QUESTIONS, MOST_HEADINGS = 3, 3
 SHOPPING = "shopping"
 _SENT_BACK = re.compile(r"\b(?:sent|mailed|shipped|posted)(?: \w+){0,3} back\b", re.IGNORECASE)
 _SEND_BACK = re.compile(r"\b(?:send|sending|mail|ship|post)(?: \w+){0,3} back\b", re.IGNORECASE)
 _ASKED = re.compile(
     r"\b(?:how (?:long|soon|many|much|do)|when (?:do|will)|can i|do you|what is|what's)\b[^.!?]*", re.IGNORECASE
 )
-_SECOND_QUESTION = re.compile(r", and (?=do|does|is|are|can|how|what)", re.IGNORECASE)
+_SECOND_QUESTION = re.compile(
+    r"(?:\?\s+(?:and |also,? )?|,? (?:and|also) (?=(?:do|does|is|are|can|how|what|what's|whats|when|will)\b))",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -49,17 +54,8 @@ class _Read:
     title_words: frozenset[str]
 
 
-@lru_cache(maxsize=20_000)
-def _stem(word: str) -> str:
-    for ending in ("ing", "ed", "ly"):
-        if word.endswith(ending) and len(word) > len(ending) + 2:
-            word = word.removesuffix(ending)
-            return word[:-1] if word[-1] == word[-2] and word[-1] != "s" else word.removesuffix("e")
-    return word.removesuffix("e") if len(word) > 3 and not is_function_word(word) else word
-
-
 def _stems(text: str) -> Terms:
-    return tuple(map(_stem, terms(text)))
+    return tuple(map(stem, terms(text)))
 
 
 @cache
@@ -119,7 +115,7 @@ def _mended(word: str, shelf: Shelf) -> str:
 
 def _telling(text: str) -> frozenset[str]:
     idle = set(_stems(bundled("policies")["routing"]["idle"]))
-    return frozenset(_stem(word) for word in terms(text) if not is_function_word(word) and len(word) > 1) - idle
+    return frozenset(stem(word) for word in terms(text) if not is_function_word(word) and len(word) > 1) - idle
 
 
 def _read(passage: Passage) -> _Read:
@@ -128,6 +124,11 @@ def _read(passage: Passage) -> _Read:
 
 
 def best_passage(inquiry: Inquiry, shelf: Shelf, meaning: Meaning | None = None) -> Match | None:
+    return next(iter(_ranked(inquiry, shelf, meaning)), None)
+
+
+def _ranked(inquiry: Inquiry, shelf: Shelf, meaning: Meaning | None) -> list[Match]:
+    """Those that are strong enough, best first."""
     question = inquiry.text
     passages = shelf.edition.index.fetch("policies", lambda: list(map(_read, shelf.passages())))
     parts = list(dict.fromkeys(part for own in passages for part in own.passage.parts))
@@ -155,23 +156,32 @@ def best_passage(inquiry: Inquiry, shelf: Shelf, meaning: Meaning | None = None)
         score = TOPICS * _share(topic_weights, own.topics) + WORDS * _share(word_weights, own.words)
         score += TITLE * in_title + COSINE * cosine
         matches.append(Match(own.passage, score / (ENOUGH_WITH_VECTORS if cosines else ENOUGH_WITHOUT)))
-    return max((match for match in matches if match.strength >= 1), key=lambda match: match.strength, default=None)
+    return sorted((match for match in matches if match.strength >= 1), key=lambda match: -match.strength)
 
 
 def _share(weights: dict[str, float], present: frozenset[str]) -> float:
     return sum(weight for name, weight in weights.items() if name in present) / (sum(weights.values()) or 1)
 
 
-def answering_passage(question: str, shelf: Shelf, meaning: Meaning | None = None) -> Match | None:
-    matches = (best_passage(read_inquiry(text, shelf, meaning), shelf, meaning) for text in _readings(question))
-    return next(filter(None, matches), None)
+def answering_passages(message: str, shelf: Shelf, meaning: Meaning | None) -> tuple[list[Passage], list[Passage]]:
+    """Those that surely answer one of its questions, and those that may answer the rest."""
+    parts = [own for own in _SECOND_QUESTION.split(message) if topics_of(own) - {"timing"}]
+    sure, doubtful = list[Passage](), list[Passage]()
+    for question in parts[:MOST_QUESTIONS] if len(parts) > 1 else [message]:
+        tries = (_ranked(read_inquiry(text, shelf, meaning), shelf, meaning) for text in _readings(question))
+        found: list[Match] = next(filter(None, tries), [])
+        if found and found[0].strength >= max([SURE, *(own.strength + AHEAD for own in found[1:])]):
+            sure.append(found[0].passage)
+        else:
+            doubtful += (own.passage for own in found)
+    return list(dict.fromkeys(sure)), [own for own in dict.fromkeys(doubtful) if own not in sure][:MOST_HEADINGS]
 
 
 def _readings(message: str) -> list[str]:
     """What to look up, in order. The story around a question may raise other topics than its own."""
     asked = found[-1] if (found := _ASKED.findall(message)) else ""
     tries = [asked, message] if _is_plain(asked) else [message, asked if "shipping" in topics_of(asked) else ""]
-    # Of two questions, one may be covered: "what is the return window, and does the box matter?".
+    # Of two questions, one may have no topic: "what is the return window, and does the box matter?".
     tries += filter(_is_plain, _SECOND_QUESTION.split(message))
     return list(dict.fromkeys(filter(None, tries)))
 

@@ -51,11 +51,9 @@ class Ranking:
         self.tiers = {tier.name: figures for tier, figures in telling}
         self._firm = [figures for tier, figures in telling if tier.firm]
         self.size = shelf.arrays.count_products(variants)
-        self._varies = Part.VARIETY not in searcher.without
+        self._varies = Part.VARIETY not in searcher.without and not plan.order
         self._is_buying = query.is_loose and len(query.words) > 1
-        self._is_browsing = self._varies and not (
-            plan.wishes or plan.order or query.is_loose or loosened or shelf.profile.sole_kind
-        )
+        self._is_browsing = self._varies and not (plan.wishes or query.is_loose or loosened or shelf.profile.sole_kind)
 
     def page(self, start: int, size: int) -> list[int]:
         places = self._window
@@ -108,8 +106,6 @@ class Ranking:
         return [self._best[n] for n in np.lexsort([alike, namesakes, *reversed(level)])]
 
     def _near_repeats(self) -> Ints:
-        if self._plan.order:
-            return np.zeros(len(self._best), np.int64)
         words = self._shelf.arrays.titles.of(self._products(self._best))
         gist = ~(words.among(self._shelf.profile.facet("color").concept.values) | words.marked(Mark.NUMBER))
         return _repeats(words.fingerprints(gist).tolist()) // ALIKE_IN_A_ROW

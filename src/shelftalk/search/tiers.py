@@ -12,6 +12,7 @@ from shelftalk.money import to_stored
 from shelftalk.products import PRICE, SIMILAR, Kind
 from shelftalk.search.accessories import accessories_to
 from shelftalk.search.conditions import target
+from shelftalk.search.contents import known_to_be_free
 from shelftalk.search.parts import Part
 from shelftalk.search.plan import Condition, Plan, Weight
 from shelftalk.search.query import Query
@@ -77,6 +78,8 @@ class Tiers:
     def _listing(self, constraint: Constraint) -> Mask | None:
         """For an exclusion, the variants that list its attribute: only those are known to pass."""
         facet = self._shelf.profile.facet(constraint.attribute)
+        if (free := known_to_be_free(constraint, self._shelf)) is not None:
+            return free[self._variants]
         if not constraint.is_exclusion or not facet.values or facet.attribute.derived:
             return None
         if facet.kind is Kind.TEXT:

@@ -36,12 +36,16 @@ from shelftalk.state.turn import (
     Card,
     Cart,
     Comparison,
+    Evidence,
     Preference,
+    ProductSet,
     Question,
     Source,
     Turn,
 )
 from shelftalk.state.views import ProductView
+from shelftalk.text.words import terms
+from shelftalk.tools.picking import Hide
 from shelftalk.tools.policy import look_up_policy
 from shelftalk.tools.product import product_view
 from shelftalk.tools.registry import TOOLS, Tool
@@ -56,7 +60,7 @@ _NO_SUCH_PRODUCT = "The store has no such product. Use an id from search_product
 _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _WRITES = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)
 _REPLACES = ToolAnnotations(read_only_hint=False, destructive_hint=True, idempotent_hint=True, open_world_hint=False)
-_HINTS = dict.fromkeys(("get_product", "get_cart", "look_up_policy"), _READS)
+_HINTS = dict.fromkeys(("get_product", "ask_about_product", "get_cart", "look_up_policy"), _READS)
 _HINTS |= dict.fromkeys(("set_quantity", "complete_checkout"), _REPLACES)
 
 Thread = Annotated[str, Field(description="From an earlier result.", min_length=1, max_length=200)]
@@ -84,6 +88,11 @@ class Found(Answer):
 class Done(Answer):
     preferences: list[Preference]
     cart: Cart
+    sets: list[ProductSet]
+
+
+class Told(Answer):
+    evidence: list[Evidence] = Field(description="The listing's own words. Empty when it does not say.")
 
 
 class Compared(Answer):
@@ -131,6 +140,11 @@ def http_routes(server: MCPServer) -> list[BaseRoute]:
     return [Route(own.path, own.endpoint, methods=["POST"]) for own in app.routes if isinstance(own, Route)]
 
 
+def _done(turn: Turn) -> Done:
+    message = turn.reply or "Done."
+    return Done(thread_id=turn.thread_id, message=message, preferences=turn.preferences, cart=turn.cart, sets=turn.sets)
+
+
 class _Tools:
     """Each method that the registry names is a tool, and its docstring the tool's description."""
 
@@ -166,6 +180,27 @@ class _Tools:
         if view := await self._run(None, partial(self._front.product, product_id)):
             return view
         raise ToolError(_NO_SUCH_PRODUCT)
+
+    async def ask_about_product(
+        self,
+        product_id: Id,
+        question: Words = "",
+        contains: Annotated[Sequence[Annotated[str, Field(min_length=1, max_length=60)]], Field(max_length=5)] = (),
+        thread_id: AnyThread = None,
+    ) -> Told:
+        """The passage of a product's listing that answers a question; or whether it `contains` these."""
+        names = [await self._words_for(product_id)]
+        asked = c.Describe(names=names, question=question, contains=[own for own in contains if terms(own)])
+        turn = await self._turn(thread_id, [asked], question.strip() or "Tell me more")
+        return Told(thread_id=turn.thread_id, message=turn.lead, evidence=turn.evidence)
+
+    async def hide_product(self, thread_id: Thread, product_id: Id) -> Done:
+        """Leave a product that the shopper rejected out of this thread's later lists."""
+        return _done(await self._turn(thread_id, [Hide(which=await self._words_for(product_id))], "Not that one"))
+
+    async def _words_for(self, product_id: str) -> str:
+        view = await self.get_product(product_id)
+        return c.by_ids(view.id, max(view.variants, key=lambda own: own.in_stock).id)
 
     async def compare_products(
         self, product_ids: Annotated[list[Id], Field(min_length=2, max_length=5)], thread_id: AnyThread = None
@@ -244,15 +279,13 @@ class _Tools:
         parameters = [
             Parameter(name, Parameter.KEYWORD_ONLY, annotation=Annotated[field.annotation, field])
             for name, field in tool.command.model_fields.items()
-            if name not in ("quote", "called")
+            if name != "quote" and name != "called" and name in tool.command.model_json_schema()["properties"]
         ]
 
         async def call(thread_id: str | None = None, **arguments: object) -> Done:
             command = await self._run(None, partial(self._checked, tool, arguments))
             turn = await self._turn(thread_id, [command], tool.name.replace("_", " "))
-            return Done(
-                thread_id=turn.thread_id, message=turn.reply or "Done.", preferences=turn.preferences, cart=turn.cart
-            )
+            return _done(turn)
 
         thread = Parameter("thread_id", Parameter.KEYWORD_ONLY, annotation=AnyThread, default=None)
         vars(call)["__signature__"] = Signature([*parameters, thread], return_annotation=Done)
@@ -262,7 +295,7 @@ class _Tools:
         """As a model's call is. The agent's own values count as the shopper's words."""
         with self._front.catalog.reading() as shelf:
             try:
-                return command_in(tool.name, arguments, Context(shelf, Memory()), str(arguments.get("values", "")))
+                return command_in(tool.name, arguments, Context(shelf, Memory()), str(arguments))
             except (InvalidCall, ValueError) as fault:
                 raise RequestError(first_fault(fault) if isinstance(fault, ValueError) else str(fault)) from fault
 

@@ -31,9 +31,11 @@ Topic = Literal[
     "person",
 ]
 # What the rules alone may say.
-OwnTopic = Literal["cart_left_alone", "not_ordered", "no_cards", "fixed_prices", "too_many_errands"]
+OwnTopic = Literal[
+    "cart_left_alone", "not_ordered", "no_cards", "fixed_prices", "too_many_errands", "no_medical_advice"
+]
 Action = Literal["add", "add_another", "remove", "set_quantity", "change", "save", "restore", "empty", "show"]
-Aspect = Literal["compare", "best", "least", "range", "pros_and_cons", "value", "stock", "fits"]
+Aspect = Literal["compare", "best", "least", "range", "pros_and_cons", "value", "stock", "fits", "picture"]
 
 Quote = Annotated[str, Field(description="The words of this message that ask for it, copied exactly.")]
 AttributeName = Annotated[str, Field(description="One of the store's attributes.")]
@@ -92,8 +94,7 @@ class Wish(_Wanting):
 
 
 class Avoid(Edit):
-    """Rule out values that the shopper refuses, such as a brand or a color. They are never shown again. With
-    feature, it drops every listing that has the word, even as "without" it."""
+    """Rule out values that the shopper refuses, such as a brand, a color or a feature. They are never shown again."""
 
     tool = "avoid"
     attribute: AttributeName
@@ -150,7 +151,7 @@ class StartOver(Edit):
 
 class Search(Command):
     """List products in stock under the preferences. Call it in the same step as the calls that set them. If the
-    results miss the point, search again in other words. For two kinds of product, search for each."""
+    results miss the point, search again in other words."""
 
     tool = "search"
     query: str | None = Field(
@@ -170,6 +171,8 @@ class Describe(Command):
     names: list[str] = Field(default=[], description="Product ids, or a name that the shopper gave.")
     positions: list[int] = Field(default=[], description="Or places in the last list, from 1.")
     attributes: list[str] = Field(default=[], description="Those asked about.")
+    question: str = Field(default="", description="In the store's language, to find the passage that answers it.")
+    contains: list[str] = Field(default=[], description="Ingredients or materials for code to check them for.")
     values: SkipJsonSchema[list[str]] = []  # to check the listing for
     aspect: Aspect | None = Field(
         default=None, description="Shows the shopper a table.", json_schema_extra={"enum": ["compare"]}
@@ -229,7 +232,9 @@ class ChangeCart(Command):
 
     tool = "cart"
     action: Action = Field(description="save and restore are for later.")
-    which: str = Field(default="", description="The id of the product, or of its line in the cart.")
+    which: str = Field(
+        default="", description="The id of the product or of its line in the cart; or set, for all of one."
+    )
     options: str = Field(default="", description="The chosen values as the store spells them, between commas.")
     quantity: int | None = Field(default=None, ge=0, description="How many.")
     quote: Quote = ""
@@ -301,6 +306,11 @@ class AskFirst(Command):
 def by_ids(product_id: str, variant_id: str) -> str:
     """Words that point at this variant alone."""
     return f"@{quote(product_id, safe='')}/{quote(variant_id, safe='')}"
+
+
+def by_code(code: str) -> str:
+    """The same for a SKU, a barcode or a part number."""
+    return f"@code:{quote(code, safe='')}"
 
 
 def by_product(product_id: str, variant_id: str) -> str:

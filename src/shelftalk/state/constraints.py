@@ -50,6 +50,8 @@ class Constraint(Frozen):
     unit: str = ""  # the shopper's own; empty for money, and for the unit that the catalog uses
     hard: bool = True
     product: str = ""  # the id of the product that `values` names, for a relation to one
+    also: tuple[str, ...] = ()  # more names for an excluded ingredient
+    is_an_allergy: bool = False
 
     @model_validator(mode="after")
     def _is_coherent(self) -> Self:

@@ -163,7 +163,7 @@ def _surviving(entry: Entry, new: Constraint, turn: int) -> Constraint | None:
     old, together = entry.constraint, entry.turn == turn
     if old.op in SORTS and new.op in SORTS:
         return None
-    if old.attribute != new.attribute:
+    if old.attribute != new.attribute or (old.is_exclusion and old.product != new.product and new.is_exclusion):
         return old
     if entry.began_as is Status.NO_PREFERENCE:
         return None

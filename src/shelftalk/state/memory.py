@@ -9,6 +9,7 @@ from shelftalk.products import FEATURE, USE_CASE
 from shelftalk.state.basket import Basket, Ids
 from shelftalk.state.constraints import Frozen
 from shelftalk.state.ledger import Edit, Ledger, apply
+from shelftalk.state.needs import Need
 from shelftalk.state.questions import (
     AttributeQuestion,
     Offer,
@@ -22,7 +23,7 @@ from shelftalk.state.questions import (
 from shelftalk.state.stored import upgraded
 from shelftalk.state.turn import ShopperProfile
 
-MOST_TALKED_OF, MOST_RETURNED = 10, 60
+MOST_TALKED_OF, MOST_RETURNED = 10, 80
 
 
 class Listing(Frozen):
@@ -68,6 +69,7 @@ class Memory(Frozen):
     talked_of: tuple[Ids, ...] = ()  # the last few that were discussed, for "the Dell" when it is in no list
     returned: tuple[Ids, ...] = ()  # the last that tools returned to a model, the newest last
     called: dict[str, str] = {}  # the shopper's own word for each value that a model excluded
+    needs: tuple[Need, ...] = ()  # of a set
     language: str = "en"  # of the last reply that a model wrote
 
     @model_validator(mode="before")
@@ -91,6 +93,11 @@ class Memory(Frozen):
     @property
     def awaits_confirmation(self) -> bool:
         return isinstance(self.question, OrderSummary)
+
+    @property
+    def has_a_set_on_show(self) -> bool:
+        chosen = tuple(need.chosen for need in self.needs if need.chosen)
+        return bool(chosen) and chosen == self.listing.variant_ids
 
     @property
     def just_asked(self) -> OpenQuestion | None:

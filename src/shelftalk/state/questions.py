@@ -52,6 +52,14 @@ class WhichOption(_Asked):
     call: Call
     option: str
     answers: tuple[str, ...]
+    then: tuple[Call, ...] = ()  # additions that wait for a question of their own
+
+
+class WhichHeading(_Asked):
+    """Of the policies, when none surely answers."""
+
+    kind: Literal["heading"] = "heading"
+    headings: tuple[str, ...]
 
 
 class OrderSummary(_Asked):
@@ -63,7 +71,8 @@ class OrderSummary(_Asked):
 
 
 OpenQuestion = Annotated[
-    AttributeQuestion | BudgetOffer | Offer | WhichProduct | WhichOption | OrderSummary, Field(discriminator="kind")
+    AttributeQuestion | BudgetOffer | Offer | WhichProduct | WhichOption | WhichHeading | OrderSummary,
+    Field(discriminator="kind"),
 ]
 
 
@@ -74,7 +83,7 @@ def urgency(question: OpenQuestion | None) -> int:
             return 2
         case Offer() | WhichProduct() | WhichOption():
             return 1
-        case AttributeQuestion() | BudgetOffer() | None:
+        case AttributeQuestion() | BudgetOffer() | WhichHeading() | None:
             return 0
         case _:
             assert_never(question)
@@ -85,7 +94,7 @@ def is_open_after(question: OpenQuestion, turn: int, *, was_an_aside: bool) -> b
     match question:
         case AttributeQuestion():
             return True  # until the next list
-        case WhichOption():
+        case WhichOption() | WhichHeading():
             return question.asked_on >= turn - was_an_aside
         case BudgetOffer() | Offer() | WhichProduct() | OrderSummary():
             return question.asked_on == turn

@@ -81,6 +81,11 @@ class Card(Frozen):
     image: str = ""
 
 
+class ProductSet(Frozen):
+    products: list[Card]  # one for each thing
+    total: Exact
+
+
 class Standing(Frozen):
     """Why a product has its place in a list."""
 
@@ -127,6 +132,7 @@ class CartLine(Frozen):
     quantity: int
     price: Exact
     sku: str = ""
+    name: str = Field(default="", exclude_if=lambda name: not name)  # where the title alone does not say what it is
 
     @property
     def amount(self) -> Decimal:
@@ -176,11 +182,12 @@ class Turn(Frozen):
     intents: list[Intent]
     products: list[Card] = []
     nearest: list[Card] = []
+    sets: list[ProductSet] = []
     total: int = 0
     relaxed: list[Preference] = []
     preferences: list[Preference] = []
     unverified: list[str] = []
-    cautions: list[str] = []  # what was asked for at odds with itself, or rests on a misconception
+    cautions: list[str] = []  # a contradiction, a misconception, or a warning on health
     question: Question | None = None
     suggestions: list[str] = []
     sources: list[Source] = []

@@ -8,7 +8,7 @@ from decimal import Decimal
 
 from text_to_num import alpha2digit
 
-from shelftalk.text.currencies import signs
+from shelftalk.text.currencies import currencies_named, signs
 from shelftalk.text.units import Unit, spellings
 from shelftalk.text.words import fold
 
@@ -35,8 +35,9 @@ def figures_in(text: str) -> Iterator[Figure]:
         before, after = fold(found["before"] or "").strip(" .\u00a0"), fold(found["after"] or "")
         readings = _readings(found["number"][:LONGEST])
         readings |= {own * _MULTIPLIERS[after] for own in readings if after in _MULTIPLIERS}
-        unit = None if _is_currency(before) else spellings().get(after) or spellings().get(after.removesuffix("s"))
-        is_money = not unit and (_is_currency(before) or _is_currency(after))
+        is_priced = _is_currency(before) or bool((found["before"] or "").isupper() and currencies_named(before))
+        unit = None if is_priced else spellings().get(after) or spellings().get(after.removesuffix("s"))
+        is_money = not unit and (is_priced or _is_currency(after))
         yield Figure(found["number"], frozenset(readings), unit, is_money)
 
 

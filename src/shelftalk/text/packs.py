@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
@@ -22,6 +22,9 @@ Direction = Literal["high", "low"]
 
 class _Entry(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+E = TypeVar("E", bound=_Entry)
 
 
 class Quality(_Entry):
@@ -47,6 +50,7 @@ class Concept(_Entry):
     ranks: tuple[Phrases, ...] = ()
     from_title: dict[str, Phrases] = {}
     read_from: Literal["", "title", "category", "description"] = ""
+    in_prose: dict[str, re.Pattern[str]] = {}
     title_words: Phrases = ()
     unlabelled: Phrases = ()
     largest: float = float("inf")
@@ -108,6 +112,17 @@ class Caution(_Entry):
     wants: tuple[Want, ...] = ()
 
 
+class Substance(_Entry):
+    """An ingredient, an allergen or a material, or a family of them."""
+
+    words: Phrases = ()
+    names: Phrases = ()
+    related: Phrases = ()
+    but_not: Phrases = ()
+    free_if: Phrases = ()
+    material: bool = False
+
+
 class Pack(_Entry):
     name: str
     always: bool = False
@@ -118,6 +133,8 @@ class Pack(_Entry):
     attributes: dict[str, Concept] = {}
     purposes: dict[str, Purpose] = {}
     cautions: tuple[Caution, ...] = ()
+    substances: dict[str, Substance] = {}
+    unremarkable: Phrases = ()
 
 
 def read_pack(path: Path) -> Pack:
@@ -147,11 +164,13 @@ def plain_name(header: str) -> str:
 def choose_packs(packs: Iterable[Pack], coverage: Mapping[str, float], names: list[Terms]) -> list[Pack]:
     """The packs that suit a catalog, going by its usual columns and a sample of its products' names."""
     headers = {terms(plain_name(column)) for column, share in coverage.items() if share >= 0.1}
-    texts = [f" {' '.join(name)} " for name in names]
+    texts, packs = [f" {' '.join(name)} " for name in names], list(packs)
+    parts = {terms(name) for pack in packs for name in pack.accessories}  # any trade has its covers and stands
 
     def suits(pack: Pack) -> bool:
         known = sum(any(terms(c) in headers for c in concept.columns) for concept in pack.attributes.values())
-        kinds = [f" {' '.join(terms(word))} " for name, kind in pack.kinds.items() for word in (name, *kind.words)]
+        called = (terms(word) for name, kind in pack.kinds.items() for word in (name, *kind.words))
+        kinds = [f" {' '.join(own)} " for own in called if own not in parts]
         return known >= 4 or sum(any(kind in text for kind in kinds) for text in texts) > 0.12 * len(texts)
 
     return [pack for pack in packs if pack.always or suits(pack)]
@@ -162,11 +181,11 @@ def concepts_of(packs: Iterable[Pack]) -> dict[str, Concept]:
     merged: dict[str, Concept] = {}
     for pack in packs:
         for key, concept in pack.attributes.items():
-            merged[key] = _extended(concept, merged[key]) if key in merged else concept
+            merged[key] = extended(concept, merged[key]) if key in merged else concept
     return merged
 
 
-def _extended(base: Concept, over: Concept) -> Concept:
+def extended(base: E, over: E) -> E:
     fields = {}
     for name in over.model_fields_set:
         mine, theirs = getattr(over, name), getattr(base, name)

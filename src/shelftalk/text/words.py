@@ -17,6 +17,7 @@ _ACCENT = re.compile("[\u0300-\u036f\u00ad\u200b-\u200d\ufeff]")
 _PHRASE_SIGN = re.compile("[\ufdfa\ufdfb]")  # blessings, each of which would be spelled out as several words
 _SIGNS = str.maketrans({"’": "'", "‘": "'", "′": "'", "“": '"', "”": '"', "″": '"', "–": "-", "—": "-", "×": "x"})
 _MARKS = str.maketrans("™®©", "   ")
+_STROKED = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "ħ": "h", "ı": "i", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe"})
 _FRACTIONS = {"½": ".5", "¼": ".25", "¾": ".75"}
 _MIXED = re.compile(rf"(?<=\d)[{''.join(_FRACTIONS)}]")  # size 10½ would otherwise become 101/2
 
@@ -34,7 +35,7 @@ def fold(text: str) -> str:
     """Lower case, with no accents and with plain quotes and dashes."""
     if text.isascii():
         return text.lower()
-    return _ACCENT.sub("", unicodedata.normalize("NFKD", _with_plain_signs(text))).casefold()
+    return _ACCENT.sub("", unicodedata.normalize("NFKD", _with_plain_signs(text))).casefold().translate(_STROKED)
 
 
 @lru_cache(maxsize=200_000)
@@ -83,3 +84,13 @@ def _function_words() -> frozenset[str]:
 
 def is_function_word(text: str) -> bool:
     return text.lower() in _function_words()
+
+
+@lru_cache(maxsize=20_000)
+def stem(word: str) -> str:
+    """A term without its verb's ending, for matching a question to prose."""
+    for ending in ("ing", "ed", "ly"):
+        if word.endswith(ending) and len(word) > len(ending) + 2:
+            word = word.removesuffix(ending)
+            return word[:-1] if word[-1] == word[-2] and word[-1] != "s" else word.removesuffix("e")
+    return word.removesuffix("e") if len(word) > 3 and not is_function_word(word) else word

@@ -6,7 +6,7 @@ from uuid import uuid4
 
 from shelftalk.catalog_db.shelf import Item, Shelf
 from shelftalk.state.basket import MOST_LINES, MOST_OF_ONE, Ids, Line, with_line, without
-from shelftalk.state.commands import Action, ChangeCart, as_call, by_ids
+from shelftalk.state.commands import Action, ChangeCart, as_call, by_ids, by_product
 from shelftalk.state.memory import Listing, Memory
 from shelftalk.state.questions import Offer, WhichOption
 from shelftalk.tools.context import ToolContext
@@ -108,6 +108,13 @@ class _CartChange:
 
     def _wait_for_an_option(self, needed: OptionNeeded, instead_of: Item | None) -> None:
         call, product = self._call, needed.product
+        asked = self.memory.just_asked
+        if isinstance(asked, WhichOption) and needed.reason == "unchosen" and not instead_of:
+            words = call.selection.words if call.selection else ""
+            later = ChangeCart(action="add", which=by_product(*product.ids), options=words, quantity=call.quantity)
+            self.memory = self.memory.asking(asked.model_copy(update={"then": (*asked.then, as_call(later))}))
+            self.outcomes.append(Notice("comes_next", product.name))
+            return
         self.outcomes.append(needed)
         self.memory = self.memory.discussing([product.ids])
         if needed.substitutes:  # they are numbered, so they are what "the first one" now means

@@ -21,6 +21,7 @@ def priced(lines: Sequence[Line], shelf: Shelf) -> list[CartLine]:
             quantity=line.quantity,
             price=item.variant.price,
             sku=item.variant.sku,
+            name=item.name if item.has_a_bare_title else "",
         )
         for line, item in zip(lines, items, strict=True)
         if item and not item.variant.on_request

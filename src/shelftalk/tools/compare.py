@@ -7,13 +7,15 @@ from shelftalk.catalog_db.facets import Facet
 from shelftalk.catalog_db.profile import Profile
 from shelftalk.catalog_db.shelf import Item, Shelf
 from shelftalk.money import show_money
-from shelftalk.products import BRAND, CATEGORY, PRICE, USE_CASE, Kind
+from shelftalk.products import BRAND, CATEGORY, CODE, COMPOSITION, MATERIAL, PRICE, USE_CASE, Kind
 from shelftalk.search.conditions import bare_op
 from shelftalk.search.plan import Weight, make_plan
 from shelftalk.state.constraints import LEANINGS, SORTS, Constraint, Op
 from shelftalk.state.turn import Row
-from shelftalk.text.packs import Direction
+from shelftalk.text.packs import Direction, plain_name
 from shelftalk.text.units import show_quantity
+from shelftalk.text.words import terms
+from shelftalk.tools.options import values_of
 
 MOST_ROWS = 12
 _POINTS = {Weight.ESSENTIAL: 3, Weight.STATED: 2, Weight.IMPLIED: 1}
@@ -81,6 +83,7 @@ def by_interest(items: list[Item], profile: Profile) -> list[str]:
     names = dict.fromkeys(
         name for item in items for name in (*item.variant.options, *item.product.attributes, *item.derived)
     )
+    names = {name: None for name in names if _tells_apart(profile.facet(name), items, profile)}
     differing = [name for name in names if len(items) == 1 or len({item.facts.get(name) for item in items}) > 1]
 
     def interest(name: str) -> tuple[bool, bool, bool, int]:
@@ -95,6 +98,23 @@ def by_interest(items: list[Item], profile: Profile) -> list[str]:
     return sorted(differing, key=interest, reverse=True)
 
 
+def _tells_apart(facet: Facet, items: list[Item], profile: Profile) -> bool:
+    """Not bookkeeping, and not a main fibre where the whole composition is given."""
+    has_it_all = all(COMPOSITION in item.facts for item in items if facet.name in item.facts)
+    if facet.role == MATERIAL and facet.attribute.derived and has_it_all:
+        return False
+    return is_remarkable(facet, profile)
+
+
+def is_remarkable(facet: Facet, profile: Profile) -> bool:
+    return facet.role != CODE and profile.unremarkable.isdisjoint((terms(plain_name(facet.name)), terms(facet.role)))
+
+
+def _in_stock(item: Item, facet: Facet, shelf: Shelf) -> str | None:
+    left = [own for own in shelf.variants_of(item.product.id) if own.in_stock and facet.name in own.variant.options]
+    return ", ".join(sorted(values_of(left, facet.name), key=facet.place_of)) or item.facts.get(facet.name)
+
+
 def compare(subjects: Subjects, asked: list[str], purposes: list[str]) -> Table:
     shelf, items = subjects.shelf, subjects.items
     named = [name for name in purposes if name in shelf.profile.purposes]
@@ -104,12 +124,17 @@ def compare(subjects: Subjects, asked: list[str], purposes: list[str]) -> Table:
     subjects = Subjects(items, [*wanted, *(wish.constraint for wish in wishes)], shelf)
     cared = [*asked, *(constraint.attribute for constraint in subjects.wanted)]
     rows: list[Row] = []
-    for name in dict.fromkeys((*cared, PRICE, *by_interest(items, shelf.profile), BRAND)):
+    options = (name for item in items for name in item.variant.options)
+    for name in dict.fromkeys((*cared, PRICE, COMPOSITION, *by_interest(items, shelf.profile), *options, BRAND)):
         facet = shelf.profile.facet(name)
-        values = [subjects.shown(n, facet) for n in range(len(items))]
-        is_option = facet.attribute.option and name not in cared  # the listed variant's, of several
-        is_idle = is_option or (name == CATEGORY and bool(shelf.profile.sole_kind))
-        if (len(set(values)) > 1 and not is_idle) or name in (*asked, PRICE):
+        values = [
+            _in_stock(item, facet, shelf)
+            if name in item.variant.options and not facet.is_ordered
+            else subjects.shown(n, facet)
+            for n, item in enumerate(items)
+        ]
+        is_idle = not _tells_apart(facet, items, shelf.profile) or (name == CATEGORY and bool(shelf.profile.sole_kind))
+        if (len(set(values)) > 1 and not is_idle) or name in (*asked, PRICE) or (name == COMPOSITION and any(values)):
             label = name if any(row.label == facet.label for row in rows) else facet.label
             rows.append(
                 Row(attribute=name, label=label, values=values, best=subjects.best(facet, subjects.merit(facet)))

@@ -20,6 +20,7 @@ class ToolContext:
     desk: Desk | None = None
     thread_id: str = ""
     outcomes: list[Outcome] = field(default_factory=list)  # of this turn's calls so far
+    further: int = 0  # how many products past the list a search also returns
     agreed: OrderSummary | None = None  # the one that the shopper last saw
 
     def copy(self) -> "ToolContext":

@@ -7,6 +7,8 @@ from shelftalk.products import FEATURE, PRICE, USE_CASE
 from shelftalk.tools.compare import Subjects, by_interest, compare
 from shelftalk.tools.context import ToolContext
 from shelftalk.tools.findings import BestValue, Extreme, Finding, Point, findings
+from shelftalk.tools.ingredients import warnings_on
+from shelftalk.tools.listing import Quoted
 from shelftalk.tools.outcomes import Details, Notice, Outcome, Step
 
 OVERVIEW = 8
@@ -34,6 +36,8 @@ def describe(call: Inquiry, context: ToolContext) -> Step:
         return context.memory, outcomes
     details = _details(for_sale, call.point, context)
     memory = context.memory.discussing(item.ids for item in for_sale).with_basket(in_hand=False)
+    if len(for_sale) == 1 and not call.point.contains:
+        outcomes += warnings_on(for_sale, memory, context.shelf)
     # After "which is the lightest?", "it" is the lightest.
     winners = [for_sale[index] for finding in details.findings for index in _singled_out(finding)]
     return memory.replacing(favourite=winners[0].ids if len(winners) == 1 else None), [*outcomes, details]
@@ -43,15 +47,17 @@ def _details(items: list[Item], point: Point, context: ToolContext) -> Details:
     memory, profile = context.memory, context.shelf.profile
     subjects = Subjects(items, memory.ledger.in_force, context.shelf)
     asked = [profile.facet(name).name for name in point.attributes if name not in (USE_CASE, FEATURE)]
-    found = findings(subjects, point, asked, memory)
+    found = findings(subjects, point, asked, memory, context.searcher.meaning)
     compares = point.aspect == "compare" and len(items) > 1
-    overview = [] if found or compares else by_interest(items, profile)[:OVERVIEW]
+    is_a_summary = any(isinstance(own, Quoted) and own.is_a_summary for own in found)
+    overview = [] if (found and not is_a_summary) or compares else by_interest(items, profile)[:OVERVIEW]
     return Details(
         items=items,
         places=[memory.place_of(item.product.id) for item in items],
         attributes=[name for name in asked or overview if name != PRICE],
         findings=found,
         table=compare(subjects, asked, point.values) if compares else None,
+        contact=context.contact,
     )
 
 

@@ -8,16 +8,19 @@ from typing import Literal
 from shelftalk.catalog_db.facets import Facet
 from shelftalk.catalog_db.fits import fitting
 from shelftalk.catalog_db.shelf import Item
-from shelftalk.products import PRICE, USE_CASE, Kind, Product
+from shelftalk.products import MATERIAL, PRICE, SALE, USE_CASE, Kind, Product
+from shelftalk.search.answering import stating
+from shelftalk.search.meaning import Meaning
 from shelftalk.search.plan import make_plan
 from shelftalk.state.commands import Aspect
 from shelftalk.state.constraints import LEANINGS, Constraint
 from shelftalk.state.memory import Memory
 from shelftalk.text.packs import Direction
-from shelftalk.text.quotations import sentences_of
-from shelftalk.text.words import contains, is_function_word, terms
 from shelftalk.tools.compare import Subjects, by_interest
+from shelftalk.tools.listing import Contains, Listing, Quoted
 from shelftalk.tools.options import Selection, having
+
+MOST_QUOTED = 3  # products
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,8 @@ class Point:
     values: list[str] = field(default_factory=list)  # to check the listing for
     selections: dict[str, Selection] = field(default_factory=dict)  # those values as options, by product
     to_fit: Product | None = None  # the last of them, if it is a product here
+    question: str = ""
+    contains: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -82,15 +87,6 @@ class Listed:
 
 
 @dataclass(frozen=True)
-class Mentioned:
-    """The listing's own words are given, since they may deny it. There are none if it is silent."""
-
-    index: int
-    value: str
-    passage: str
-
-
-@dataclass(frozen=True)
 class Suitability:
     index: int
     purpose: str
@@ -102,11 +98,28 @@ class NotListed:
     facets: list[Facet]
 
 
-Finding = Extreme | PriceRange | BestValue | ProsAndCons | Fit | Stock | Listed | Mentioned | Suitability | NotListed
+@dataclass(frozen=True)
+class Picture:
+    index: int
 
 
-def findings(subjects: Subjects, point: Point, asked: list[str], memory: Memory) -> list[Finding]:
+@dataclass(frozen=True)
+class OnSale:
+    index: int
+
+
+OfSeveral = Extreme | PriceRange | BestValue | ProsAndCons | NotListed
+Finding = OfSeveral | Fit | Stock | Listed | Suitability | Picture | OnSale | Quoted | Contains
+
+
+def findings(
+    subjects: Subjects, point: Point, asked: list[str], memory: Memory, meaning: Meaning | None = None
+) -> list[Finding]:
     facets, each = list(map(subjects.shelf.profile.facet, asked)), range(len(subjects.items))
+    listings = [Listing(n, item, subjects.shelf, meaning) for n, item in enumerate(subjects.items)]
+    question = point.question or ", ".join(point.values)
+    if point.contains:
+        return [finding for own in listings for finding in own.on_contents(point.contains, question)]
     match point.aspect:
         case "compare":
             return []
@@ -120,13 +133,30 @@ def findings(subjects: Subjects, point: Point, asked: list[str], memory: Memory)
         case "pros_and_cons":
             return [_pros_and_cons(subjects, n, memory) for n in each]
         case "fits" if point.values:
-            return [_fit(subjects, n, point) for n in each]
-    if any(facet.attribute.option for facet in facets) or (point.aspect == "stock" and not facets):
+            fits = [_fit(subjects, n, point) for n in each]
+            said = [listings[own.index].on(question, []) if not own.evidence else None for own in fits]
+            return [quoted if quoted and quoted.excerpts else own for own, quoted in zip(fits, said, strict=True)]
+        case "picture":
+            return list(map(Picture, each))
+    if SALE in asked:
+        return list(map(OnSale, each))
+    options = {name for item in subjects.items for name in item.variant.options}
+    is_a_choice = (own.name in options or (own.attribute.option and own.role != MATERIAL) for own in facets)
+    if any(is_a_choice) or (point.aspect == "stock" and not facets):
         return [_stock(subjects, n, point, facets) for n in each]
-    if point.values:
-        return [_checked(subjects, n, value, facets) for value in point.values for n in each]
+    if not (question or facets):
+        return [listings[0].summed_up()] if len(listings) == 1 else []
     unknown = [facet for facet in facets if all(subjects.shown(n, facet) is None for n in each)]
-    return [NotListed(unknown)] if unknown else []
+    by_columns = [_by_its_columns(subjects, n, point, facets) for n in each]
+    if not question or PRICE in asked or (len(listings) > MOST_QUOTED and facets and not unknown):
+        return [finding for own in by_columns for finding in own or ()] or ([NotListed(unknown)] if unknown else [])
+    found: list[Finding] = []
+    for listing, own in zip(listings, by_columns, strict=True):
+        quoted, described = listing.on(question, asked), listing.item.product.description
+        has_more = any(part.text in described for part in quoted.excerpts)
+        found += [quoted] if own is None else [*own, *[quoted] * has_more]
+    is_silent = all(isinstance(own, Quoted) and not own.excerpts for own in found)
+    return [NotListed(unknown)] if is_silent and unknown and len(listings) > 1 else found
 
 
 def _graded(subjects: Subjects) -> list[tuple[Facet, Direction]]:
@@ -191,17 +221,18 @@ def _stock(subjects: Subjects, index: int, point: Point, facets: list[Facet]) ->
     return Stock(index, "in_stock", wanted, point.values, facets, bool(selection.chosen))
 
 
-def _checked(subjects: Subjects, index: int, value: str, facets: list[Facet]) -> Finding:
-    item = subjects.items[index]
-    if value in subjects.shelf.profile.purposes:
-        return _suitability(subjects, index, value)
-    for facet in (facet for facet in facets if facet.name in item.facts and facet.kind is Kind.TEXT):
-        return Listed(index, facet, subjects.shelf.arrays.values(facet)[item.key] in facet.matching(value))
-    product, words = item.product, [word for word in terms(value) if not is_function_word(word)]
-    lines = [*(f"{name}: {text}" for name, text in item.facts.items()), product.title, *product.tags]
-    lines += sentences_of(product.description)
-    found = (line for line in lines if words and all(contains(terms(line), (word,)) for word in words))
-    return Mentioned(index, value, next(found, ""))
+def _by_its_columns(subjects: Subjects, index: int, point: Point, facets: list[Facet]) -> list[Finding] | None:
+    """None if they do not answer. With no findings, their values are the answer."""
+    item, shelf = subjects.items[index], subjects.shelf
+    purposes = [_suitability(subjects, index, own) for own in point.values if own in shelf.profile.purposes]
+    if any(any(own.needs.values()) or any(c.attribute in item.facts for c in own.needs) for own in purposes):
+        return [*purposes]
+    is_stated = [own.name in item.derived and bool(stating(item.derived[own.name], item)) for own in facets]
+    if not facets or any(is_stated) or any(subjects.shown(index, own) is None for own in facets):
+        return None
+    texts = [own for own in facets if own.kind is Kind.TEXT][:1]
+    keys = [(own, shelf.arrays.values(own)[item.key]) for own in texts]
+    return [Listed(index, own, key in own.matching(value)) for own, key in keys for value in point.values]
 
 
 def _suitability(subjects: Subjects, index: int, purpose: str) -> Suitability:

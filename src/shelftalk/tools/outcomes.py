@@ -10,8 +10,10 @@ from shelftalk.products import Passage
 from shelftalk.search.questions import Topic
 from shelftalk.state.constraints import Constraint
 from shelftalk.state.memory import Memory
+from shelftalk.state.needs import Need
 from shelftalk.state.orders import Order
 from shelftalk.state.turn import Source
+from shelftalk.text.contents import Contents
 from shelftalk.tools.compare import Table
 from shelftalk.tools.findings import Finding
 
@@ -24,12 +26,14 @@ class Match:
     met: tuple[Constraint, ...] = ()
     missed: tuple[Constraint, ...] = ()
     fits: tuple[str, ...] = ()  # a listing's words that say so, for each product that it must fit
+    free_of: tuple[tuple[str, Contents], ...] = ()  # each excluded ingredient, and what shows that it is absent
 
 
 @dataclass(frozen=True)
 class Results:
     products: list[Match] = field(default_factory=list)
     nearest: list[Match] = field(default_factory=list)
+    further: list[Match] = field(default_factory=list)  # for a model to glance at
     total: int = 0
     start: int = 0
     remaining: int = 0  # products after this page
@@ -37,6 +41,7 @@ class Results:
     unchanged: bool = False  # the same list as before
     relaxed: list[Constraint] = field(default_factory=list)
     not_carried: list[Constraint] = field(default_factory=list)  # no product in the store has this
+    sold_out: list[Constraint] = field(default_factory=list)  # some have, but none is in stock
     unverified: list[Constraint] = field(default_factory=list)
     unmet_wishes: list[Constraint] = field(default_factory=list)  # no match has this
     exact_from: Decimal | None = None  # what meeting everything but the ceiling would cost
@@ -47,6 +52,11 @@ class Results:
     @property
     def listed(self) -> list[Match]:
         return self.products or self.nearest
+
+    @property
+    def unverifiable(self) -> list[Constraint]:
+        """Of `unverified`, those that no product here is known to meet. For the rest, each card says how it stands."""
+        return [own for own in self.unverified if not any(own in match.met for match in self.listed)]
 
     @property
     def nearest_price(self) -> Decimal | None:
@@ -61,6 +71,30 @@ class Results:
 
 
 @dataclass(frozen=True)
+class Sets:
+    """Each set has a product for each of `needs`, and the best comes first."""
+
+    needs: list[Need]
+    sets: list[list[Match]]
+    unmet: list[Need]  # nothing in stock meets these
+    unverified: list[Constraint]
+    nearest: list[Match] = field(default_factory=list)  # the cheapest, when none is under the ceiling
+    others: list[list[Match]] = field(default_factory=list)  # for each need, the best that could take its place
+
+    @property
+    def listed(self) -> list[Match]:
+        return self.sets[0] if self.sets else self.nearest
+
+    @property
+    def budget_needed(self) -> Decimal:
+        return total_of(self.nearest).to_integral_value(ROUND_CEILING)
+
+
+def total_of(matches: list[Match]) -> Decimal:
+    return sum((own.item.variant.price for own in matches), Decimal(0))
+
+
+@dataclass(frozen=True)
 class Details:
     """The products that were asked about."""
 
@@ -70,6 +104,7 @@ class Details:
     findings: list[Finding] = field(default_factory=list)  # the answer itself, where it is more than their values
     table: Table | None = None
     broken: dict[str, list[Constraint]] = field(default_factory=dict)  # by product id, the limits that it is outside
+    contact: str = ""  # for what the listing does not say
 
 
 @dataclass(frozen=True)
@@ -88,6 +123,8 @@ class PolicyAnswer:
     contact: str = ""
     is_sure: bool = True  # otherwise the passage is only the nearest
     passages: list[Passage] = field(default_factory=list)  # all of the store's
+    headings: list[str] = field(default_factory=list)  # to choose from, when no passage is surely the answer
+    is_only_quoted: bool = False  # the merchant lets no model reword it
 
 
 @dataclass(frozen=True)
@@ -166,6 +203,10 @@ class Notice:
     price_from: bool = False
 
 
+REACTION = Notice("reaction")
+WARNINGS = ("check_the_label", "contains", "may_contain", "reaction")  # the kinds that a client must not let pass
+
+
 @dataclass(frozen=True)
 class YesOrNo:
     """An offer of so many, or to cancel the order of this number."""
@@ -221,7 +262,7 @@ class WhichOrder:
     numbers: list[str]
 
 
-OfProducts = Results | Details | Choices | WhichOne | NotSold | OptionNeeded
+OfProducts = Results | Sets | Details | Choices | WhichOne | NotSold | OptionNeeded
 OfPreferences = Dropped | Loosened | Proposal
 OfOrders = CartShown | Summary | OrderNews | NoOrder | WhichOrder
 Outcome = OfProducts | OfPreferences | OfOrders | PolicyAnswer | Notice | YesOrNo | Remark | Relayed | Facts
@@ -232,7 +273,10 @@ def items_in(outcome: Outcome) -> list[Item]:
     """The products that it returns."""
     match outcome:
         case Results():
-            return [match.item for match in outcome.listed]
+            return [match.item for match in (*outcome.listed, *outcome.further)]
+        case Sets():
+            matches = (*outcome.listed, *(match for own in outcome.others for match in own))
+            return list({match.item.key: match.item for match in matches}.values())
         case Details() | WhichOne():
             return outcome.items
         case OptionNeeded():

@@ -1,22 +1,25 @@
 """Edits to the ledger."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from math import isnan
 
 from shelftalk.catalog_db.profile import Profile
 from shelftalk.catalog_db.shelf import Item, Shelf
-from shelftalk.products import BRAND, CATEGORY, FEATURE, FITS, MODEL, PRICE, USE_CASE
+from shelftalk.products import BRAND, CATEGORY, FEATURE, FITS, INGREDIENT, MODEL, PRICE, USE_CASE
 from shelftalk.search.conditions import criterion_for
+from shelftalk.search.contents import is_an_ingredient
 from shelftalk.state.basket import Ids
 from shelftalk.state.commands import Avoid, NoPreference, Require, StartOver, TakeBack, Undo, Wish
 from shelftalk.state.constraints import LEANINGS, SORTS, Constraint, Op
 from shelftalk.state.ledger import Clear, Retract, Revert, Settle, Want, Withdraw
 from shelftalk.state.memory import Memory
+from shelftalk.state.needs import Need
 from shelftalk.text.packs import Direction
 from shelftalk.text.words import terms
 from shelftalk.tools.cart_prices import brought_up_to_date
 from shelftalk.tools.context import ToolContext
+from shelftalk.tools.ingredients import AvoidIngredient, avoid_ingredient
 from shelftalk.tools.outcomes import CartShown, Dropped, Outcome, Remark, Step
 
 
@@ -38,6 +41,7 @@ class Relation:
 @dataclass(frozen=True)
 class Withdrawal:
     constraints: list[Constraint]
+    needs: list[Need] = field(default_factory=list)
 
 
 def require(command: Require, context: ToolContext) -> Step:
@@ -49,15 +53,20 @@ def wish(command: Wish, context: ToolContext) -> Step:
 
 
 def avoid(command: Avoid, context: ToolContext) -> Step:
-    memory = context.memory
-    for value in command.values:
-        memory, _ = want(memory, context.shelf, Constraint(attribute=command.attribute, op=Op.IS_NOT, values=(value,)))
-    return memory, []
+    memory, shelf = context.memory, context.shelf
+    ingredients = [value for value in command.values if is_an_ingredient(command.attribute, value, shelf)]
+    for value in (own for own in command.values if own not in ingredients):
+        memory, _ = want(memory, shelf, Constraint(attribute=command.attribute, op=Op.IS_NOT, values=(value,)))
+    if not ingredients:
+        return memory, []
+    return avoid_ingredient(AvoidIngredient(values=ingredients), replace(context, memory=memory))
 
 
 def take_back(command: TakeBack, context: ToolContext) -> Step:
     attribute = context.shelf.profile.facet(command.attribute).name
-    return context.memory.edited(Retract(attribute, tuple(command.values), command.only or "")), []
+    alike = [INGREDIENT] * (attribute == FEATURE and bool(command.values))  # as `avoid` may have filed it
+    edits = (Retract(own, tuple(command.values), command.only or "") for own in (attribute, *alike))
+    return context.memory.edited(*edits), []
 
 
 def no_preference(command: NoPreference, context: ToolContext) -> Step:
@@ -169,7 +178,8 @@ def _magnitude(item: Item, attribute: str, shelf: Shelf) -> float | None:
 
 
 def withdraw(call: Withdrawal, context: ToolContext) -> Step:
-    return context.memory.edited(*map(Withdraw, call.constraints)), []
+    needs = tuple(own for own in context.memory.needs if own not in call.needs)
+    return context.memory.edited(*map(Withdraw, call.constraints)).replacing(needs=needs), []
 
 
 def undo(_: Undo, context: ToolContext) -> Step:
@@ -189,5 +199,5 @@ def undo(_: Undo, context: ToolContext) -> Step:
 
 def start_over(_: StartOver, context: ToolContext) -> Step:
     memory = context.memory
-    cleared = memory.edited(Clear()).replacing(asked=(), wording=())
+    cleared = memory.edited(Clear()).replacing(asked=(), wording=(), needs=())
     return cleared, [Remark("started_over")] if memory.ledger.in_force else []

@@ -5,7 +5,20 @@ from dataclasses import dataclass
 from typing import Any
 
 from shelftalk.state import commands as c
-from shelftalk.tools import cart, checkout, choices, clarify, describe, policy, preferences, remarks, search
+from shelftalk.tools import (
+    cart,
+    checkout,
+    choices,
+    clarify,
+    describe,
+    ingredients,
+    picking,
+    policy,
+    preferences,
+    remarks,
+    search,
+    sets,
+)
 from shelftalk.tools.context import ToolContext
 from shelftalk.tools.outcomes import Step
 
@@ -33,6 +46,9 @@ TOOLS = (
     Tool(c.Require, preferences.require, writes=True),
     Tool(c.Wish, preferences.wish, writes=True),
     Tool(c.Avoid, preferences.avoid, writes=True),
+    Tool(ingredients.AvoidIngredient, ingredients.avoid_ingredient, writes=True),
+    Tool(picking.Hide, picking.hide, picking.Hiding, writes=True, mcp=("hide_product",)),
+    Tool(picking.PickOut, picking.pick_out, writes=True),
     Tool(c.TakeBack, preferences.take_back, writes=True),
     Tool(c.NoPreference, preferences.no_preference, writes=True),
     Tool(c.Refine, preferences.refine, preferences.Refinement, writes=True, mcp=("search_products",)),
@@ -40,12 +56,14 @@ TOOLS = (
     Tool(c.Undo, preferences.undo, writes=True),
     Tool(c.StartOver, preferences.start_over, writes=True),
     Tool(c.Search, search.search, search.SearchCall, mcp=("search_products",)),
-    Tool(c.Describe, describe.describe, describe.Inquiry, mcp=("get_product", "compare_products")),
+    Tool(sets.PlanSet, sets.plan_set, writes=True),
+    Tool(c.Describe, describe.describe, describe.Inquiry, mcp=("get_product", "ask_about_product", "compare_products")),
     Tool(choices.ListChoices, choices.list_choices),
     Tool(c.LookUpPolicy, policy.answer_on_policy, mcp=("look_up_policy",)),
     Tool(c.ChangeCart, cart.change_cart, cart.CartCall, writes=True, mcp=("add_to_cart", "set_quantity", "get_cart")),
     Tool(c.CheckOut, checkout.check_out, mcp=("start_checkout", "complete_checkout")),
     Tool(c.LookUpOrders, checkout.look_up_orders, mcp=()),
+    Tool(ingredients.ReportReaction, ingredients.report_reaction),
     Tool(c.Converse, remarks.converse, mcp=()),
 )
 

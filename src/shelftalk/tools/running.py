@@ -9,18 +9,21 @@ from shelftalk.state.questions import OrderSummary
 from shelftalk.tools.cart_prices import brought_up_to_date
 from shelftalk.tools.checkout import already_ordered
 from shelftalk.tools.context import ToolContext
+from shelftalk.tools.ingredients import warnings_on
 from shelftalk.tools.outcomes import CartShown, Outcome
 from shelftalk.tools.registry import RUNNERS
 
 
 def run(call: object, context: ToolContext) -> list[Outcome]:
-    """Whichever tool changes the cart, the change is shown, and undo can take it back."""
+    """Whichever tool changes the cart, the change is shown, an allergen is warned of, and undo can take it back."""
     before = context.memory.basket
     memory, outcomes = RUNNERS[type(call)](call, context)
     basket = memory.basket
     if (basket.lines, basket.saved) != (before.lines, before.saved) and not isinstance(call, Undo | PlaceOrder):
         memory = memory.replacing(basket=basket.undoable_to(before, memory.turn))
-        outcomes = outcomes or [CartShown(in_full=True)]
+        added = [line.ids for line in basket.lines if line.quantity > before.quantity_of(line.ids)]
+        warnings = warnings_on(filter(None, context.shelf.items_by_id(added)), memory, context.shelf)
+        outcomes = [*warnings, *(outcomes or [CartShown(in_full=True)])]
     context.memory = memory
     context.outcomes += outcomes
     return outcomes

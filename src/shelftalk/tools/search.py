@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from itertools import zip_longest
 
 from shelftalk.catalog_db.fits import fitting
 from shelftalk.catalog_db.shelf import Item, Shelf
-from shelftalk.products import CATEGORY, FEATURE, FITS, PRICE, SIMILAR
-from shelftalk.search.finding import ENOUGH, Found, find, find_related
+from shelftalk.products import CATEGORY, FEATURE, FITS, INGREDIENT, PRICE, SIMILAR
+from shelftalk.search.contents import contents_for
+from shelftalk.search.finding import ENOUGH, Found, find, find_related, matching, sold_out
 from shelftalk.search.parts import Part
 from shelftalk.search.plan import Plan, make_plan
 from shelftalk.search.query import MOST_PASSED, Query, make_query, moved_on
@@ -49,15 +51,30 @@ def _searched(call: SearchCall, context: ToolContext) -> tuple[Memory, Results]:
     paging = call.more and bool(last.variant_ids) and memory.turn not in memory.ledger.changes
     if not paging:
         memory = _reworded(memory, call.said) if call.is_whole else moved_on(memory, call.said)
-    wanted, query = tuple(memory.ledger.in_force), make_query(memory)
+    memory, own = _within_the_set(memory, shelf)
+    wanted, query = (*memory.ledger.in_force, *own), make_query(memory)
     if call.within:
         wanted += (Constraint(attribute=PRICE, op=Op.AT_MOST, amount=call.within, hard=False),)
     closed = frozenset(memory.ledger.settled - {FEATURE} | set(memory.asked))
     vectors = searcher.meaning.version if searcher.meaning and query.is_loose else None
-    asked = wanted, query, closed, context.limit, *((last.end, last.start) if paging else (0, 0))
+    asked = wanted, query, closed, context.limit, *((last.end, last.start) if paging else (0, 0)), context.further
     key = (*asked, shelf.stock_version, searcher.without, vectors)
     results = shelf.edition.searches.fetch(key, lambda: _results(shelf, searcher, *asked))
     return memory, replace(results, unchanged=tuple(match.item.ids for match in results.listed) == last.variant_ids)
+
+
+def _within_the_set(memory: Memory, shelf: Shelf) -> tuple[Memory, list[Constraint]]:
+    """A search for one of a set's kinds keeps what was asked of that kind. One for anything else ends the plan."""
+    facet, in_force = shelf.profile.facet(CATEGORY), memory.ledger.in_force
+    kinds = facet.matching(
+        *(name for c in in_force if c.attribute == CATEGORY and not c.is_exclusion for name in c.values)
+    )
+    if not (need := next((own for own in memory.needs if facet.matching(own.kind) & kinds), None)):
+        return memory.replacing(needs=()) if memory.needs else memory, []
+    since = {e.constraint.attribute for e in memory.ledger.entries if e.turn == memory.turn and e.ended is None}
+    kept = tuple(own for own in need.constraints if own.is_exclusion or own.attribute not in since)
+    needs = (own.model_copy(update={"constraints": kept}) if own is need else own for own in memory.needs)
+    return memory.replacing(needs=tuple(needs)), [*kept]
 
 
 def _reworded(memory: Memory, said: tuple[Said, ...]) -> Memory:
@@ -79,6 +96,7 @@ def _results(
     limit: int,
     start: int,
     last_start: int,
+    further: int = 0,
 ) -> Results:
     plan = make_plan(list(wanted), shelf)
     found = find(plan, shelf, query, searcher)
@@ -93,19 +111,21 @@ def _results(
     size = min(limit, ENOUGH) if found.over_ceiling or not_sold or _none_fits(found, wanted) else limit
     hits = list(map(ranking.hit, ranking.page(start - skipped, size)))
     items = shelf.items([hit.variant for hit in hits])
-    matches = [_match(hit, item, plan, shelf) for hit, item in zip(hits, items, strict=True)]
+    matches = [match_for(hit, item, plan, shelf) for hit, item in zip(hits, items, strict=True)]
     missed = (condition.constraint for hit in hits for condition in hit.missed)
     unknown = (condition.constraint for hit in hits for condition in hit.unknown)
     asks = Part.QUESTIONS not in searcher.without and (found.total > ENOUGH or not_sold)
     return Results(
         products=[] if found.over_ceiling else matches,
         nearest=matches if found.over_ceiling else [],
+        further=_further(found, hits, plan, shelf, query, searcher, further) if further and not start else [],
         total=found.total,
         start=start,
         remaining=max(0, ranking.size + skipped - start - len(matches)),
         exhausted=exhausted,
         relaxed=[constraint for constraint in dict.fromkeys(missed) if not constraint.never_relaxed],
         not_carried=plan.not_carried,
+        sold_out=[] if found.total else sold_out(plan, shelf),
         unverified=[*plan.unverified, *dict.fromkeys(unknown)],
         unmet_wishes=_unmet_wishes(plan, hits),
         exact_from=found.exact_from,
@@ -114,6 +134,25 @@ def _results(
         by_meaning=ranking.routes.best_cosine >= RELATED
         and not set(query.latest or query.words) & shelf.profile.words.keys(),
     )
+
+
+def _further(
+    found: Found, shown: list[Hit], plan: Plan, shelf: Shelf, query: Query, searcher: Searcher, count: int
+) -> list[Match]:
+    """Wishes outrank the query, and could hide what it asks for. So every other one is by the query alone."""
+    if found.total <= len(shown):
+        return []
+    bare = Plan(fixed=plan.fixed, optional=plan.optional)
+    rankings = [found.ranking]
+    rankings += [matching(bare, shelf, query, searcher)] if query.text and (plan.wishes or plan.order) else []
+    pages = ([*map(own.hit, own.page(0, len(shown) + count))] for own in reversed(rankings))
+    taken, hits = {int(shelf.arrays.product[own.variant]) for own in shown}, list[Hit]()
+    for hit in (own for both in zip_longest(*pages) for own in both if own and not own.missed):
+        if len(hits) < count and (product := int(shelf.arrays.product[hit.variant])) not in taken:
+            taken.add(product)
+            hits.append(hit)
+    items = shelf.items([hit.variant for hit in hits])
+    return [match_for(hit, item, plan, shelf) for hit, item in zip(hits, items, strict=True)]
 
 
 def _none_fits(found: Found, wanted: tuple[Constraint, ...]) -> bool:
@@ -153,14 +192,16 @@ def _question(results: Results) -> BudgetOffer | AttributeQuestion | None:
     return AttributeQuestion(attribute=attribute, features=features)
 
 
-def _match(hit: Hit, item: Item, plan: Plan, shelf: Shelf) -> Match:
+def match_for(hit: Hit, item: Item, plan: Plan, shelf: Shelf) -> Match:
     short = {condition.constraint.attribute for condition in hit.missed}
-    met = [*filter(None, [plan.order]), *(c.constraint for c in hit.met if c.constraint.attribute not in short)]
+    sure = (c.constraint for c in hit.met if c.constraint.attribute not in short and c not in hit.unknown)
+    met = [*filter(None, [plan.order]), *sure]
     return Match(
         item,
         met=tuple(c for c in met if c.attribute not in (FITS, SIMILAR)),
         missed=tuple(condition.constraint for condition in (*hit.missed, *hit.unknown)),
         fits=tuple(fitting(c.values[0], c.product, shelf)[item.product_key] for c in met if c.attribute == FITS),
+        free_of=tuple((c.values[0], contents_for(item, c, shelf)) for c in met if c.attribute == INGREDIENT and c.hard),
     )
 
 

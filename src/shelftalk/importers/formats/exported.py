@@ -29,6 +29,7 @@ class _Variant(BaseModel):
     price_from: bool = False
     sku: str = ""
     on_request: bool = Field(False, exclude_if=lambda on_request: not on_request)
+    barcode: str = Field("", exclude_if=lambda barcode: not barcode)
 
 
 class _Line(BaseModel):
@@ -102,6 +103,7 @@ def _product(cells: dict[str, object]) -> Product:
             v.price_from,
             v.sku,
             v.on_request,
+            v.barcode,
         )
         for v in line.variants
     )

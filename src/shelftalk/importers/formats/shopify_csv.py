@@ -24,6 +24,7 @@ _HEADERS = {
     "published": ("Published", "Published on online store"),
     "status": ("Status",),
     "sku": ("Variant SKU", "SKU"),
+    "barcode": ("Variant Barcode", "Barcode"),
     "price": ("Variant Price", "Price"),
     "former": ("Variant Compare At Price", "Compare-at price"),
     "tracker": ("Variant Inventory Tracker", "Inventory tracker"),
@@ -97,7 +98,8 @@ def _variant(row: Row, head: Row, style: PriceStyle, *, counted: bool) -> Varian
     sells_on = cells["policy"].lower() == "continue" or is_yes(cells["policy"])
     stock, available = (None, True) if sells_on or (counted and not cells["tracker"]) else read_stock(cells["quantity"])
     sku = cells["sku"].removeprefix("'")  # Shopify writes one, so that a spreadsheet keeps the digits
-    return Variant(sku, priced.price, options, available, stock, priced.list_price, cells["variant_image"], sku=sku)
+    image, barcode = cells["variant_image"], cells["barcode"].removeprefix("'")
+    return Variant(sku, priced.price, options, available, stock, priced.list_price, image, sku=sku, barcode=barcode)
 
 
 def real_options(options: dict[str, str]) -> dict[str, str]:

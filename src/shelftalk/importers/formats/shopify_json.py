@@ -99,4 +99,5 @@ def _variant(cells: dict[str, Any], names: list[str], images: dict[str, str], st
         priced.list_price,
         featured,
         sku=field.get("sku", ""),
+        barcode=field.get("barcode", ""),
     )

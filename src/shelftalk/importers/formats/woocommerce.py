@@ -26,6 +26,7 @@ NAME = "WooCommerce CSV"
 _HEADERS = """ID, Type, SKU, Name, Published, Visibility in catalog, Short description, Description, Parent, In stock?,
 Stock, Backorders allowed?, Sale price, Regular price, Date sale price starts, Date sale price ends, Categories, Tags,
 Images, External URL, Brands"""
+_BARCODE = "GTIN, UPC, EAN, or ISBN"
 _MEASURE = re.compile(r"(Weight|Length|Width|Height) \(\w+\)", re.IGNORECASE)
 _NEW_LINE = re.compile(r"(\\?)\\n")  # with one more backslash, it is the merchant's own text
 _GUARD = re.compile(r"^'(?=[=+@-])")  # WooCommerce writes one, so that a spreadsheet sees no formula
@@ -62,7 +63,7 @@ def pieces(sheet: Sheet) -> Iterator[Piece]:
 
 
 def _named_rows(sheet: Sheet) -> Iterator[Row]:
-    headers = {name.strip(): sheet.header(name) for name in _HEADERS.split(",")}
+    headers = {name.strip(): sheet.header(name) for name in (*_HEADERS.split(","), _BARCODE)}
     numbered = [
         [sheet.header(f"Attribute {n} {part}") for part in ("name", "value(s)", "visible", "global")]
         for n in range(1, 200)
@@ -142,6 +143,7 @@ def _variant(row: Row, parent: Row, style: PriceStyle) -> Variant:
     return Variant(
         id=cells["ID"] or cells["SKU"],
         sku=cells["SKU"],
+        barcode=whole(cells[_BARCODE]),
         price=priced.price,
         options={name: text.replace("\\,", ",") for name, text in cells["listed"].items() if text and is_variation},
         available=available and not is_no(cells["In stock?"]),

@@ -19,11 +19,12 @@ from shelftalk.interpreters.model.listings import headline, quoted
 from shelftalk.money import show_money
 from shelftalk.products import BRAND, CATEGORY, FEATURE, PRICE, USE_CASE, Kind, with_options
 from shelftalk.prompts import clipped, fitting, tokens_in
-from shelftalk.replies.phrases import describe
+from shelftalk.replies.phrases import describe, need_text
 from shelftalk.replies.placeholders import handle_of
 from shelftalk.state import questions as q
 from shelftalk.state.memory import Memory
 from shelftalk.tools.cart_prices import cart_of
+from shelftalk.tools.compare import is_remarkable
 
 STORE_TOKENS, CATEGORY_TOKENS, BRAND_TOKENS, VALUES_TOKENS = 850, 330, 90, 26
 MESSAGE_TOKENS, TRANSCRIPT_TOKENS, SAID_TOKENS = 1600, 800, 130
@@ -40,7 +41,10 @@ def store_briefing(profile: Profile) -> str:
         weight = facet.attribute.products * (facet.concept.importance + 10 * facet.concept.ask)
         return facet.name in (CATEGORY, BRAND), bool(facet.role), weight
 
-    facets = sorted((facet for facet in profile.facets.values() if facet.values), key=usefulness, reverse=True)
+    listed = (
+        own for own in profile.facets.values() if own.values and (own.role == "gender" or is_remarkable(own, profile))
+    )
+    facets = sorted(listed, key=usefulness, reverse=True)
     lowest, highest = (show_money(price, profile.currency) for price in profile.prices)
     lines = [
         f"The store has {profile.products:,} products{f' (each a {profile.sole_kind})' if profile.sole_kind else ''}."
@@ -100,6 +104,7 @@ def _preferences(memory: Memory, profile: Profile) -> Iterator[str]:
     for own in sorted(memory.ledger.in_force, key=lambda own: (not own.never_relaxed, not own.hard)):
         kind = "avoid" if own.hard and own.is_exclusion else "require" if own.hard else "wish"
         yield f"{kind} {_name_of(profile.facet(own.attribute))} {quoted(describe(own, profile), 25)}"
+    yield from (f"in the set: {quoted(need_text(own, profile), 25)}" for own in memory.needs)
     if memory.wording:
         yield f"query {quoted(', '.join(said.text for said in memory.wording), 40)}"
 
@@ -122,7 +127,7 @@ def _cart(memory: Memory, shelf: Shelf) -> Iterator[str]:
         yield f"total {show_money(cart.subtotal, currency)}"
     for note, lines in (("", cart.lines[::-1]), (" (saved for later)", cart.saved[::-1])):
         for line in lines:
-            name = quoted(with_options(clipped(line.title, 16), line.options), 35)
+            name = quoted(with_options(clipped(line.name or line.title, 16), line.options), 35)
             ids = f"line {handle_of(line.id, line.variant_id)} of {handle_of(line.id)}"
             yield f"{ids}: {line.quantity} × {name} {show_money(line.price, currency)}{note}"
     if memory.has_ordered:
@@ -138,9 +143,14 @@ def _question(question: q.OpenQuestion, profile: Profile) -> str:
         case q.WhichOption(call=(_, arguments)):
             product = handle_of(unquote(arguments["which"].lstrip("@").partition("/")[0]))
             wanted = f"{arguments['action']} {product}, quantity {arguments.get('quantity', 1)}"
-            return f"Which {quoted(question.option, 10)}, for the cart ({wanted}). Nothing is changed yet."
+            later = ", ".join(
+                handle_of(unquote(own["which"].lstrip("@").partition("/")[0])) for _, own in question.then
+            )
+            return f"Which {quoted(question.option, 10)}, for the cart ({wanted}). Not added yet: {product} {later}"
         case q.WhichProduct():
             return f"Which of these was meant: {', '.join(handle_of(ids[0]) for ids in question.candidates)}."
+        case q.WhichHeading():
+            return "Which policy they meant."
         case q.Offer() | q.OrderSummary():
             return "Your last one. This is no plain yes, so nothing was done. If it means yes, make the call again."
         case _:

@@ -1,8 +1,9 @@
 """From a model's tool calls to commands that make sense in this catalog."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, get_origin
+from typing import Any, cast, get_origin
 
 from langchain_core.messages import AIMessage
 from pydantic import BaseModel, ValidationError
@@ -10,12 +11,33 @@ from rapidfuzz import process
 
 from shelftalk.catalog_db.facets import Facet
 from shelftalk.errors import first_fault
-from shelftalk.interpreters.model.pointers import InvalidCall, pointed_change, pointed_inquiry, pointed_relation
+from shelftalk.interpreters.model.backing import has_the_amount
+from shelftalk.interpreters.model.pointers import (
+    InvalidCall,
+    pointed_change,
+    pointed_hiding,
+    pointed_inquiry,
+    pointed_relation,
+)
 from shelftalk.interpreters.model.schemas import DISMISS, Dismiss, offered
 from shelftalk.interpreters.rules.context import Context
 from shelftalk.interpreters.rules.senses import Name, Value
 from shelftalk.interpreters.rules.vocabulary import vocabulary_of
-from shelftalk.products import BRAND, CATEGORY, FEATURE, FITS, MODEL, PRICE, SIMILAR, USE_CASE, Kind
+from shelftalk.products import (
+    BRAND,
+    CATEGORY,
+    FEATURE,
+    FITS,
+    INGREDIENT,
+    MODEL,
+    PRICE,
+    PRODUCT,
+    SALE,
+    SIMILAR,
+    TAG,
+    USE_CASE,
+    Kind,
+)
 from shelftalk.prompts import clipped
 from shelftalk.replies.reply_schema import REPLY
 from shelftalk.search.conditions import bare_op
@@ -28,10 +50,15 @@ from shelftalk.text.quotations import is_quoted
 from shelftalk.text.units import unit_named
 from shelftalk.text.words import terms
 from shelftalk.tools.choices import ListChoices
+from shelftalk.tools.ingredients import AvoidIngredient
+from shelftalk.tools.picking import Hide
+from shelftalk.tools.sets import Part, PlanSet
 
 MOST_TOOL_CALLS, MOST_VALUES = 16, 12
 LONGEST_VALUE = 60
 _UNUSED: tuple[object, ...] = (None, "", 0, [], "null", "none", "None")
+_MUST_HAVE = re.compile(r"(.{1,60}?) ?(<=|>=|=|:) ?(.+)")
+_SIGNS = {"<=": Op.AT_MOST, ">=": Op.AT_LEAST, "=": Op.IS, ":": Op.IS}
 _FREE_TEXT = (FEATURE, USE_CASE, MODEL, BRAND, CATEGORY)  # the store may lack what is named, and then says so
 
 
@@ -109,6 +136,17 @@ def command_in(name: str, arguments: Mapping[str, Any], context: Context, messag
             return pointed_change(command, context, message)
         case c.Relate():
             return pointed_relation(command, context, message)
+        case Hide():
+            return pointed_hiding(command, context)
+        case PlanSet():
+            return command.model_copy(update={"needs": [_part(own, context, message) for own in command.needs]})
+        case AvoidIngredient():
+            names = {"values": command.values[:MOST_VALUES], "label_names": command.label_names}
+            if not all(
+                terms(own) and len(own) <= LONGEST_VALUE and own.isprintable() for key in names for own in names[key]
+            ):
+                raise InvalidCall("A value must be a few words.")
+            return command.model_copy(update=names | {"attribute": INGREDIENT})
         case c.Search(query=query):
             return command.model_copy(update={"query": query or ""})
         case c.LookUpPolicy(question=question):
@@ -120,6 +158,23 @@ def command_in(name: str, arguments: Mapping[str, Any], context: Context, messag
         case ListChoices(category=category) if category and not context.facet(CATEGORY).matching(category):
             raise InvalidCall("The store has no such category.")
     return _in_catalog(command, context, message)
+
+
+def _part(part: Part, context: Context, message: str) -> Part:
+    """Its must-haves are checked as any other is, and its ceiling rises only to an amount that the shopper gives."""
+    kind, also = _value(part.category, context.facet(CATEGORY), context, message), []
+    for text in part.must_have[:MOST_VALUES]:
+        if not (found := _MUST_HAVE.fullmatch(text.strip())) or (facet := _facet(found[1], context)).name == PRICE:
+            raise InvalidCall('A must-have is an attribute other than price, a sign and a value, as in "size = 9".')
+        amount = re.fullmatch(r"(\d{1,9}(?:\.\d{1,4})?) ?(\D*)", found[3]) if facet.kind is Kind.NUMBER else None
+        given = {"amount": amount[1], "unit": amount[2]} if amount else {"values": found[3].split("|")}
+        wanted = Require.model_validate({"attribute": facet.name, "op": _SIGNS[found[2]], **given})
+        also.append(cast(Require, _in_catalog(wanted, context, message)).constraint(hard=True))
+    earlier = (own for need in context.memory.needs if terms(need.kind) == terms(kind) for own in need.constraints)
+    old = next((own for own in earlier if own.ceiling), None)
+    if old and (part.max_price or 0) > (old.ceiling or 0) and not has_the_amount(message, part.max_price, old):
+        raise InvalidCall("That would raise a limit of the shopper's. Ask them for an amount.")
+    return Part(category=kind, query=part.query, max_price=part.max_price, also=also)
 
 
 def _with_its_attribute(given: dict[str, Any], context: Context) -> dict[str, Any]:
@@ -136,7 +191,7 @@ def _with_its_attribute(given: dict[str, Any], context: Context) -> dict[str, An
 
 def _facet(attribute: str, context: Context) -> Facet:
     profile = context.profile
-    if profile.knows(attribute) or (attribute in (SIMILAR, FITS) and context.wanted(attribute)):
+    if profile.knows(attribute) or context.memory.ledger.about(attribute) or attribute == INGREDIENT:
         return profile.facet(attribute)
     named = (s.attribute for s in vocabulary_of(profile).senses.get(terms(attribute), ()) if isinstance(s, Name))
     if found := next(named, None):
@@ -151,8 +206,8 @@ def _in_catalog(command: Command, context: Context, message: str) -> Command:
     command = command.model_copy(update={"attribute": facet.name})
     if isinstance(command, Refine) and not (facet.is_ordered and 0 <= (command.position or 0) <= listed):
         raise InvalidCall("It needs a numeric attribute, and a position in the last list or none.")
-    if isinstance(command, Require | Wish | Avoid) and facet.name in (SIMILAR, FITS):
-        raise InvalidCall("Use relate for that.")
+    if isinstance(command, Require | Wish | Avoid) and facet.name in (SIMILAR, FITS, PRODUCT, SALE, TAG):
+        raise InvalidCall("Use relate, hide or pick_out for that.")
     if isinstance(command, Avoid) and facet.kind is Kind.NUMBER:
         raise InvalidCall("To limit a number, use require.")
     if isinstance(command, Require | Wish):

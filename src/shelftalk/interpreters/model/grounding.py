@@ -33,7 +33,10 @@ def grounds_for(
     items = {handle: item for handle, item in items.items() if item.product.id not in unnamed}
     policies = [own for own in outcomes if isinstance(own, PolicyAnswer)]
     lists = [own for own in outcomes if isinstance(own, Results)]
-    in_view = returned or list(filter(None, shelf.items_by_id((*memory.discussed, *memory.listing.variant_ids[:10]))))
+    glanced = {match.item.key for own in lists for match in own.further}
+    in_view = [own for own in returned if own.key not in glanced] or list(
+        filter(None, shelf.items_by_id((*memory.discussed, *memory.listing.variant_ids[:10])))
+    )
     told = [reporter.stated(outcomes).text, *(line for outcome in outcomes for line in reporter.figures(outcome))]
     cited = [own for own in shelf.passages() if f"“{own.title}”: " in answered]
     return Grounds(
@@ -45,6 +48,7 @@ def grounds_for(
         wanted=memory.ledger.in_force,
         cart=cart,
         told=told if returned else [*told, stock_in_trade(profile), f"{profile.products}"],
+        may_reword_policies=not any(own.is_only_quoted for own in policies),
         policies=policies[0].passages if policies else None,
         cited=[own for own in cited if any(sentence in answered for sentence in sentences_of(own.text))],
         answered=answered,

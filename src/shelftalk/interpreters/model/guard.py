@@ -20,6 +20,7 @@ from shelftalk.tools.clarify import HeldBack
 from shelftalk.tools.context import ToolContext
 from shelftalk.tools.outcomes import Proposal
 from shelftalk.tools.running import run
+from shelftalk.tools.sets import PlanSet
 
 UNQUOTED = "Not done: quote must be the words of this message that ask for it."
 
@@ -193,6 +194,8 @@ def _needs_a_quote(command: c.Command, earlier: Memory, after: Memory) -> bool:
     if isinstance(command, c.ChangeCart):
         return command.action != "show"
     was, now = set(earlier.ledger.in_force), set(after.ledger.in_force)
+    if isinstance(command, PlanSet):
+        return [own.constraints for own in earlier.needs] != [own.constraints for own in after.needs]
     return not isinstance(command, c.Search) and bool(was - now or any(own.hard for own in now - was))
 
 

@@ -4,9 +4,11 @@ from dataclasses import dataclass, field
 
 from shelftalk.catalog_db.profile import Profile
 from shelftalk.interpreters.rules.plain_forms import Sure
+from shelftalk.products import INGREDIENT
 from shelftalk.state.commands import Avoid, Command, Require
 from shelftalk.state.constraints import Constraint, Op
 from shelftalk.text.words import terms
+from shelftalk.tools.ingredients import AvoidIngredient
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,9 @@ def hints_from(commands: list[Command], sure: Sure, profile: Profile) -> Hints:
     for command in commands:
         if isinstance(command, Avoid):
             attribute = profile.facet(command.attribute).name
-            read += [Constraint(attribute=attribute, op=Op.IS_NOT, values=(value,)) for value in command.values]
+            is_an_allergy = isinstance(command, AvoidIngredient) and command.is_an_allergy
+            one = Constraint(attribute=attribute, op=Op.IS_NOT, values=("",), is_an_allergy=is_an_allergy)
+            read += [one.model_copy(update={"values": (value,)}) for value in command.values]
         elif isinstance(command, Require) and command.constraint(hard=True).never_relaxed:
             read.append(command.constraint(hard=True))
     has_a_ceiling = any(own.ceiling is not None for own in sure.constraints)
@@ -49,6 +53,8 @@ def is_same(one: Constraint, other: Constraint) -> bool:
 
 
 def command_for(constraint: Constraint) -> Command:
+    if constraint.attribute == INGREDIENT:
+        return AvoidIngredient(values=list(constraint.values), is_an_allergy=constraint.is_an_allergy)
     if constraint.is_exclusion:
         return Avoid(attribute=constraint.attribute, values=list(constraint.values))
     return Require(attribute=constraint.attribute, op=constraint.op, amount=constraint.amount)

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection
+from math import prod
 
 from shelftalk.catalog_db.profile import Profile
 from shelftalk.catalog_db.shelf import Item
@@ -9,12 +10,13 @@ from shelftalk.money import show_money
 from shelftalk.products import BRAND, CATEGORY
 from shelftalk.prompts import clipped, fitting, tokens_in
 from shelftalk.replies.placeholders import handle_of
+from shelftalk.text.links import link_words
 from shelftalk.text.quotations import sentences_of
 from shelftalk.text.words import terms
 from shelftalk.tools.compare import by_interest, shown_value
 from shelftalk.tools.options import values_of
 
-NAME_TOKENS, OPTION_TOKENS, VALUE_TOKENS = 45, 45, 30
+NAME_TOKENS, OPTION_TOKENS, VALUE_TOKENS = 45, 60, 30
 
 
 def quoted(text: str, tokens: int) -> str:
@@ -40,10 +42,29 @@ def summary(
     item: Item, variants: list[Item], profile: Profile, cared: Collection[str], tokens: int, idle: Collection[str] = ()
 ) -> str:
     """`cared` are attributes and words. What has them comes first."""
-    parts = [headline(item, profile), *_options(variants)]
+    parts = [headline(item, profile), *_options(variants, profile), *_link(item)]
     room = tokens - tokens_in(" ".join(parts))
     parts += _facts(item, profile, cared, room // 2 if item.product.description else room)
     return " | ".join((*parts, *_description(item, cared, tokens - tokens_in(" ".join(parts)), idle)))
+
+
+def glance(
+    item: Item, variants: list[Item], profile: Profile, cared: Collection[str], tokens: int, idle: Collection[str] = ()
+) -> str:
+    """Its name, and whatever else has the words cared about."""
+    line = headline(item, profile, tokens * (1 if item.product.description else 2) // 2)
+    left = [own for own in variants if own.in_stock]
+    texts = [", ".join(values_of(left, name)) for name in item.variant.options]
+    texts += [link_words(item.product), *(own for own in _sentences(item) if own not in idle)]
+    texts += (
+        f"{own.label}: {item.facts[own.name]}"
+        for own in map(profile.facet, cared)
+        if own.is_ordered and own.name in item.facts
+    )
+    texts.sort(key=lambda own: -len(set(terms(own)).intersection(cared)))
+    options = [clipped(", ".join(values_of(left, name)), 8) for name in item.variant.options]
+    best = [clipped(own, 16) for own in texts if own][:2]
+    return f"{line} {quoted('; '.join(dict.fromkeys((*best[:1], *options, *best[1:]))), tokens // 2 + 4)}"
 
 
 def whole(item: Item, variants: list[Item], profile: Profile, cared: Collection[str], tokens: int) -> str:
@@ -61,21 +82,36 @@ def whole(item: Item, variants: list[Item], profile: Profile, cared: Collection[
                 if group
                 else []
             )
+    counts = [own.variant.stock for own in left]
+    parts += [f"{sum(filter(None, counts))} left in all"] if counts and None not in counts else []
+    parts += _link(item)
     room = tokens - tokens_in(" ".join(parts))
     parts += _facts(item, profile, cared, room // 2 if item.product.description else room)
     return "\n  ".join((*parts, *_description(item, cared, tokens - tokens_in(" ".join(parts)))))
 
 
-def _options(variants: list[Item]) -> list[str]:
+def _options(variants: list[Item], profile: Profile) -> list[str]:
+    """By each option, unless that would hide a pair that is not there, or another price."""
     left = [own for own in variants if own.in_stock]
     names = dict.fromkeys(name for own in left for name in own.variant.options)
-    texts = (f"{name}: {', '.join(values_of(left, name))}" for name in names)
+    has_one_price = len({own.variant.price for own in left}) == 1
+    if has_one_price and len(left) == prod(len(values_of(left, name)) for name in names):
+        texts = [f"{name}: {', '.join(values_of(left, name))}" for name in names]
+    else:
+        prices = ("" if has_one_price else f" {show_money(own.variant.price, profile.currency)}" for own in left)
+        texts = ["/".join(own.variant.options.values()) + price for own, price in zip(left, prices, strict=True)]
     return [f"in stock {quoted('; '.join(texts), OPTION_TOKENS)}"] if names else []
+
+
+def _link(item: Item) -> list[str]:
+    told = {*terms(item.product.subtitle), *terms(item.facts.get(CATEGORY, ""))}
+    words = " ".join(own for own in link_words(item.product).split() if not told.issuperset(terms(own)))
+    return [f"its page adds {quoted(words, 16)}"] if words else []
 
 
 def _facts(item: Item, profile: Profile, cared: Collection[str], tokens: int) -> list[str]:
     first = (own for own in item.facts if own in cared and own != BRAND)
-    names = dict.fromkeys((*first, CATEGORY, *by_interest([item], profile)))
+    names = dict.fromkeys((*first, CATEGORY, profile.facet("gender").name, *by_interest([item], profile)))
     texts = []
     for facet in map(profile.facet, names):
         text = (shown_value(item, facet, profile.currency) or "").rpartition(">")[2].strip()

@@ -8,10 +8,12 @@ from shelftalk.interpreters.rules.options import selection_in, selection_named
 from shelftalk.interpreters.rules.references import Absent, Pointed, point_at
 from shelftalk.replies.placeholders import handle_of
 from shelftalk.state.basket import Ids
-from shelftalk.state.commands import ChangeCart, Describe, Relate, by_ids, by_product
+from shelftalk.state.commands import ChangeCart, Describe, Relate, by_code, by_ids, by_product
+from shelftalk.state.needs import THE_SET
 from shelftalk.text.quotations import is_quoted
 from shelftalk.text.words import terms
 from shelftalk.tools.options import having
+from shelftalk.tools.picking import Hide
 
 MOST_READ, MOST_NAMESAKES = 5, 3
 
@@ -31,7 +33,8 @@ def _items(which: str, context: Context, message: str) -> list[Item]:
     """A name finds what the shopper ruled out only if the shopper gave it."""
     if ids := _known(which, context):
         return list(filter(None, context.shelf.items_by_id([ids])))
-    reference = point_at(which[:100], context) if which.strip() and "@" not in which else Absent(which)
+    words = by_code(which) if context.shelf.with_code(which) and is_quoted(which, message) else which[:100]
+    reference = point_at(words, context) if which.strip() and "@" not in which else Absent(which)
     if isinstance(reference, Absent):
         return []
     items = reference.items if isinstance(reference, Pointed) else reference.candidates[:MOST_NAMESAKES]
@@ -46,7 +49,16 @@ def pointed_inquiry(command: Describe, context: Context, message: str) -> Descri
     if not (ids := [*(listed[place - 1] for place in command.positions), *found]):
         raise InvalidCall("No product here has that id or name. Try search.")
     names = [by_ids(*own) for own in dict.fromkeys(ids)][:MOST_READ]
-    return Describe(names=names, attributes=command.attributes, aspect=command.aspect)
+    asked = {
+        "question": command.question[:300],
+        "contains": [own[:60] for own in command.contains[:MOST_READ] if terms(own)],
+    }
+    return Describe(names=names, attributes=command.attributes, aspect=command.aspect).model_copy(update=asked)
+
+
+def pointed_hiding(command: Hide, context: Context) -> Hide:
+    ids = _known(command.which, context) or _one_listed(command.which, context)
+    return command.model_copy(update={"which": by_ids(*ids)})
 
 
 def pointed_relation(command: Relate, context: Context, message: str) -> Relate:
@@ -60,6 +72,8 @@ def pointed_relation(command: Relate, context: Context, message: str) -> Relate:
 def pointed_change(command: ChangeCart, context: Context, message: str) -> ChangeCart:
     if command.action in ("show", "empty"):
         return ChangeCart(action=command.action, quote=command.quote)
+    if command.action == "add" and command.which == THE_SET:
+        return ChangeCart(action="add", which=THE_SET, quote=command.quote)
     basket, ids = context.memory.basket, _known(command.which, context) or _one_listed(command.which, context)
     variants = context.shelf.variants_of(ids[0])
     selection = selection_named(command.options, variants) or selection_in(

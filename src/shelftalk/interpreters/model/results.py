@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from shelftalk.catalog_db.shelf import Shelf
-from shelftalk.interpreters.model.listings import boilerplate, headline, quoted, summary, whole
+from shelftalk.interpreters.model.listings import boilerplate, glance, headline, quoted, summary, whole
 from shelftalk.money import show_money
 from shelftalk.products import FEATURE
 from shelftalk.prompts import fitting
@@ -12,6 +12,7 @@ from shelftalk.replies.asking import question
 from shelftalk.replies.cards import shortfall
 from shelftalk.replies.draft import Draft
 from shelftalk.replies.phrases import describe
+from shelftalk.replies.placeholders import handle_of
 from shelftalk.replies.statements import Stated, Statements, in_telling_order
 from shelftalk.replies.templates import choices_text, facts_text
 from shelftalk.search.query import make_query
@@ -20,9 +21,10 @@ from shelftalk.state.turn import Cart
 from shelftalk.text.languages import ENGLISH
 from shelftalk.text.words import is_function_word, terms
 from shelftalk.tools import outcomes as o
+from shelftalk.tools.listing import Contains, Quoted
 
-MOST_READ = 8  # products of one list
-SUMMARY_TOKENS, LISTINGS_TOKENS, POLICY_TOKENS, STATED_TOKENS = 200, 1700, 1400, 350
+MOST_READ, MOST_GLANCED_AT = 6, 16  # products of one list: with a summary, and with a line
+GLANCE_TOKENS, SUMMARY_TOKENS, LISTINGS_TOKENS, POLICY_TOKENS, STATED_TOKENS = 48, 170, 1700, 1400, 350
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,13 @@ class Report:
 
     full: str
     brief: str = ""
+
+
+def _finding(finding: Contains | Quoted, handle: str) -> str:
+    words = quoted(" ".join(own.text for own in finding.excerpts), 70)
+    if isinstance(finding, Contains):
+        return f"{handle}, checked for {quoted(finding.name, 8)}: {finding.contents.verdict}."
+    return f"{handle}, nearest passage: {words}" if finding.excerpts and not finding.is_a_summary else ""
 
 
 class Reporter:
@@ -42,7 +51,7 @@ class Reporter:
 
     def report(self, outcomes: list[o.Outcome]) -> Report:
         lines = [line for outcome in outcomes for line in self._lines(outcome)]
-        stated = self.stated(outcomes)
+        stated = self.stated([own for own in outcomes if not (isinstance(own, o.Sets) and own.sets and not own.unmet)])
         is_of_the_cart = stated.suggestions and not stated.question
         told = [f"Code tells the shopper this, so do not repeat it: {quoted(stated.text, STATED_TOKENS)}"]
         told = [*told, "It asks that question, so ask none."] if stated.question else told if stated.text else []
@@ -90,7 +99,11 @@ class Reporter:
                     *self.figures(outcome),
                     *(self._match(own, idle) for own in outcome.listed[:MOST_READ]),
                     *shared,
+                    *(["More, in brief. You may show or describe them:"] if outcome.further else []),
+                    *(self._glance(own, idle) for own in outcome.further),
                 ]
+            case o.Sets():
+                return self._of_a_set(outcome)
             case o.OptionNeeded():
                 return list(map(self._match, outcome.substitutes))
             case o.WhichOne():
@@ -107,6 +120,8 @@ class Reporter:
         lines = [
             f"{results.total} in stock meet the must-haves {quoted(hard or 'none', 100)}. A query only ranks them."
         ]
+        if results.total > len(results.listed) + len(results.further):
+            lines[0] += " You see only some, so search in other words before you say that there is none."
         if results.exhausted:
             lines.append("There are no more: these are the last ones again.")
         if results.unmet_wishes:
@@ -121,15 +136,29 @@ class Reporter:
     def _match(self, match: o.Match, idle: Collection[str] = ()) -> str:
         item, profile = match.item, self._profile
         line = summary(item, self._shelf.variants_of(item.product.id), profile, self._cared, SUMMARY_TOKENS, idle)
+        line += "".join(f" | listed as free of {quoted(name, 8)}" for name, _ in match.free_of)
         fits = f" | listed as fitting {quoted('; '.join(match.fits), 30)}" if match.fits else ""
         misses = "; ".join(shortfall(own, item, profile) for own in match.missed)
         return f"{line}{fits} | MISSES {quoted(misses, 40)}" if misses else line + fits
+
+    def _glance(self, match: o.Match, idle: Collection[str] = ()) -> str:
+        variants = self._shelf.variants_of(match.item.product.id)
+        line = glance(match.item, variants, self._profile, self._cared, GLANCE_TOKENS, idle)
+        return f"{line} | UNVERIFIED" if match.missed else line
+
+    def _of_a_set(self, found: o.Sets) -> list[str]:
+        lines = [self._match(own) for own in found.listed]
+        spare = [own for best, others in zip(found.listed, found.others, strict=False) for own in others if own != best]
+        hint = "Runners-up. To use any, put one id for each need in show; code keeps to the total, and states it:"
+        return ["The set:", *lines, *([hint] if spare else []), *map(self._glance, spare)] if lines else []
 
     def _details(self, details: o.Details) -> list[str]:
         items, cared = details.items[:MOST_READ], self._cared | set(details.attributes)
         each = LISTINGS_TOKENS // len(items)
         lines = [whole(own, self._shelf.variants_of(own.product.id), self._profile, cared, each) for own in items]
-        return ["The shopper gets a table of their prices and specifications.", *lines] if details.table else lines
+        checked = (own for own in details.findings if isinstance(own, Contains | Quoted) and own.index < len(items))
+        found = [text for own in checked if (text := _finding(own, handle_of(items[own.index].product.id)))]
+        return [*["The shopper gets a table of their prices and specifications."] * bool(details.table), *found, *lines]
 
     def _policies(self, answer: o.PolicyAnswer) -> list[str]:
         """The likeliest first, and then as many as fit."""
@@ -138,6 +167,11 @@ class Reporter:
             answer.passages, key=lambda own: (own.text not in best, -len(self._cared & set(terms(own.text))))
         )
         lines = fitting((quoted(f"{own.title}: {own.text}", POLICY_TOKENS // 2) for own in passages), POLICY_TOKENS)
+        if passages and answer.is_only_quoted:
+            return [
+                "This store's policies are only quoted. Put what answers in quotes; your text is not shown.",
+                *lines,
+            ]
         if not passages:
             return ["The store has published no policies."]
         return ["All the policies:" if len(lines) == len(passages) else "The nearest policies:", *lines]

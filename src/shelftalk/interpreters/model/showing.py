@@ -5,14 +5,17 @@ from dataclasses import dataclass, field, replace
 from shelftalk.catalog_db.shelf import Item, Shelf
 from shelftalk.interpreters.model.known import broken_by, known_items, missed_by
 from shelftalk.interpreters.model.results import MOST_READ
-from shelftalk.products import CATEGORY
+from shelftalk.money import to_stored
+from shelftalk.products import CATEGORY, INGREDIENT, MATERIAL, PRODUCT
 from shelftalk.replies.placeholders import handle_of
 from shelftalk.state.constraints import SORTS
 from shelftalk.state.memory import Listing, Memory
 from shelftalk.text.quotations import names
-from shelftalk.tools.outcomes import Details, Match, Outcome, Results
+from shelftalk.tools.outcomes import REACTION, Details, Match, Outcome, Results, Sets, total_of
+from shelftalk.tools.sets import ceiling_of, with_the_set
 
 NONE = "none"
+_NAMED_TO_WARN = (INGREDIENT, MATERIAL, PRODUCT)  # "that one has almonds", "I've dropped that one"
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,8 @@ def ruled_out(memory: Memory, before: Memory, shelf: Shelf, message: str) -> tup
         is_asked_for = item.product.id in on_screen or names(message, item.product.title)
         if broken and (is_new or not is_asked_for):
             uncarded.add(item.product.id)
-            if any(own.is_exclusion for own in broken) and item.ids not in (own.ids for own in before.basket.lines):
+            is_refused = any(own.is_exclusion and own.attribute not in _NAMED_TO_WARN for own in broken)
+            if is_refused and item.ids not in (own.ids for own in before.basket.lines):
                 unnamed.add(item.product.id)
     return uncarded, unnamed
 
@@ -55,14 +59,26 @@ def other_finds(outcomes: list[Outcome], memory: Memory, shelf: Shelf) -> list[M
         return not missed or (is_another_kind and not any(own.never_relaxed for own in missed))
 
     lists = [own for own in outcomes if isinstance(own, Results)]
-    return [match for own in lists[:-1] for match in own.products if not match.missed and may_be_shown(match)]
+    return [
+        match
+        for own in lists[:-1]
+        for match in (*own.products, *own.further)
+        if not match.missed and may_be_shown(match)
+    ]
 
 
 def as_shown(
     outcomes: list[Outcome], memory: Memory, before: Memory, choice: Choice, limit: int, uncarded: set[str]
 ) -> tuple[Memory, list[Outcome]]:
-    """One list or one set of details at most."""
-    others: list[Outcome] = [own for own in outcomes if not isinstance(own, Results | Details)]
+    """One list, one plan or one set of details at most, and none after a report of a reaction."""
+    others: list[Outcome] = [own for own in outcomes if not isinstance(own, Results | Sets | Details)]
+    showing = [own for own in outcomes if isinstance(own, Results | Sets)]
+    if REACTION in outcomes or (showing and isinstance(showing[-1], Sets)):
+        if REACTION in outcomes or not isinstance(found := showing[-1], Sets):
+            return memory.replacing(listing=before.listing), others
+        found = _as_chosen(found, choice, memory)
+        return with_the_set(memory, found) if found.sets else memory, [*others, found]
+    outcomes = [own for own in outcomes if not isinstance(own, Sets)]
     results = next((own for own in reversed(outcomes) if isinstance(own, Results)), None)
     read = [own for own in outcomes if isinstance(own, Details)]
     if results and not (isinstance(last := [own for own in outcomes if own not in others][-1], Details) and last.table):
@@ -78,18 +94,32 @@ def as_shown(
     return memory.discussing(item.ids for item in shown), [*others, details]
 
 
+def _as_chosen(found: Sets, choice: Choice, memory: Memory) -> Sets:
+    """A model may take a runner-up for any need, as long as the total holds."""
+    handles, first = {own.strip("{}") for own in choice.handles}, found.sets[0] if found.sets else []
+    chosen = [
+        next((own for own in (best, *others) if handle_of(own.item.product.id) in handles), best)
+        for best, others in zip(first, found.others, strict=True)
+    ]
+    is_whole = len({own.item.product.id for own in chosen}) == len(chosen)
+    if chosen == first or not is_whole or to_stored(total_of(chosen)) > ceiling_of(memory):
+        return found
+    return replace(found, sets=[chosen, *(own for own in found.sets if own != chosen)][: len(found.sets)])
+
+
 def _places(items: list[Item], memory: Memory) -> list[int]:
     return [memory.place_of(item.product.id) for item in items]
 
 
 def _chosen(results: Results, choice: Choice, limit: int, memory: Memory) -> list[Match]:
     """A model chooses among what its searches found. It cannot upset a sort order, or lift a miss over a match."""
-    pool = [*(() if results.nearest else choice.others), *results.listed]
+    is_sorted = results.nearest or any(own.op in SORTS for own in memory.ledger.in_force)
+    pool = [*(() if results.nearest else choice.others), *results.listed, *results.further]
     found = {handle_of(match.item.product.id): match for match in pool}
     chosen = [found[own] for own in dict.fromkeys(own.strip("{}") for own in choice.handles) if own in found]
     if not chosen or limit > MOST_READ:
         return [] if NONE in choice.handles else results.listed[:limit]
-    if results.nearest or any(own.op in SORTS for own in memory.ledger.in_force):
+    if is_sorted:
         chosen.sort(key=[*reversed(pool)].index, reverse=True)
     return sorted(chosen, key=lambda match: bool(match.missed))[:limit]
 
@@ -110,6 +140,7 @@ def _with_a_list(
         nearest=shown if results.nearest else [],
         relaxed=[own for own in results.relaxed if own not in unshown],
         unverified=[own for own in results.unverified if own not in unshown],
+        further=[],
         remaining=results.remaining + len(results.listed) - covered,
     )
     return memory.replacing(listing=listing if shown else before.listing, discussed=()), [*others, results]

@@ -4,11 +4,11 @@ from shelftalk.interpreters.model.calls import Attempt
 from shelftalk.interpreters.model.guard import Guard, Verdict
 from shelftalk.interpreters.model.known import returning
 from shelftalk.interpreters.model.loop import ModelLoop, Result
-from shelftalk.interpreters.model.results import MOST_READ, Report, Reporter
+from shelftalk.interpreters.model.results import Report, Reporter
 from shelftalk.interpreters.references import run_commands
 from shelftalk.replies.phrases import describe
 from shelftalk.state import commands as c
-from shelftalk.state.memory import Memory
+from shelftalk.state.memory import MOST_RETURNED, Memory
 from shelftalk.state.questions import WhichOption
 from shelftalk.tools.cart_prices import cart_of
 from shelftalk.tools.context import ToolContext
@@ -47,7 +47,12 @@ def take_step(loop: ModelLoop, verdict: Verdict, tools: ToolContext, message: st
     ):
         commands.append(c.Search(query=""))  # no list may outlive the preferences that it was made under
         unasked += run_commands(commands[-1:], tools)
-    returned = (item for own in (*shown.values(), unasked) for outcome in own for item in items_in(outcome)[:MOST_READ])
+    returned = (
+        item
+        for own in (*shown.values(), unasked)
+        for outcome in own
+        for item in items_in(outcome)[:MOST_RETURNED][::-1]
+    )
     tools.memory = _with_their_words(returning(tools.memory, returned), verdict.own_words)
     loop.has_acted |= bool(commands or asked)
     if loop.exchange and not loop.answer:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from urllib.parse import unquote
 
 from shelftalk.catalog_db.shelf import Item
 from shelftalk.interpreters.references.products import unresolved
@@ -10,12 +11,13 @@ from shelftalk.interpreters.rules.names import are_options
 from shelftalk.interpreters.rules.options import selection_in, selection_named
 from shelftalk.interpreters.rules.references import Pointed, Unclear, point_at
 from shelftalk.state.basket import Basket
-from shelftalk.state.commands import ChangeCart, as_call, by_ids
+from shelftalk.state.commands import ChangeCart, as_call, by_code, by_ids
+from shelftalk.state.needs import THE_SET
 from shelftalk.state.questions import Call
 from shelftalk.text.words import Terms, terms
 from shelftalk.tools.cart import CartCall
 from shelftalk.tools.options import Selection
-from shelftalk.tools.outcomes import Notice, Place
+from shelftalk.tools.outcomes import Notice, NotSold, Place
 from shelftalk.tools.remarks import Tell
 
 
@@ -24,6 +26,12 @@ def cart_calls(command: ChangeCart, context: Context) -> Iterator[object]:
     if command.action in ("show", "empty"):
         yield bare
         return
+    if command.action == "add" and command.which == THE_SET:
+        yield from _the_set(context)
+        return
+    if command.which.startswith(by_code("")):  # a code that is one variant's chooses its options too
+        coded = context.shelf.with_code(unquote(command.which.removeprefix(by_code(""))))
+        command = command.model_copy(update={"which": by_ids(*coded[0].ids)}) if len(coded) == 1 else command
     where = _place(command, context)
     among = {"store": None, "cart": basket.lines, "saved": basket.saved}[where]
     if among == ():
@@ -41,6 +49,24 @@ def cart_calls(command: ChangeCart, context: Context) -> Iterator[object]:
             yield from _change(command, call, item, context)
         else:
             yield call
+
+
+def _the_set(context: Context) -> Iterator[object]:
+    """Each in the options that its need asked for. One that is in the cart already is not added again."""
+    memory, shelf = context.memory, context.shelf
+    needs = [own for own in memory.needs if own.chosen]
+    if not needs:
+        yield Tell(Notice("no_set"))
+    for need, item in zip(needs, shelf.items_by_id([own.chosen for own in needs if own.chosen]), strict=True):
+        if not item:
+            yield Tell(NotSold(need.kind))
+        elif any(line.ids[0] == item.product.id for line in memory.basket.lines):
+            yield Tell(Notice("already_in_cart", item.name))
+        else:
+            asked = {shelf.profile.facet(own.attribute).name for own in need.constraints if own.hard}
+            chosen = {name: {text} for name, text in item.variant.options.items() if name in asked}
+            words = " ".join(text for own in chosen.values() for text in own)
+            yield CartCall("add", product=item, selection=Selection(chosen, words=words))
 
 
 def _place(command: ChangeCart, context: Context) -> Place:

@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Iterator
 
 from shelftalk.interpreters.references.cart import cart_calls, cart_difference
-from shelftalk.interpreters.references.products import inquiry_calls, refinement, relation_calls
+from shelftalk.interpreters.references.products import hiding, inquiry_calls, refinement, relation_calls
 from shelftalk.interpreters.references.queries import query_commands
+from shelftalk.interpreters.rules.codes import code_in
 from shelftalk.interpreters.rules.context import Context
 from shelftalk.interpreters.rules.lookups import Lookup
-from shelftalk.products import FEATURE
-from shelftalk.replies.phrases import describe
+from shelftalk.products import CATEGORY, FEATURE
+from shelftalk.replies.phrases import describe, need_text
 from shelftalk.state import commands as c
 from shelftalk.state.memory import Memory, Said
 from shelftalk.state.questions import WhichProduct
@@ -16,10 +17,12 @@ from shelftalk.tools.checkout import Cancellation
 from shelftalk.tools.clarify import HeldBack, Postponed
 from shelftalk.tools.context import ToolContext
 from shelftalk.tools.outcomes import Outcome, Proposal, Relayed, Remark
+from shelftalk.tools.picking import Hide
 from shelftalk.tools.preferences import Withdrawal
 from shelftalk.tools.remarks import Tell
 from shelftalk.tools.running import run_traced
 from shelftalk.tools.search import SearchCall
+from shelftalk.tools.sets import PlanSet
 
 
 def run_commands(commands: Iterable[c.Command], tools: ToolContext, said: tuple[Said, ...] = ()) -> list[Outcome]:
@@ -38,6 +41,10 @@ def resolve(command: c.Command, tools: ToolContext, said: tuple[Said, ...] = ())
     match command:
         case c.Refine() | c.Search() if _waits_for_a_relation(memory):
             yield Postponed(c.as_call(command))
+        case c.Search(query=query, more=False) if (
+            _is_of_the_set(memory) and not query and not any(own.is_loose for own in said)
+        ):
+            yield PlanSet()
         case c.Search(query=query, more=more, within=within) if query is not None:
             words = (Said(text=query[:200], about=(FEATURE,)),) if query.strip() else ()
             yield SearchCall(more, words, is_whole=True, within=within)
@@ -45,6 +52,8 @@ def resolve(command: c.Command, tools: ToolContext, said: tuple[Said, ...] = ())
             yield SearchCall(more, said)
         case c.Converse(topic="unclear"):
             yield SearchCall(said=said, only_if_near=True)
+        case c.Browse(query=query) if (code := code_in(query, tools.shelf)) and code[0] == query.strip():
+            yield from inquiry_calls(c.Describe(names=[c.by_code(code[0])]), context)
         case c.Browse():
             commands, wording = query_commands(command, tools)
             for own in commands:
@@ -58,10 +67,13 @@ def resolve(command: c.Command, tools: ToolContext, said: tuple[Said, ...] = ())
             yield from inquiry_calls(command, context)
         case c.Relate():
             yield from relation_calls(command, context)
+        case Hide():
+            yield hiding(command, context)
         case c.Refine():
             yield refinement(command, memory)
         case c.Forget(text=text):
-            yield Withdrawal([own for own in memory.ledger.in_force if describe(own, context.profile) == text])
+            needs = [own for own in memory.needs if need_text(own, context.profile) == text]
+            yield Withdrawal([own for own in memory.ledger.in_force if describe(own, context.profile) == text], needs)
         case c.LookUpOrders(number=number, cancel="yes"):
             yield Cancellation(number)
         case c.Remind(topic=topic):
@@ -80,6 +92,11 @@ def _held_back(change: c.ChangeCart, tools: ToolContext) -> Iterator[HeldBack | 
     run_commands([change], trial)
     calls, changes = cart_difference(tools.memory.basket, trial.memory.basket)
     yield HeldBack(calls, Proposal(cart_changes=changes)) if calls else Tell(Remark("buying"))
+
+
+def _is_of_the_set(memory: Memory) -> bool:
+    """While a set is being planned, a new budget or exclusion asks for a new set."""
+    return bool(memory.needs) and all(own.is_exclusion for own in memory.ledger.about(CATEGORY))
 
 
 def _waits_for_a_relation(memory: Memory) -> bool:

@@ -16,6 +16,7 @@ from shelftalk.tools.clarify import Ambiguity
 from shelftalk.tools.describe import Inquiry
 from shelftalk.tools.findings import Point
 from shelftalk.tools.outcomes import Notice, NotSold, Place
+from shelftalk.tools.picking import Hide, Hiding
 from shelftalk.tools.preferences import Refinement, Relation
 from shelftalk.tools.remarks import Tell
 
@@ -53,7 +54,9 @@ def _point(command: Describe, items: list[Item], context: Context) -> Point:
     selections = {own: selection_in(words, shelf.variants_of(own), shelf.profile) for own in ids}
     other = point_at(command.values[-1], context) if command.aspect == "fits" and command.values else None
     to_fit = other.items[0].product if isinstance(other, Pointed) else None
-    return Point(command.aspect, command.attributes, command.values, selections, to_fit)
+    return Point(
+        command.aspect, command.attributes, command.values, selections, to_fit, command.question, command.contains
+    )
 
 
 def _references(command: Describe, context: Context) -> list[tuple[str, Reference]]:
@@ -85,6 +88,11 @@ def relation_calls(command: Relate, context: Context) -> Iterator[object]:
         yield Relation(command.relation, " ".join(dropwhile(is_function_word, command.which.split())))
     else:
         yield unresolved(reference, command)
+
+
+def hiding(command: Hide, context: Context) -> object:
+    reference = point_at(command.which, context)
+    return Hiding(reference.items) if isinstance(reference, Pointed) else unresolved(reference, command)
 
 
 def refinement(command: Refine, memory: Memory) -> Refinement:

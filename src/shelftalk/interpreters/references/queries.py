@@ -6,6 +6,7 @@ from rapidfuzz.fuzz import ratio
 
 from shelftalk.catalog_db.shelf import Shelf
 from shelftalk.interpreters.rules.context import Context
+from shelftalk.interpreters.rules.goods_talk import lift
 from shelftalk.interpreters.rules.reading import interpret, read_clauses
 from shelftalk.interpreters.rules.routing import Ask
 from shelftalk.products import BRAND, PRICE
@@ -22,13 +23,15 @@ _OTHER_CURRENCY = c.Converse(topic="other_currency")
 def query_commands(command: c.Browse, tools: ToolContext) -> tuple[Iterator[c.Command], tuple[Said, ...]]:
     """With its wording. Each command is to be run before the next is taken."""
     context = Context(tools.shelf, tools.memory)
-    asks = [Ask(Intent.SEARCH, tuple(read_clauses(command.query, context)))] if command.query.strip() else []
+    lifted = lift(command.query, context)
+    asks = [Ask(Intent.SEARCH, tuple(read_clauses(lifted.rest, context)))] if lifted.rest.strip() else []
     reading = interpret(asks, context)
 
     def commands() -> Iterator[c.Command]:
         if _OTHER_CURRENCY in reading.commands:
             yield _OTHER_CURRENCY
-        for own in (*reading.commands, *(with_known_brands(c.from_call(call), tools.shelf) for call in command.also)):
+        also = (with_known_brands(c.from_call(call), tools.shelf) for call in command.also)
+        for own in (*lifted.edits, *reading.commands, *also):
             if isinstance(own, c.Edit) and not _loosens_the_query(own, tools.memory):
                 yield own
 

@@ -110,6 +110,7 @@ def completed(question: WhichProduct | WhichOption, answer: str) -> list[Command
     tool, arguments = question.call
     if isinstance(question, WhichOption):
         earlier = arguments.get("options", "")
-        return [from_call((tool, arguments | {"options": f"{earlier} {answer}".strip()}))]
+        chosen = tool, arguments | {"options": f"{earlier} {answer}".strip()}
+        return list(map(from_call, (chosen, *question.then)))
     words = f"{answer} {arguments.get(question.slot, '')}".strip()
     return list(map(from_call, ((tool, arguments | {question.slot: words}), *question.then)))

@@ -216,7 +216,8 @@ def _is_passed_over(claim: Claim) -> bool:
 def _adds(claim: Claim, value: Value) -> bool:
     opens_with_or = claim.clause.senses[0] is Cue.OR and claim.clause.sentence == 0
     adding = claim.clause.has(Cue.ALSO) or claim.clause.senses[-1] is Cue.TOO or opens_with_or
-    return adding and value.attribute != FEATURE and value.op is Op.IS
+    moves_on = value.attribute == CATEGORY and claim.clause.spans[0].text.lower() == "add"  # to the cart, in the end
+    return adding and not moves_on and value.attribute != FEATURE and value.op is Op.IS
 
 
 def _is_firm(claim: Claim, facet: Facet, products: int) -> bool:

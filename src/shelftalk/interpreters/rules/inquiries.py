@@ -1,34 +1,77 @@
 """A question about products, as a command."""
 
-from itertools import groupby
-
+from shelftalk.catalog_db.facets import Facet
 from shelftalk.interpreters.rules.context import Context
+from shelftalk.interpreters.rules.forms import match, matches, substances_in, things_in
 from shelftalk.interpreters.rules.routing import Ask
-from shelftalk.interpreters.rules.senses import Cue, Mention, Position, Quality, Related, Value, Word, attribute_of
-from shelftalk.interpreters.rules.wordlist import has
-from shelftalk.products import FEATURE, PRICE, USE_CASE
+from shelftalk.interpreters.rules.senses import (
+    Cue,
+    Mention,
+    Name,
+    Position,
+    Quality,
+    Related,
+    Value,
+    Word,
+    attribute_of,
+)
+from shelftalk.products import FEATURE, MATERIAL, PRICE, SALE, USE_CASE
 from shelftalk.state.commands import Aspect, Describe
 from shelftalk.state.turn import Intent
-from shelftalk.text.tokens import tokenise
+
+MOST_CHECKED = 4
 
 
 def inquiry(ask: Ask, context: Context) -> Describe:
-    senses, count = ask.senses, len(context.memory.listing.variant_ids)
+    senses, count, question = ask.senses, len(context.memory.listing.variant_ids), _question(ask)
+    has_words = any(isinstance(sense, Word) for sense in senses)
+    is_on_stock = bool(match("questions.on_stock", ask.text))
+    if not (is_on_stock or ask.has(Cue.WHICH)):  # "does it run small?" asks for no size
+        senses = [own for own in senses if not _is_a_choice(context.facet(attribute_of(own)))]
     places = [n if n > 0 else count + 1 + n for sense in senses if isinstance(sense, Position) for n in sense.places]
     attributes = [name for name in dict.fromkeys(map(attribute_of, senses)) if name and name not in (FEATURE, USE_CASE)]
-    asks_the_price = "how much" in ask.text.lower() and not attributes
-    aspect = _aspect(ask, attributes)
+    asks_the_price = "how much" in ask.text.lower() and not (attributes or has_words)
+    is_on_sale = bool(match("picking.on_sale", ask.text))
+    aspect = _aspect(ask, attributes) or ("stock" if is_on_stock and not has_words else None)
     values = [value for sense in senses if isinstance(sense, Value) for value in sense.values]
     values += [sense.which for sense in senses if isinstance(sense, Related)]
     is_single = ask.has(Cue.IT, Cue.DETAILS) and not ask.has(Cue.THEM, Cue.WHICH) and ask.intent is not Intent.COMPARE
     mentioned = next((sense.which for sense in senses if isinstance(sense, Mention)), "")
+    is_open = not any(isinstance(own, Word | Value | Name | Quality) for own in ask.senses)
+    is_open = is_open and (
+        ask.has(Cue.DETAILS) or not any(clause.asked or clause.has(Cue.WH) for clause in ask.clauses) or len(senses) < 4
+    )
     return Describe(
         positions=places,
-        attributes=[*attributes, *[PRICE] * asks_the_price],
-        values=values or ([] if attributes or aspect or asks_the_price else _loose_words(ask)),
+        attributes=[SALE] if is_on_sale else [*attributes, *[PRICE] * asks_the_price],
+        values=values,
         aspect=aspect,
+        question="" if is_open else question,
+        contains=[] if aspect else _contents_asked(question, context),
         which=mentioned or ("" if places else "it" if is_single else "them" if ask.has(Cue.THEM, Cue.WHICH) else ""),
     )
+
+
+def _is_a_choice(facet: Facet) -> bool:
+    return facet.attribute.option and facet.role != MATERIAL
+
+
+def _question(ask: Ask) -> str:
+    """Without the product's name, which says nothing of what is asked."""
+    words = (
+        " ".join("it" if isinstance(span.sense, Position | Mention) else span.text for span in clause.spans)
+        for clause in ask.clauses
+    )
+    return ", ".join(words).replace("the it", "it")
+
+
+def _contents_asked(question: str, context: Context) -> list[str]:
+    named = [own for found in matches("questions.on_contents", question) for own in things_in(found)]
+    known = substances_in(question, context.profile, or_materials=True)
+    asked = (
+        [own for found in matches("questions.on_known", question, known) for own in things_in(found)] if known else []
+    )
+    return list(dict.fromkeys(asked or named))[:MOST_CHECKED]
 
 
 def _aspect(ask: Ask, attributes: list[str]) -> Aspect | None:
@@ -39,21 +82,4 @@ def _aspect(ask: Ask, attributes: list[str]) -> Aspect | None:
         return "fits"
     if graded and (ask.has(Cue.WHICH, Cue.THEM) or several):
         return "best" if graded.direction == "high" else "least"
-    if (ask.intent is Intent.COMPARE and not attributes) or (is_choice and not attributes):
-        return "compare"
-    return (
-        "stock"
-        if has(tokenise(ask.text), "aspects.stock") and not ("how many" in ask.text.lower() and attributes)
-        else None
-    )
-
-
-def _loose_words(ask: Ask) -> list[str]:
-    """What is asked about and has no attribute: "is it dishwasher safe?"."""
-    runs = []
-    for clause in ask.clauses if not ask.has(Cue.DETAILS) else ():
-        for is_word, spans in groupby(clause.spans, key=lambda span: isinstance(span.sense, Word)):
-            runs += [" ".join(span.text for span in spans).lower()] * (
-                is_word and (clause.asked or clause.senses[0] is Cue.VERB)
-            )
-    return [run[:60] for run in runs[:3]]
+    return "compare" if (ask.intent is Intent.COMPARE or is_choice) and not attributes else None

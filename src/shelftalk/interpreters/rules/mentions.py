@@ -70,7 +70,8 @@ def _names_a_product(name: Run, context: Context, *, is_one: bool, is_last: bool
         is_one or (not rest and (any(is_name) or (is_kind and len({item.product.id for item in found}) == 1)))
     ):
         return True
-    if (len(words) < 2 and not name[0].marked) or not any(is_name):
+    is_a_title = len(words) > 2 - name[0].marked and context.in_a_title(words)  # "the Tie Waist Dress"
+    if (len(words) < 2 and not name[0].marked) or not (any(is_name) or is_a_title):
         return False
     found, rest, count = in_catalog(words, context)
     return not rest and (count == 1 or (1 < count <= 5 and len(words) > 1))

@@ -16,6 +16,7 @@ from shelftalk.interpreters.rules.spelling import corrected
 from shelftalk.interpreters.rules.tagging import resolve, tag
 from shelftalk.interpreters.rules.vocabulary import vocabulary_of
 from shelftalk.state.basket import Ids
+from shelftalk.state.commands import by_code
 from shelftalk.state.commands import by_ids as by_ids
 from shelftalk.state.questions import WhichProduct
 from shelftalk.text.files import word_list
@@ -66,11 +67,21 @@ def says(words: Terms, kind: str) -> bool:
 
 def point_at(which: str, context: Context, among: Sequence[Ids] | None = None) -> Reference:
     """`among` limits it to some variants, such as the cart's, of which the last is the newest."""
+    if which.startswith(by_code("")):
+        return _by_its_code(unquote(which.removeprefix(by_code(""))), context)
     if found := _EXACT.fullmatch(which):
         ids = unquote(found[1]), unquote(found[2])
         (item,) = context.shelf.items_by_id([ids]) if among is None or ids in among else [None]
         return Pointed([item], terms(found[3])) if item else Absent("that product")
     return _Pointing(which, context, among).reference()
+
+
+def _by_its_code(code: str, context: Context) -> Reference:
+    items = sorted(context.shelf.with_code(code), key=lambda own: not own.in_stock)
+    products = list({item.product.id: item for item in reversed(items)}.values())[::-1]
+    return (
+        Unclear(products[:MOST], (), len(products)) if products[1:] else Pointed(products) if products else Absent(code)
+    )
 
 
 class _Pointing:
