@@ -25,7 +25,12 @@ def is_right(passages: list[dict[str, object]], given: list[str]) -> bool:
 def main() -> None:
     rows = [json.loads(line) for line in Path(sys.argv[1]).read_text(encoding="utf-8").splitlines()]
     listings = [
-        {"id": row["id"], "title": row["title"], "price": 20, "description": "\n".join(p["text"] for p in row["passages"])}
+        {
+            "id": row["id"],
+            "title": row["title"],
+            "price": 20,
+            "description": "\n".join(p["text"] for p in row["passages"]),
+        }
         for row in rows
     ]
     right: dict[bool, list[bool]] = {True: [], False: []}

@@ -72,8 +72,8 @@ class Product:
 
     @property
     def subtitle(self) -> str:
-        """Its description, if that is only a few words on what it is, as under a bare name such as MALM."""
-        text = " ".join(self.description.split()) if len(self.description) <= 2 * LONGEST_SUBTITLE else ""
+        """Under a bare name such as MALM, its description, if that is only a few words on what it is."""
+        text = " ".join(self.description.split()) if self.title.isupper() else ""
         return text if len(text) <= LONGEST_SUBTITLE and not text.endswith(".") else ""
 
 

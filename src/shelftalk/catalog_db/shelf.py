@@ -65,7 +65,7 @@ class Item:
 
     @property
     def has_a_bare_title(self) -> bool:
-        return self.product.title.isupper() and CATEGORY in self.derived and bool(self.product.subtitle)
+        return CATEGORY in self.derived and bool(self.product.subtitle)
 
     @property
     def variant_name(self) -> str:

@@ -1,6 +1,7 @@
 """Attributes read from titles and descriptions where there is no column for them, as the packs direct."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, KeysView
 
 from shelftalk.catalog_db.facets import category_names
@@ -15,6 +16,7 @@ _ASIDE = re.compile(r"\s(?:with|for|fits|compatible|in)\s|,(?!\d)|[(|:;\[]|\s[-�
 _BRACKETS = re.compile(r"\([^()]*\)")
 _INCH_MARK = re.compile(r"(?<=\d)(?:\"|''|”|″)")
 _NOT_IT = ("faux", "vegan", "imitation", "no", "non", "without")
+CATCH_ALL = 0.5  # of the products
 LABEL_WITHIN = 2  # words after an amount
 DESCRIPTION_READ = 100  # words
 
@@ -64,6 +66,8 @@ class Deriver:
         for role, phrases in self._values.items():
             for word in phrases.first_words:
                 self._first_words.setdefault(word, []).append(role)
+        self._accessories = {terms(name) for pack in packs for name in pack.accessories}
+        self._broad = set(concepts[CATEGORY].broader)
         self._prose = Prose(concepts, columns)
         self._named_kinds: dict[str, bool] = {}
         self.defaults: dict[str, str] = {}
@@ -92,7 +96,10 @@ class Deriver:
         return found
 
     def learn_defaults(self, sample: list[Product]) -> None:
-        """The rest are new only in a shop that says which are used."""
+        """The rest are new only in a shop that says which are used. A broad category that holds most says little."""
+        for path, count in Counter(product.category for product in sample).items():
+            if count > CATCH_ALL * len(sample) and any(own in self._broad for *_, own in self._kinds.find(terms(path))):
+                self._named_kinds[path] = False
         seen = {name for product in sample for name in self.derive(product)}
         self.defaults = {role: c.default for role, c in self._concepts.items() if c.default and role in seen}
 
@@ -106,7 +113,7 @@ class Deriver:
         if is_named and not subtitle:
             return
         ends = self._last_kind(product.title.replace(product.brand, "", 1))
-        if subtitle and not ends and (told := self._last_kind(subtitle)):
+        if subtitle and not ends and (told := self._accessory_in(subtitle) or self._last_kind(subtitle)):
             # Under a bare name, it outranks the aisle: a cover among the sofas is no sofa.
             yield CATEGORY, f"{path} > {told[0][2]}" if path and not is_named else told[0][2]
             return
@@ -114,12 +121,16 @@ class Deriver:
             return
         tags = () if ends else map(terms, product.tags[:20])
         tagged = [found for tag in tags for found in self._kinds.find(tag) if found[:2] == (0, len(tag))]
-        if kind := next(iter(ends or tagged), None):
+        if (kind := next(iter(ends or tagged), None)) and terms(kind[2]) != terms(path):
             yield CATEGORY, f"{path} > {kind[2]}" if path else kind[2]
 
     def _last_kind(self, text: str) -> list[tuple[int, int, str]]:
         """The thing itself comes last: "Pepe Jeans Men Blue T-shirt", "laptop power adapter"."""
         return list(self._kinds.find(terms(_ASIDE.split(_BRACKETS.sub(" ", text), 1)[0])))[-1:]
+
+    def _accessory_in(self, text: str) -> list[tuple[int, int, str]]:
+        """ "Cover 3-seat sofa" has left out its "for"."""
+        return [own for own in self._kinds.find(terms(text)) if own[0] == 0 and terms(own[2]) in self._accessories]
 
     def _amounts(self, title: Terms) -> Iterator[tuple[str, str]]:
         found: dict[str, str] = {}

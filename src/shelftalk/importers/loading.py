@@ -8,6 +8,7 @@ from typing import Any
 from shelftalk.catalog_db.writer import Column, Writer
 from shelftalk.importers.attributes import Typed, infer_type
 from shelftalk.importers.derived import Deriver
+from shelftalk.importers.prose import unit_in_prose
 from shelftalk.importers.relations import Relations
 from shelftalk.importers.scratch import Pile, Scratch
 from shelftalk.importers.sources import EVERY, Progress
@@ -40,6 +41,8 @@ def load(
     concepts = concepts_of(packs)
     bound = bind_concepts(concepts, dict.fromkeys(coverage, ""), coverage)
     stated = {terms(header): unit for header, unit in units.items()}
+    measured = (name for role, name in bound.items() if concepts[role].dimension and not concepts[role].unit)
+    stated = {terms(name): own for name in measured if (own := unit_in_prose(name, sample))} | stated
     for role, name in list(bound.items()):  # a column of bare figures in no known unit gives way to the titles
         counts = Counter(product.attributes[name] for product in sample if name in product.attributes)
         is_measure = concepts[role].dimension and concepts[role].read_from and counts and name != role

@@ -77,11 +77,10 @@ def detail_cards(details: Details, profile: Profile) -> list[Card]:
 
 def match_card(match: Match, profile: Profile) -> Card:
     item, fits = match.item, [f"listed as fitting: “{words}”" for words in match.fits]
-    fits += (
-        f"no {name} in its ingredient list" if own.is_by_its_list else f"listed as free of {name}"
-        for name, own in match.free_of
-    )
-    why = reasons(list(match.met), item, profile)
+    for is_by_its_list, words in ((False, "listed as free of {}"), (True, "no {} in its ingredient list")):
+        names = [name for name, own in match.free_of if own.is_by_its_list == is_by_its_list]
+        fits += [words.format(joined(names, "or" if is_by_its_list else "and"))] * bool(names)
+    why = reasons([own for own in match.met if not (fits and own.attribute == CATEGORY)], item, profile)
     unmet = dict.fromkeys(shortfall(constraint, item, profile) for constraint in match.missed)
     return card(item, profile, fits if fits and why == [IN_STOCK] else [*fits, *why], list(unmet))
 
@@ -124,7 +123,8 @@ def _reason(constraint: Constraint, item: Item, profile: Profile) -> str:
         return ""
     if facet.name == MODEL or facet.name not in item.facts:
         return describe(constraint, profile) if constraint.values else ""
-    return fact(facet, item.facts[facet.name], constraint.unit)
+    text = item.facts[facet.name]
+    return fact(facet, text.rpartition(">")[2].strip() if facet.name == CATEGORY else text, constraint.unit)
 
 
 def _standing(item: Item, profile: Profile) -> str:

@@ -32,7 +32,10 @@ class Wording:
         quoting = (own for own in self._details.findings if isinstance(own, Quoted | Contains))
         items = self._details.items
         found = (Evidence(id=items[own.index].product.id, text=part.text) for own in quoting for part in own.excerpts)
-        return list(dict.fromkeys(found))
+        fits = (own for own in self._details.findings if isinstance(own, f.Fit) and own.evidence)
+        return list(
+            dict.fromkeys((*found, *(Evidence(id=items[own.index].product.id, text=own.evidence) for own in fits)))
+        )
 
     def comparison(self) -> Comparison | None:
         table = self._details.table

@@ -27,7 +27,7 @@ def contents_text(finding: Contains, tag: str, contact: str) -> str:
         asking = with_contact("Please ask the store", contact)
         return f"The listing for {tag} doesn't say whether it has {name}.{said} {asking}"
     if contents.is_by_its_list:
-        return f"No {name} is listed for {tag}: {words}"
+        return f"The listing for {tag} has no {name}: {words}"
     return f"{sentence(tag)} is listed as free of {name}: {words}"
 
 

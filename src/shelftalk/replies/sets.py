@@ -2,7 +2,7 @@
 
 from shelftalk.catalog_db.profile import Profile
 from shelftalk.money import show_money
-from shelftalk.replies.cards import match_card
+from shelftalk.replies.cards import match_card, specifications_of
 from shelftalk.replies.draft import Draft
 from shelftalk.replies.phrases import describe_in, need_text
 from shelftalk.replies.results import product_line
@@ -24,9 +24,8 @@ def write_sets(draft: Draft, found: Sets, profile: Profile, language: Language) 
         return
     if found.nearest or not draft.is_a_models:
         draft.lead.append(say("sets.over_budget" if found.nearest else "sets.found"))
-    for place, own in enumerate(cards, 1):
-        points = own.highlights if draft.is_a_models else [text for text in own.reasons if "budget" not in text]
-        draft.lines.append(product_line(place, own, language, points))
+    for place, (match, own) in enumerate(zip(found.listed, cards, strict=True), 1):
+        draft.lines.append(product_line(place, own, language, specifications_of(match.item, profile)))
     draft.after = [say("sets.total", price=show_money(total_of(found.listed), profile.currency))]
     if found.nearest:
         draft.nearest = [own.model_copy(update={"unmet": [*own.unmet, "together over your budget"]}) for own in cards]

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import assert_never
 
+from shelftalk.catalog_db.facets import Facet
 from shelftalk.catalog_db.profile import Profile
 from shelftalk.catalog_db.shelf import Item
 from shelftalk.products import PRICE
@@ -17,6 +18,7 @@ from shelftalk.replies.statements import Stated, Statements, in_telling_order
 from shelftalk.state.constraints import Constraint, Op
 from shelftalk.state.turn import Cart, Evidence, Question
 from shelftalk.text.languages import ENGLISH, Language
+from shelftalk.tools.compare import shown_value
 from shelftalk.tools.findings import OnSale
 from shelftalk.tools.listing import Contains, Quoted
 from shelftalk.tools.outcomes import Choices, Details, Facts, Outcome, PolicyAnswer, Relayed, Remark, Results
@@ -205,6 +207,12 @@ def _examples(options: list[str]) -> str:
     return f"{joined(heads, 'or')} {tails[0]}" if shared else joined(options, "or")
 
 
+def _value(item: Item, facet: Facet, profile: Profile) -> str | None:
+    """As the listing has it, with the unit that a bare number lacks."""
+    text = item.facts.get(facet.name, "")
+    return shown_value(item, facet, profile.currency) if text.isdecimal() else text.rpartition(" > ")[2] or None
+
+
 def _write_details(draft: Draft, details: Details, profile: Profile, language: Language) -> None:
     wording, cards = Wording(details, profile), detail_cards(details, profile)
     draft.notices += wording.sentences()
@@ -218,7 +226,7 @@ def _write_details(draft: Draft, details: Details, profile: Profile, language: L
     draft.lead += [] if wording.sentences() else ["Here's what our listings say:"]
     is_quoted = any(isinstance(own, Quoted | Contains | OnSale) for own in details.findings)
     for place, item in zip(details.places, details.items, strict=True):
-        answers = {profile.facet(name).label: item.facts.get(name) for name in details.attributes}
+        answers = {own.label: _value(item, own, profile) for own in map(profile.facet, details.attributes)}
         answers = {label: text for label, text in answers.items() if text or not is_quoted}
         said = "; ".join(f"{label}: {text or 'not listed'}" for label, text in answers.items())
         line = listing.product_line(place, card(item, profile, [], []))

@@ -9,9 +9,10 @@ from shelftalk.text.packs import plain_name
 from shelftalk.text.words import has_phrase, is_function_word, stem, terms
 
 MOST_READ, MOST_OF_A_SECTION, SUMMARY_LENGTH = 120, 4, 420
-ENOUGH, ENOUGH_BY_WORDS = 0.40, 0.5
-WORDS = 0.25  # the weight of the share of a question's words that a passage has, beside its cosine
-RUNNER_UP = 0.08  # a second passage is given if it scores within this of the first
+SHORT_QUESTION = 9  # words
+ENOUGH, ENOUGH_BY_WORDS = 0.42, 0.5
+WORDS = 0.4  # the weight of the share of a question's words that a passage has, beside its cosine
+RUNNER_UP = 0.2  # a second passage is given if it scores within this of the first
 STOCK_PHRASE = 8  # words. A passage that opens as those of many products do says nothing of its own
 
 
@@ -19,7 +20,9 @@ def answering(question: str, item: Item, shelf: Shelf, meaning: Meaning | None) 
     """A whole section if it asks for one, and otherwise two at most."""
     excerpts = _own_excerpts(item, shelf)
     for name, section in bundled("listings")["sections"].items():
-        is_asked = has_phrase(terms(question), listed(section.get("questions", "")))
+        is_asked = len(question.split()) <= SHORT_QUESTION and has_phrase(
+            terms(question), listed(section.get("questions", ""))
+        )
         if is_asked and (whole := [own for own in excerpts if own.section == name]):
             return whole[:MOST_OF_A_SECTION]
     named = set(map(stem, terms(item.name)))

@@ -66,7 +66,9 @@ def known_to_be_free(constraint: Constraint, shelf: Shelf) -> Mask | None:
     if not is_of_contents(constraint, shelf) or constraint.attribute == FEATURE:
         return None
     facet, free = shelf.profile.facet(constraint.attribute), shelf.arrays.meeting(sorted_by(constraint, shelf).free)
-    is_a_column = constraint.attribute != INGREDIENT and facet.values and not (facet.attribute.derived or facet.attribute.option)
+    is_a_column = (
+        constraint.attribute != INGREDIENT and facet.values and not (facet.attribute.derived or facet.attribute.option)
+    )
     return free | (shelf.arrays.values(facet) > 0) if is_a_column else free
 
 
@@ -119,7 +121,9 @@ def _sorted(thing: Thing, shelf: Shelf, *, with_options: bool) -> Sorted:
     lists |= {own.key for own in profile.facet(COMPOSITION).values if thing.is_a_material and _is_whole(own.text)}
     listed = _among(arrays.meeting(HasValue(frozenset(lists if _can_be_missed(thing, shelf) else ()))), shelf)
     free = (listed.product_keys - verdicts.keys()) | {key for key, own in verdicts.items() if own is Verdict.FREE}
-    return Sorted(Among(frozenset(key for key, own in verdicts.items() if own is Verdict.CONTAINS)), Among(frozenset(free)))
+    return Sorted(
+        Among(frozenset(key for key, own in verdicts.items() if own is Verdict.CONTAINS)), Among(frozenset(free))
+    )
 
 
 def _is_whole(composition: str) -> bool:

@@ -16,7 +16,7 @@ from shelftalk.text.files import bundled
 
 log = logging.getLogger("shelftalk")
 RETRY_S = 60
-DEFAULT_SPREAD, LEAST_SPREAD = (0.15, 0.45), 0.02
+DEFAULT_SPREAD, LEAST_SPREAD = (0.136, 0.415), 0.02
 
 
 @lru_cache(maxsize=512)

@@ -178,6 +178,7 @@ class Describe(Command):
         default=None, description="Shows the shopper a table.", json_schema_extra={"enum": ["compare"]}
     )
     which: SkipJsonSchema[str] = ""  # any other words that point at them
+    if_covered: SkipJsonSchema[bool] = False  # say nothing when the listing does not
 
     @property
     def intent(self) -> Intent:

@@ -27,7 +27,7 @@ class Thing:
 
 
 class Substances:
-    def __init__(self, packs: Iterable[Pack], materials: Iterable[str] = ()) -> None:
+    def __init__(self, packs: list[Pack], materials: Iterable[str] = ()) -> None:
         self._all: dict[Terms, Substance] = {}
         for name, own in ((terms(name), own) for pack in packs for name, own in pack.substances.items()):
             self._all[name] = extended(own, self._all[name]) if name in self._all else own
@@ -38,11 +38,17 @@ class Substances:
             for name in map(terms, own.names):
                 self._parents.setdefault(self._keys.get(name, name), []).append(key)
         self._related = {terms(name) for own in self._all.values() for name in own.related}
+        self._spellings = {terms(name): name for pack in packs for name in pack.substances}
         self._materials = set(map(terms, materials))
 
     def knows(self, name: Terms) -> bool:
         key = self._key(name)
         return key in self._all or key in self._parents or key in self._related
+
+    def spelled(self, text: str) -> str:
+        """As its pack does, where only a plural differs: "nut allergy" rules out "nuts"."""
+        name = self._spellings.get(terms(text), text)
+        return name if name.endswith("s") else text
 
     def knows_text(self, text: str) -> bool:
         return self.knows(terms(text))

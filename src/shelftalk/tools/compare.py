@@ -99,9 +99,11 @@ def by_interest(items: list[Item], profile: Profile) -> list[str]:
 
 
 def _tells_apart(facet: Facet, items: list[Item], profile: Profile) -> bool:
-    """Not bookkeeping, and not a main fibre where the whole composition is given."""
-    has_it_all = all(COMPOSITION in item.facts for item in items if facet.name in item.facts)
-    if facet.role == MATERIAL and facet.attribute.derived and has_it_all:
+    """Not bookkeeping, a main fibre beside the whole composition, or one kind in two spellings."""
+    having = [item for item in items if facet.name in item.facts]
+    if facet.role == MATERIAL and all(COMPOSITION in item.facts and facet.name in item.derived for item in having):
+        return False
+    if facet.name == CATEGORY and len(items) > 1 and len({terms(own.facts[CATEGORY])[-1:] for own in having}) == 1:
         return False
     return is_remarkable(facet, profile)
 

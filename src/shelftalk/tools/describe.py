@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from shelftalk.catalog_db.shelf import Item
 from shelftalk.products import FEATURE, PRICE, USE_CASE
+from shelftalk.text.quotations import is_quoted
 from shelftalk.tools.compare import Subjects, by_interest, compare
 from shelftalk.tools.context import ToolContext
 from shelftalk.tools.findings import BestValue, Extreme, Finding, Point, findings
@@ -19,6 +20,7 @@ MOST_COMPARED = 5
 class Inquiry:
     items: list[Item]
     point: Point
+    if_covered: bool = False
 
 
 def describe(call: Inquiry, context: ToolContext) -> Step:
@@ -35,8 +37,10 @@ def describe(call: Inquiry, context: ToolContext) -> Step:
     if not for_sale:
         return context.memory, outcomes
     details = _details(for_sale, call.point, context)
+    if call.if_covered and not any(isinstance(own, Quoted) and own.excerpts for own in details.findings):
+        return context.memory, []
     memory = context.memory.discussing(item.ids for item in for_sale).with_basket(in_hand=False)
-    if len(for_sale) == 1 and not call.point.contains:
+    if len(for_sale) == 1 and not call.point.contains and memory.discussed != context.memory.discussed:
         outcomes += warnings_on(for_sale, memory, context.shelf)
     # After "which is the lightest?", "it" is the lightest.
     winners = [for_sale[index] for finding in details.findings for index in _singled_out(finding)]
@@ -51,6 +55,8 @@ def _details(items: list[Item], point: Point, context: ToolContext) -> Details:
     compares = point.aspect == "compare" and len(items) > 1
     is_a_summary = any(isinstance(own, Quoted) and own.is_a_summary for own in found)
     overview = [] if (found and not is_a_summary) or compares else by_interest(items, profile)[:OVERVIEW]
+    told = " ".join(part.text for own in found if isinstance(own, Quoted) for part in own.excerpts)
+    overview = [own for own in overview if own not in items[0].derived or not is_quoted(items[0].derived[own], told)]
     return Details(
         items=items,
         places=[memory.place_of(item.product.id) for item in items],

@@ -52,7 +52,7 @@ def avoid_ingredient(command: AvoidIngredient, context: ToolContext) -> Step:
         new = Constraint(
             attribute=INGREDIENT,
             op=Op.IS_NOT,
-            values=(value,),
+            values=(shelf.profile.substances.spelled(value),),
             also=tuple(dict.fromkeys(names))[:MOST_NAMES],
             is_an_allergy=command.is_an_allergy or any(own.is_an_allergy for own in old),
         )

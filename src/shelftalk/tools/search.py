@@ -18,6 +18,7 @@ from shelftalk.search.routes import RELATED, Searcher
 from shelftalk.state.constraints import LEANINGS, Constraint, Op
 from shelftalk.state.ledger import Retract
 from shelftalk.state.memory import Listing, Memory, Said
+from shelftalk.state.needs import Need
 from shelftalk.state.questions import AttributeQuestion, BudgetOffer
 from shelftalk.text.words import terms
 from shelftalk.tools.context import ToolContext
@@ -65,16 +66,18 @@ def _searched(call: SearchCall, context: ToolContext) -> tuple[Memory, Results]:
 
 def _within_the_set(memory: Memory, shelf: Shelf) -> tuple[Memory, list[Constraint]]:
     """A search for one of a set's kinds keeps what was asked of that kind. One for anything else ends the plan."""
-    facet, in_force = shelf.profile.facet(CATEGORY), memory.ledger.in_force
-    kinds = facet.matching(
-        *(name for c in in_force if c.attribute == CATEGORY and not c.is_exclusion for name in c.values)
-    )
-    if not (need := next((own for own in memory.needs if facet.matching(own.kind) & kinds), None)):
+    kinds = [name for own in memory.ledger.about(CATEGORY) if not own.is_exclusion for name in own.values]
+    if not (need := next((own for own in memory.needs for kind in kinds if is_of_its_kind(own, kind, shelf)), None)):
         return memory.replacing(needs=()) if memory.needs else memory, []
     since = {e.constraint.attribute for e in memory.ledger.entries if e.turn == memory.turn and e.ended is None}
     kept = tuple(own for own in need.constraints if own.is_exclusion or own.attribute not in since)
     needs = (own.model_copy(update={"constraints": kept}) if own is need else own for own in memory.needs)
     return memory.replacing(needs=tuple(needs)), [*kept]
+
+
+def is_of_its_kind(need: Need, kind: str, shelf: Shelf) -> bool:
+    own, other = (shelf.profile.facet(CATEGORY).matching(name) for name in (need.kind, kind))
+    return terms(need.kind) == terms(kind) or bool(own and other and (own <= other or other <= own))
 
 
 def _reworded(memory: Memory, said: tuple[Said, ...]) -> Memory:

@@ -27,7 +27,7 @@ from shelftalk.state.questions import BudgetOffer
 from shelftalk.text.words import terms
 from shelftalk.tools.context import ToolContext
 from shelftalk.tools.outcomes import Match, Notice, Sets, Step
-from shelftalk.tools.search import match_for
+from shelftalk.tools.search import is_of_its_kind, match_for
 
 MOST_SETS, RUNNERS_UP = 3, 4
 BEST_RANKED = (
@@ -77,9 +77,7 @@ def _need(part: Part, earlier: tuple[Need, ...]) -> Need:
 
 
 def _place_of(kind: str, needs: list[Need], shelf: Shelf) -> int | None:
-    facet = shelf.profile.facet(CATEGORY)
-    named = (n for n, own in enumerate(needs) if facet.matching(kind) & facet.matching(own.kind) or own.kind == kind)
-    return next(named, None) if kind else None
+    return next((n for n, own in enumerate(needs) if kind and is_of_its_kind(own, kind, shelf)), None)
 
 
 class _Pool:
@@ -97,10 +95,11 @@ class _Pool:
         places = np.array(ranking.page(0, ranking.size), np.int64)
         prices, products = (column[ranking.variants[places]] for column in (shelf.arrays.price, shelf.arrays.product))
         is_open = ~np.isin(products, list(shelf.keys_of(need.passed).values()))
-        self._places, prices, products = places[is_open], prices[is_open], products[is_open]
+        places, prices, products = places[is_open], prices[is_open], products[is_open]
         is_cheapest = prices < np.minimum.accumulate(np.append(np.iinfo(np.int64).max, prices))[:-1]
         ranks = np.flatnonzero(is_cheapest | (np.arange(len(prices)) < BEST_RANKED)).tolist()
         self.options = [Option(rank, int(prices[rank]), int(products[rank])) for rank in ranks]
+        self._places = {int(products[rank]): int(places[rank]) for rank in ranks}
         self.unverified = self._plan.unverified
 
     def _applies(self, constraint: Constraint, kind: Constraint) -> bool:
@@ -111,11 +110,11 @@ class _Pool:
         return bool((self._shelf.arrays.meeting(wanted) & self._shelf.arrays.meeting(among)).any())
 
     def match(self, option: Option) -> Match:
-        hit = self._ranking.hit(int(self._places[option.rank]))
+        hit = self._ranking.hit(self._places[option.product])
         return match_for(hit, self._shelf.items([hit.variant])[0], self._plan, self._shelf)
 
     def wearer(self, option: Option) -> str:
-        facet, variant = self._shelf.profile.facet("gender"), self._ranking.variants[self._places[option.rank]]
+        facet, variant = self._shelf.profile.facet("gender"), self._ranking.variants[self._places[option.product]]
         value = facet.by_key.get(int(self._shelf.arrays.values(facet)[variant])) if facet.values else None
         name = facet.canonical(value.text) if value else ""
         return name if name in facet.concept.broader else ""
@@ -126,9 +125,9 @@ def ceiling_of(memory: Memory) -> float:
     return min((to_stored(own.ceiling or Decimal(0)) - (own.op is Op.BELOW) for own in limits), default=inf)
 
 
-def _best(pools: list[_Pool], memory: Memory, shelf: Shelf, ceiling: float | None = None) -> list[Choice]:
-    """A set is all for one wearer, where there is such a set."""
-    pools, ceiling = [own for own in pools if own.options], ceiling_of(memory) if ceiling is None else ceiling
+def _best(pools: list[_Pool], memory: Memory, shelf: Shelf, *, by_price: bool = False) -> list[Choice]:
+    """A set is all for one wearer, where there is such a set. `by_price` gives the cheapest, whatever the ceiling."""
+    pools, ceiling = [own for own in pools if own.options], inf if by_price else ceiling_of(memory)
     fits = shelf.edges([option.product for pool in pools for option in pool.options], Relation.COMPATIBLE_WITH)
     wearers = [{option: pool.wearer(option) for option in pool.options} for pool in pools]
     groups = [
@@ -136,7 +135,9 @@ def _best(pools: list[_Pool], memory: Memory, shelf: Shelf, ceiling: float | Non
         for wearer in sorted({own for pool in wearers for own in pool.values()} - {""})
     ]
     groups = [own for own in groups if all(own)] or [[pool.options for pool in pools]]
-    found = merge(*(islice(best_sets(own, ceiling, fits), MOST_SETS) for own in groups))
+    if by_price:
+        groups = [[[own._replace(rank=0) for own in pool] for pool in group] for group in groups]
+    found = merge(*(islice(best_sets(own, ceiling, {} if by_price else fits), MOST_SETS) for own in groups))
     return list(dict.fromkeys(found))[:MOST_SETS] if pools else []
 
 
@@ -167,9 +168,9 @@ def _shown(pools: list[_Pool], best: list[Choice], memory: Memory, shelf: Shelf,
     )
     memory = memory.replacing(needs=tuple(own.need.model_copy(update={"chosen": None}) for own in pools))
     if met and not sets:
-        nearest = [pool.match(min(pool.options, key=lambda own: own.price)) for pool in met]
-        found = replace(found, nearest=nearest)
-        memory = memory.asking(BudgetOffer(amount=found.budget_needed))
+        cheapest = next(iter(_best(pools, memory, shelf, by_price=True)), None)
+        found = replace(found, nearest=[*map(_Pool.match, met, cheapest.options)] if cheapest else [])
+        memory = memory.asking(BudgetOffer(amount=found.budget_needed)) if cheapest else memory
     elif sets:
         spare = ceiling_of(memory) - sum(min(own.price for own in pool.options) for pool in met)
         found = replace(found, others=[_runners_up(pool, spare) if runners_up else [] for pool in met])

@@ -45,7 +45,7 @@ def inquiry_calls(command: Describe, context: Context) -> list[object]:
             calls.append(Tell(NotSold(reference.name)))
         else:
             items += reference.items
-    return [*calls, Inquiry(items, _point(command, items, context))]
+    return [*calls, Inquiry(items, _point(command, items, context), command.if_covered)]
 
 
 def _point(command: Describe, items: list[Item], context: Context) -> Point:

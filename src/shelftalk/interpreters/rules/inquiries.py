@@ -15,9 +15,11 @@ from shelftalk.interpreters.rules.senses import (
     Word,
     attribute_of,
 )
-from shelftalk.products import FEATURE, MATERIAL, PRICE, SALE, USE_CASE
+from shelftalk.products import FEATURE, INGREDIENT_LIST, MATERIAL, PRICE, SALE, USE_CASE
 from shelftalk.state.commands import Aspect, Describe
 from shelftalk.state.turn import Intent
+from shelftalk.text.files import bundled
+from shelftalk.text.words import terms
 
 MOST_CHECKED = 4
 
@@ -71,6 +73,8 @@ def _contents_asked(question: str, context: Context) -> list[str]:
     asked = (
         [own for found in matches("questions.on_known", question, known) for own in things_in(found)] if known else []
     )
+    diets = bundled("goods")["questions"]["diets"] if context.facet(INGREDIENT_LIST).values else {}
+    asked += (diets[word] for word in terms(question) if word in diets)
     return list(dict.fromkeys(asked or named))[:MOST_CHECKED]
 
 

@@ -6,7 +6,7 @@ from shelftalk.interpreters.rules.codes import code_in
 from shelftalk.interpreters.rules.context import Context
 from shelftalk.interpreters.rules.errands import read_errands
 from shelftalk.interpreters.rules.goods_talk import Lifted, is_a_reaction, lift
-from shelftalk.interpreters.rules.in_view import on_the_product
+from shelftalk.interpreters.rules.in_view import on_the_product, with_the_listing
 from shelftalk.interpreters.rules.lookups import lookup_in
 from shelftalk.interpreters.rules.policy_talk import as_policy
 from shelftalk.interpreters.rules.reading import Reading, interpret, read_clauses, with_errands
@@ -37,7 +37,8 @@ def _read_rest(text: str, context: Context, meaning: Meaning | None) -> Reading:
     if lookup := lookup_in(clauses, context):
         return Reading([lookup.intent], [lookup], [])
     asks = on_the_product(route(clauses, context.memory), clauses, context)
-    return as_policy(interpret(asks, context), asks, text, context, meaning)
+    reading = interpret(asks, context)
+    return with_the_listing(reading, as_policy(reading, asks, text, context, meaning), text, context)
 
 
 def _by_its_code(text: str, context: Context) -> list[Command]:

@@ -52,6 +52,9 @@ def named(spans: list[Span], index: int, context: Context) -> Joined:
         sense = None if other is None else spans[other].sense
         if other is not None and isinstance(sense, Name | Quality):
             facet = context.facet(sense.attribute)
+            is_its_label = other == index + 1 and isinstance(sense, Quality) and sense.grade == "plain" and amount.unit
+            if is_its_label and facet.dimension == "length" and (measure := as_measure_of(amount, facet, context)):
+                return measure, other  # "200 cm wide"
             if (measure := as_measure_of(amount, facet, context)) and (isinstance(sense, Name) or not amount.unit):
                 is_step = isinstance(sense, Quality) and sense.grade == "more" and amount.op is None
                 if isinstance(measure, Amount) and is_step and isinstance(sense, Quality):

@@ -73,5 +73,8 @@ def _names_a_product(name: Run, context: Context, *, is_one: bool, is_last: bool
     is_a_title = len(words) > 2 - name[0].marked and context.in_a_title(words)  # "the Tie Waist Dress"
     if (len(words) < 2 and not name[0].marked) or not (any(is_name) or is_a_title):
         return False
+    is_marked = name[0].marked or any(attribute_of(sense) in (BRAND, MODEL) for known in own for sense in known)
+    if len(memory.discussed) == 1 and len(words) < 3 and not is_marked:
+        return False  # "is the height adjustable?"
     found, rest, count = in_catalog(words, context)
     return not rest and (count == 1 or (1 < count <= 5 and len(words) > 1))

@@ -27,14 +27,20 @@ def set_commands(text: str, context: Context) -> list[c.Command]:
 
 def _of_the_set(text: str, context: Context) -> list[c.Command]:
     memory = context.memory
-    if not memory.has_a_set_on_show:
+    if not memory.needs:
         return []
-    if match("sets.adding", text):
+    if match("sets.adding", text) and (memory.has_a_set_on_show or THE_SET in terms(text)):
         return [c.ChangeCart(action="add", which=THE_SET)]
     spellings = context.facet(CATEGORY).spellings
     named = [own for own in memory.needs if any(contains(terms(text), name[-1:]) for name in spellings(own.kind))]
     is_held = any(line.ids[0] == own.chosen[0] for line in memory.basket.lines for own in named if own.chosen)
-    if len(named) == 1 and match("sets.swapping", text) and not is_held and not re.search(r"\d|\bshow\b", text):
+    if (
+        len(named) == 1
+        and match("sets.swapping", text)
+        and not is_held
+        and not context.kinds_in_force
+        and not re.search(r"\d|\bshow\b", text)
+    ):
         return [PlanSet(swap=named[0].kind, cheaper="cheaper" in text.lower())]
     return []
 

@@ -254,6 +254,8 @@ def _is_reference(spans: list[Span], index: int) -> bool:
     text, following = spans[index].text.lower(), spans[index + 1].text.lower() if after else ""
     if before is Cue.THE and following in word_list("english.words.picked"):
         return True
+    if text.startswith("#") and before is not Cue.OWNER and (before is Cue.VERB or not index):
+        return True  # "does #2 run small?"
     if before is Cue.OWNER or isinstance(after, Word | Name) or following in word_list("english.words.periods"):
         return isinstance(after, Name) and before is not Cue.OWNER and not text[-1].isalpha()
     if text[-1].isdigit() or text.endswith(("one", "two", "three")) or following in ("one", "ones", "one's"):
