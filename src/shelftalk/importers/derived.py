@@ -68,6 +68,7 @@ class Deriver:
                 self._first_words.setdefault(word, []).append(role)
         self._accessories = {terms(name) for pack in packs for name in pack.accessories}
         self._broad = set(concepts[CATEGORY].broader)
+        self._catch_alls: set[str] = set()
         self._prose = Prose(concepts, columns)
         self._named_kinds: dict[str, bool] = {}
         self.defaults: dict[str, str] = {}
@@ -100,6 +101,7 @@ class Deriver:
         for path, count in Counter(product.category for product in sample).items():
             if count > CATCH_ALL * len(sample) and any(own in self._broad for *_, own in self._kinds.find(terms(path))):
                 self._named_kinds[path] = False
+                self._catch_alls.add(path)
         seen = {name for product in sample for name in self.derive(product)}
         self.defaults = {role: c.default for role, c in self._concepts.items() if c.default and role in seen}
 
@@ -117,9 +119,12 @@ class Deriver:
             # Under a bare name, it outranks the aisle: a cover among the sofas is no sofa.
             yield CATEGORY, f"{path} > {told[0][2]}" if path and not is_named else told[0][2]
             return
+        if head := (_ASIDE.split(subtitle, 1)[0].lower().split()[-1:] if path and not ends else []):
+            yield CATEGORY, f"{path} > {head[0]}"  # what no pack knows is at least no desk
+            return
         if is_named:
             return
-        tags = () if ends else map(terms, product.tags[:20])
+        tags = () if ends or path in self._catch_alls else map(terms, product.tags[:20])
         tagged = [found for tag in tags for found in self._kinds.find(tag) if found[:2] == (0, len(tag))]
         if (kind := next(iter(ends or tagged), None)) and terms(kind[2]) != terms(path):
             yield CATEGORY, f"{path} > {kind[2]}" if path else kind[2]

@@ -37,7 +37,7 @@ OwnTopic = Literal[
 Action = Literal["add", "add_another", "remove", "set_quantity", "change", "save", "restore", "empty", "show"]
 Aspect = Literal["compare", "best", "least", "range", "pros_and_cons", "value", "stock", "fits", "picture"]
 
-Quote = Annotated[str, Field(description="The words of this message that ask for it, copied exactly.")]
+Quote = Annotated[str, Field(description="This message's exact words that ask for it.")]
 AttributeName = Annotated[str, Field(description="One of the store's attributes.")]
 _NAMED: dict[str, type["Command"]] = {}
 

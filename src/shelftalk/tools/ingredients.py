@@ -14,6 +14,7 @@ from shelftalk.state.ledger import Want
 from shelftalk.state.memory import Memory
 from shelftalk.state.turn import Intent
 from shelftalk.text.contents import Verdict
+from shelftalk.text.words import terms
 from shelftalk.tools.context import ToolContext
 from shelftalk.tools.outcomes import REACTION, Notice, Outcome, Step
 
@@ -47,12 +48,13 @@ def avoid_ingredient(command: AvoidIngredient, context: ToolContext) -> Step:
     memory, shelf = context.memory, context.shelf
     before = _exclusions(memory)
     for place, value in enumerate(command.values):
-        old = [own for own in before if own.names(value)]
+        synonyms = shelf.profile.substances.thing(value).own
+        old = [own for own in _exclusions(memory) if terms(own.values[0]) in synonyms]
         names = (*(name for own in old for name in own.also), *(() if place else command.label_names))
         new = Constraint(
             attribute=INGREDIENT,
             op=Op.IS_NOT,
-            values=(shelf.profile.substances.spelled(value),),
+            values=old[0].values if old else (shelf.profile.substances.spelled(value),),
             also=tuple(dict.fromkeys(names))[:MOST_NAMES],
             is_an_allergy=command.is_an_allergy or any(own.is_an_allergy for own in old),
         )

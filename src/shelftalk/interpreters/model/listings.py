@@ -10,8 +10,8 @@ from shelftalk.money import show_money
 from shelftalk.products import BRAND, CATEGORY
 from shelftalk.prompts import clipped, fitting, tokens_in
 from shelftalk.replies.placeholders import handle_of
+from shelftalk.text.excerpts import INGREDIENTS, cut
 from shelftalk.text.links import link_words
-from shelftalk.text.quotations import sentences_of
 from shelftalk.text.words import terms
 from shelftalk.tools.compare import by_interest, shown_value
 from shelftalk.tools.options import values_of
@@ -54,17 +54,16 @@ def glance(
     """Its name, and whatever else has the words cared about."""
     line = headline(item, profile, tokens * (1 if item.product.description else 2) // 2)
     left = [own for own in variants if own.in_stock]
-    texts = [", ".join(values_of(left, name)) for name in item.variant.options]
-    texts += [link_words(item.product), *(own for own in _sentences(item) if own not in idle)]
+    texts = [link_words(item.product), *(own for own in _sentences(item) if own not in idle)]
     texts += (
         f"{own.label}: {item.facts[own.name]}"
         for own in map(profile.facet, cared)
         if own.is_ordered and own.name in item.facts
     )
     texts.sort(key=lambda own: -len(set(terms(own)).intersection(cared)))
-    options = [clipped(", ".join(values_of(left, name)), 8) for name in item.variant.options]
+    options = [clipped(",".join(values_of(left, name)), 12) for name in item.variant.options]
     best = [clipped(own, 16) for own in texts if own][:2]
-    return f"{line} {quoted('; '.join(dict.fromkeys((*best[:1], *options, *best[1:]))), tokens // 2 + 4)}"
+    return f"{line} {quoted('; '.join(dict.fromkeys((*options, *best))), tokens // 2 + 6)}"
 
 
 def whole(item: Item, variants: list[Item], profile: Profile, cared: Collection[str], tokens: int) -> str:
@@ -104,7 +103,7 @@ def _options(variants: list[Item], profile: Profile) -> list[str]:
 
 
 def _link(item: Item) -> list[str]:
-    told = {*terms(item.product.subtitle), *terms(item.facts.get(CATEGORY, ""))}
+    told = set(terms(" ".join((item.product.subtitle, item.facts.get(CATEGORY, ""), *item.variant.options.values()))))
     words = " ".join(own for own in link_words(item.product).split() if not told.issuperset(terms(own)))
     return [f"its page adds {quoted(words, 16)}"] if words else []
 
@@ -122,7 +121,7 @@ def _facts(item: Item, profile: Profile, cared: Collection[str], tokens: int) ->
 
 
 def _sentences(item: Item) -> list[str]:
-    return [" ".join(own.split()) for own in dict.fromkeys(sentences_of(item.product.description)) if own.strip()]
+    return [own.labelled if own.section == INGREDIENTS else own.text for own in cut(item.product.description)]
 
 
 def _description(item: Item, cared: Collection[str], tokens: int, idle: Collection[str] = ()) -> list[str]:

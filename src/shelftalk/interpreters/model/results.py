@@ -136,7 +136,7 @@ class Reporter:
     def _match(self, match: o.Match, idle: Collection[str] = ()) -> str:
         item, profile = match.item, self._profile
         line = summary(item, self._shelf.variants_of(item.product.id), profile, self._cared, SUMMARY_TOKENS, idle)
-        line += "".join(f" | listed as free of {quoted(name, 8)}" for name, _ in match.free_of)
+        line += "".join(f" | checked: no {quoted(name, 8)}" for name, _ in match.free_of)
         fits = f" | listed as fitting {quoted('; '.join(match.fits), 30)}" if match.fits else ""
         misses = "; ".join(shortfall(own, item, profile) for own in match.missed)
         return f"{line}{fits} | MISSES {quoted(misses, 40)}" if misses else line + fits
