@@ -1,6 +1,6 @@
 """How often a customer's question on the product in view gets the passage that answers it, or none where none does.
 
-uv run python benchmarks/listings.py ../shared/queries/product-questions.jsonl [--no-vectors] [--misses]
+uv run python benchmarks/listings.py ../shared/queries/product-questions.jsonl [--no-vectors]
 """
 
 import json
@@ -44,8 +44,6 @@ def main() -> None:
                 given = [own.text for own in turn.evidence if own.id == row["id"]]
                 is_answerable = any(own["label"] == ANSWERS for own in row["passages"])
                 right[is_answerable].append(is_right(row["passages"], given))
-                if "--misses" in sys.argv and (turn.intents != ["product_question"] or turn.preferences):
-                    print(is_answerable, *turn.intents, "|", row["question"], "|", turn.reply[:70].replace("\n", " "))
     shares = {kind: fmean(own) for kind, own in right.items()}
     print(f"answerable {shares[True]:.3f}, unanswerable {shares[False]:.3f}, mean {fmean(shares.values()):.3f}")
 

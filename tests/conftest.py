@@ -233,6 +233,7 @@ def cart(turn):
 
 
 TO_FORMAT_1 = """
+DROP TABLE code; ALTER TABLE variant DROP COLUMN barcode;
 DROP TABLE precomputed; DROP INDEX ix_variant_sold_out;
 DROP TABLE edge; DROP TABLE pairing; DROP TABLE outbox; DROP TABLE shop_order;
 ALTER TABLE variant DROP COLUMN on_request; ALTER TABLE catalog DROP COLUMN stock_version;

@@ -14,16 +14,16 @@ from pydantic import BaseModel
 from typer.main import get_command
 
 import shelftalk
-from shelftalk.catalog_db.catalog import FORMAT_VERSION
 from shelftalk.cli import app
 from shelftalk.server.app import create_app
 from shelftalk.settings import Settings, load_settings
 
 FIXTURES = Path(__file__).with_name("fixtures")
+LAST_RELEASED = 3  # format
 
 
 @pytest.mark.sqlite
-@pytest.mark.parametrize("version", range(2, FORMAT_VERSION + 1))
+@pytest.mark.parametrize("version", range(2, LAST_RELEASED + 1))
 def test_a_store_of_each_format_opens_in_the_middle_of_a_checkout(tmp_path, version):
     store = shutil.copytree(FIXTURES / f"format-{version}", tmp_path / "store")
 

@@ -65,19 +65,19 @@ class TestLoosening:
     @pytest.mark.parametrize(
         ("message", "call", "left", "said"),
         [
-            ("puedo llegar a 1.200", budget(1200, "llegar a 1.200"), {"up to $1,200", "no HP"}, "I've changed"),
-            ("dad chips in 300", budget(1200, "chips in 300"), {"up to $1,200", "no HP"}, "I've changed"),
+            ("puedo llegar a 1.200", budget(1200, "llegar a 1.200"), {"up to $1,200", "no HP"}, "is now $1,200"),
+            ("dad chips in 300", budget(1200, "chips in 300"), {"up to $1,200", "no HP"}, "is now $1,200"),
             (
                 "HP deserves forgiveness",
                 tool_call("take_back", attribute="brand", values=["HP"], quote="HP deserves forgiveness"),
                 {"up to $900"},
-                "I've dropped",
+                "including HP",
             ),
             (
                 "der Preis ist egal",
                 tool_call("no_preference", attribute="price", quote="der Preis ist egal"),
                 {"no HP"},
-                "I've dropped",
+                "no longer keeping",
             ),
         ],
     )
@@ -102,7 +102,7 @@ class TestLoosening:
         turn = chat.lead("we won the lottery", [call, SEARCH])
 
         assert (wants(turn), turn.usage.held_tool_calls) == ({"up to $900", "no HP"}, 1)
-        assert turn.question.text == "Shall I drop “up to $900”?"
+        assert turn.question.text == "Shall I look above your budget of $900?"
         assert wants(chat.lead(answer)) == left
 
     @pytest.mark.parametrize(
@@ -130,12 +130,12 @@ class TestHints:
         turn = chat.lead("under $900", [budget(9000, "under $900"), SEARCH])
 
         assert wants(turn) == {"up to $900"}
-        assert turn.question.text == "Shall I change “up to $900” to “up to $9,000”?"
+        assert turn.question.text == "Shall I raise your budget from $900 to $9,000?"
 
     def test_a_sure_hint_cannot_be_dismissed_without_asking(self, chat):
         turn = chat.lead("no HP", [dismissing("h1"), SEARCH])
 
-        assert (wants(turn), turn.question.text) == ({"no HP"}, "Shall I drop “no HP”?")
+        assert (wants(turn), turn.question.text) == ({"no HP"}, "Shall I include HP again?")
 
     def test_a_limit_that_the_model_overlooked_is_applied_before_its_search(self, chat):
         turn = chat.lead("something for nan that isn't a Dell and doesn't cost more than $600", [SEARCH])
@@ -154,7 +154,7 @@ class TestHints:
         message, doubled = "I have $400 and nan will double it", budget(800, "nan will double it")
 
         asked = chat.lead(message, [doubled, SEARCH])
-        assert (wants(asked), asked.question.text) == ({"up to $400"}, "Shall I change “up to $400” to “up to $800”?")
+        assert (wants(asked), asked.question.text) == ({"up to $400"}, "Shall I raise your budget from $400 to $800?")
         chat.say("start over")
         assert wants(chat.lead(message, [doubled, dismissing("h1"), SEARCH])) == {"up to $800"}
 

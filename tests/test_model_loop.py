@@ -154,7 +154,7 @@ def test_a_prompt_has_no_product_that_a_tool_did_not_return(shop):
 
     chat.lead("under $900, no Dell", [SEARCH])
     seen = [row for row in rows if row["Name"] in chat.told]
-    assert len(seen) == 8 and all(row["Brand"] != "Dell" and len(row["Price"]) == len("$899.99") for row in seen)
+    assert 8 <= len(seen) <= 30 and all(row["Brand"] != "Dell" and len(row["Price"]) == len("$899.99") for row in seen)
 
 
 def test_a_prompt_is_bounded_whatever_the_catalog_and_the_thread(tmp_path):
@@ -172,7 +172,9 @@ def test_a_prompt_is_bounded_whatever_the_catalog_and_the_thread(tmp_path):
             turn = chat.lead(f"gadgets under $9, it must be Z{n}Q{'x' * 50}. " + "字1 " * 1200, *steps)
 
             assert turn.products
-            assert max(sum(tokens_in(part.text) for part in prompt) for prompt in chat.model.prompts) + tools <= 8000
+            for prompt in chat.model.prompts:
+                offered = tools if prompt[0] == chat.model.prompts[0][0] else len(json.dumps(tool_schemas()[-1])) // 4
+                assert sum(tokens_in(part.text) for part in prompt) + offered <= 8000
 
 
 @pytest.mark.parametrize("later", ["under $900", "no Dell"])

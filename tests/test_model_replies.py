@@ -211,7 +211,7 @@ def test_a_raised_budget_and_a_lifted_exclusion_are_two_statements(chat):
     lifting = tool_call("take_back", attribute="brand", values=["HP"], quote="HP too")
     turn = chat.lead("go on, HP too, and dad makes it 1200", [lifting, budget(1200, "makes it 1200"), SEARCH])
 
-    assert turn.lead.startswith("I've changed “up to $900” to “up to $1,200”. I've dropped “no HP”.\n")
+    assert turn.lead.endswith("Your budget is now $1,200, up from $900. I'm including HP again.")
 
 
 def test_products_of_one_name_are_told_apart(shop):

@@ -88,7 +88,7 @@ def judge(rows, constraints, results, draft):
         assert not missed or (card.unmet and len(exact) < 3 and place >= len(exact))  # 4
         assert all(c in results.relaxed or c.never_relaxed for c in missed)
     if results.products and set(results.relaxed) - set(results.not_carried):
-        assert "relaxed" in reply
+        assert "relaxed" in reply or "sold out" in reply
     if results.unverified:
         assert "can't verify" in reply
     allowed = any(all(meets(row, c) for c in exclusions) for row in for_sale.values())

@@ -70,9 +70,9 @@ def test_a_bar_in_a_title_does_not_break_the_table(shop):
     [
         ("is the first one a touchscreen?", "Yes"),
         ("how much RAM does the Dell have?", "32 GB"),
-        ("how long does the battery last on the second one?", "I don't know"),
+        ("how long does the battery last on the second one?", "doesn't say"),
         ("is the first one spill resistant?", "“Not spill resistant.”"),
-        ("is the second one waterproof?", "doesn't mention “waterproof”"),
+        ("is the second one waterproof?", "doesn't say"),
         ("does the cheapest one have a touch screen?", "Yes"),
         ("is the second one good for gaming?", "#2 has"),
         ("which has the best battery?", "#1 is the longest lasting: 15 hours. It isn't listed for #2."),

@@ -34,6 +34,9 @@ def read_questions(path: Path) -> list[Labelled]:
 def outcome_of(labelled: Labelled, turn: Turn) -> str:
     if turn.sources:
         return "right" if turn.sources[0].title in labelled.passages else "wrong passage"
+    if turn.question and turn.question.attribute == "policy":
+        is_among = not labelled.passages or not set(labelled.passages).isdisjoint(turn.question.options)
+        return "offered headings" if is_among else "wrongly not covered"
     if Intent.POLICY not in turn.intents:
         return "not read as policy"
     return "wrongly not covered" if labelled.passages else "right"
@@ -59,6 +62,6 @@ def policy_scores(path: Path, *, vectors: bool) -> dict[str, dict[str, float]]:
         "answerable": [pair for pair in answers if pair[0].passages],
         "unanswerable": [pair for pair in answers if not pair[0].passages],
     }
-    outcomes = ("right", "wrong passage", "wrongly not covered", "not read as policy")
+    outcomes = ("right", "offered headings", "wrong passage", "wrongly not covered", "not read as policy")
     counts = {f"{name} ({len(own)})": Counter(outcome_of(*pair) for pair in own) for name, own in groups.items() if own}
     return {name: {outcome: own[outcome] / own.total() for outcome in outcomes} for name, own in counts.items()}

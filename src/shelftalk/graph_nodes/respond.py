@@ -43,6 +43,6 @@ def respond(state: State, config: RunnableConfig, *, services: Services) -> Upda
 
 
 def after_responding(state: State) -> Literal["extract", "confirm", "end"]:
-    if not state["work"].is_open:  # it was restarted
+    if "work" in state and not state["work"].is_open:  # it was restarted
         return "extract"
     return "confirm" if memory_of(state).awaits_confirmation else "end"

@@ -80,6 +80,10 @@ def by_the_model(work: Work, earlier: Sequence[AnyMessage], services: Services) 
         return Exchange(system, briefing, [schema_of(REPLY, Reply)], [Result(report)])
 
     checked = checked_reply(loop, grounds, work.memory.language, afresh)
+    if checked:
+        with services.catalog.reading() as shelf:
+            shown = (grounds.items.get(own.strip("{}")) for own in checked.reply.show)
+            others = [*showing.still_fitting(filter(None, shown), work.memory, shelf), *others]
     work = _as_shown(work, showing.Choice(_wanted_on_show(checked, work) if checked else [], others), uncarded)
     work = work.adding(
         outcomes=[replace(own, broken=broken) if isinstance(own, Details) else own for own in work.outcomes]

@@ -43,7 +43,7 @@ def opens_with_a_yes(message: str, memory: Memory) -> bool:
     """An interjection may come before it: "bah oui". This never places an order."""
     words, language = _CLAUSE_END.split(message.strip())[0][:LONGEST_TAP].split(" "), language_of(memory.language)
     is_slight = len(words[0]) <= 4 and _yes_or_no(words[0], language) is None and fold(words[0]) not in ("not", "pas")
-    return any(_yes_or_no(" ".join(own), language) for own in (words, *[words[1:]] * is_slight) if own)
+    return any(_yes_or_no(" ".join(own), language) for own in (words, words[:1], *[words[1:]] * is_slight) if own)
 
 
 def _yes_or_no(text: str, language: Language) -> bool | None:

@@ -15,6 +15,7 @@ from shelftalk.replies.phrases import short_name
 from shelftalk.replies.placeholders import PLACEHOLDER, Name, handle_of, resolved
 from shelftalk.replies.reply_schema import Reply
 from shelftalk.replies.results import commonest_kinds
+from shelftalk.replies.sets import write_sets
 from shelftalk.replies.statements import Stated, Statements, in_telling_order
 from shelftalk.replies.templates import write_list, write_next_steps
 from shelftalk.replies.verifier import Verifier
@@ -35,6 +36,7 @@ from shelftalk.tools.outcomes import (
     Relayed,
     Remark,
     Results,
+    Sets,
 )
 
 MOST_SUGGESTIONS, MOST_QUOTATIONS = 4, 3
@@ -89,8 +91,10 @@ class Composer:
         draft, language = self._draft, self._language
         match outcome:
             case Results():
-                draft.lead += self._statements.shortfalls(outcome, beside_cards=True)
-                write_list(draft, outcome, self._profile, language, by_specification=True, unsaid=self._open_options)
+                self._write_list(outcome)
+            case Sets():
+                write_sets(draft, outcome, self._profile, language, self._open_options)
+                self._statements.budget_offer(outcome)
             case Details():
                 self._write_details(outcome)
             case PolicyAnswer(contact=contact) if contact and self._reply.not_covered:
@@ -103,6 +107,9 @@ class Composer:
                 draft.notices.append(text)
             case Loosened():
                 draft.lead.append(self._statements.loosening(outcome))
+            case Notice("check_the_label"):
+                self._statements.write(outcome)
+                draft.lead.append(draft.notices.pop())
             case Notice(name=name) if not name.endswith(")"):  # one that ends in its options needs them
                 self._statements.write(replace(outcome, name=short_name(name)))
             case Dropped(constraints):
@@ -111,6 +118,18 @@ class Composer:
                     self._statements.write(Dropped(gone))
             case _ if isinstance(outcome, Stated) and not isinstance(outcome, NotSold):
                 self._statements.write(outcome)
+
+    def _write_list(self, results: Results) -> None:
+        """What none of its listings can confirm is said once, when it is asked for, and after that on the cards."""
+        ledger, turn = self._memory.ledger, self._memory.turn
+        is_new = {own.constraint for own in ledger.entries if own.turn == turn}
+        silent = {own for own in results.unverifiable if own.is_exclusion and not own.is_an_allergy}
+        told = replace(results, unverified=[own for own in results.unverified if own in is_new or own not in silent])
+        self._draft.lead += self._statements.shortfalls(told)
+        profile, language = self._profile, self._language
+        write_list(
+            self._draft, results, profile, language, by_specification=True, unsaid=self._open_options, unmarked=silent
+        )
 
     def _write_details(self, details: Details) -> None:
         draft, cards = self._draft, detail_cards(details, self._profile)

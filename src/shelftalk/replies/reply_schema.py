@@ -38,7 +38,7 @@ class Reply(Frozen):
     language: Annotated[str, AfterValidator(_known_tag)] = Field(default="", description="Its BCP 47 tag.")
     show: list[str] = Field(
         default=[],
-        description="Ids from this turn's searches that suit, your picks first; or [none] if none does.",
+        description="Ids of all that you recommend, new or seen earlier, and others that suit; or [none].",
     )
     quotes: list[Quotation] = Field(
         default=[], description="The proof of a claim from a description or a policy. The shopper sees it."

@@ -34,8 +34,6 @@ def lead(results: Results, in_force: list[Constraint], profile: Profile) -> str:
         return _nothing_affordable(results, checked, profile)
     if not results.products:
         return f"Nothing in stock is left after your exclusions. {stock_in_trade(profile)}"
-    if results.sold_out:
-        return "In case they help, here is what we have instead:"
     if not (results.total or results.relaxed):
         return "These don't mention it, at least:"
     has_a_purpose = any(constraint.attribute == USE_CASE for constraint in in_force)  # which was understood
@@ -159,7 +157,9 @@ def _ordering(soft: list[Constraint], results: Results, profile: Profile) -> str
 
 
 def _relaxed(results: Results, checked: list[Constraint], profile: Profile) -> str:
-    loosened = [constraint for constraint in results.relaxed if constraint not in results.not_carried]
+    loosened = [
+        constraint for constraint in results.relaxed if constraint not in (*results.not_carried, *results.sold_out)
+    ]
     if not loosened:
         return "In case they help, here is what we have instead:"
     if not results.total and (fit := next((c for c in loosened if c.attribute == FITS), None)):

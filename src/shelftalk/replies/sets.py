@@ -1,6 +1,9 @@
 """What code states of a set: its products, its total, and what it lacks."""
 
+from collections.abc import Callable
+
 from shelftalk.catalog_db.profile import Profile
+from shelftalk.catalog_db.shelf import Item
 from shelftalk.money import show_money
 from shelftalk.replies.cards import match_card, specifications_of
 from shelftalk.replies.draft import Draft
@@ -11,7 +14,13 @@ from shelftalk.text.languages import Language
 from shelftalk.tools.outcomes import Sets, total_of
 
 
-def write_sets(draft: Draft, found: Sets, profile: Profile, language: Language) -> None:
+def write_sets(
+    draft: Draft,
+    found: Sets,
+    profile: Profile,
+    language: Language,
+    unsaid: Callable[[Item], set[str]] = lambda _: set(),
+) -> None:
     say, cards = language.say, [match_card(own, profile) for own in found.listed]
     if found.unmet:
         draft.lead.append(
@@ -25,7 +34,12 @@ def write_sets(draft: Draft, found: Sets, profile: Profile, language: Language) 
     if found.nearest or not draft.is_a_models:
         draft.lead.append(say("sets.over_budget" if found.nearest else "sets.found"))
     for place, (match, own) in enumerate(zip(found.listed, cards, strict=True), 1):
-        draft.lines.append(product_line(place, own, language, specifications_of(match.item, profile)))
+        options = {name: text for name, text in own.options.items() if name not in unsaid(match.item)}
+        draft.lines.append(
+            product_line(
+                place, own.model_copy(update={"options": options}), language, specifications_of(match.item, profile)
+            )
+        )
     draft.after = [say("sets.total", price=show_money(total_of(found.listed), profile.currency))]
     if found.nearest:
         draft.nearest = [own.model_copy(update={"unmet": [*own.unmet, "together over your budget"]}) for own in cards]

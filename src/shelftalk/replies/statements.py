@@ -33,8 +33,7 @@ class Statements:
                 self._draft.warnings += notices[-1:] if outcome.kind in o.WARNINGS else ()
             case o.Sets():
                 write_sets(self._draft, outcome, self._profile, language)
-                if outcome.nearest:
-                    self.budget_offer(outcome)
+                self.budget_offer(outcome)
             case o.NotSold(name, where):
                 notices.append(self._say(f"missing.{where}", name=name))
             case o.Dropped(constraints):
@@ -62,15 +61,14 @@ class Statements:
             self._draft.suggestions += own
             self._draft.offers_budget, self._draft.labels = True, {own[0]: own[0]} if len(own) == 1 else {}
 
-    def shortfalls(self, results: o.Results, *, beside_cards: bool = False) -> list[str]:
-        """How a list falls short of what was asked for. `beside_cards` leaves out what each product's own line says."""
-        marked = {own for match in results.listed for own in match.missed} if beside_cards else set()
+    def shortfalls(self, results: o.Results) -> list[str]:
+        """How a list falls short of what was asked for."""
         relaxed = [own for own in results.relaxed if own not in (*results.not_carried, *results.sold_out)]
         kinds = {
             "not_carried": results.not_carried,
             "sold_out": results.sold_out,
             "relaxed": relaxed,
-            "unverified": [own for own in results.unverifiable if own not in marked],
+            "unverified": results.unverifiable,
         }
         said = [self._say(f"lists.{kind}", wanted=self._quoted(own)) for kind, own in kinds.items() if own]
         return [*said, self._say("lists.over_budget")] if results.nearest else said

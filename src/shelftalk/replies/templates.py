@@ -1,6 +1,6 @@
 """The reply to a turn, written from its outcomes alone."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import assert_never
 
 from shelftalk.catalog_db.facets import Facet
@@ -9,7 +9,7 @@ from shelftalk.catalog_db.shelf import Item
 from shelftalk.products import PRICE
 from shelftalk.replies import results as listing
 from shelftalk.replies.asking import question
-from shelftalk.replies.cards import IN_STOCK, card, detail_cards, match_card, specifications_of
+from shelftalk.replies.cards import IN_STOCK, card, detail_cards, match_card, shortfall, specifications_of
 from shelftalk.replies.comparisons import comparison_lines
 from shelftalk.replies.draft import Draft
 from shelftalk.replies.findings import Wording
@@ -103,6 +103,7 @@ def write_list(
     *,
     by_specification: bool = False,
     unsaid: Callable[[Item], set[str]] = lambda _: set(),
+    unmarked: Collection[Constraint] = (),
 ) -> None:
     """Where a model has said why, a line has specifications in place of reasons, and not the `unsaid` options."""
     cards = [match_card(match, profile) for match in results.listed]
@@ -111,11 +112,17 @@ def write_list(
         if not by_specification and language.is_english and match.item.has_a_bare_title:
             specifications = [*own.highlights, *(text for text in own.reasons if text != IN_STOCK)]
         options = {name: text for name, text in own.options.items() if name not in unsaid(match.item)}
-        unmet = own.unmet if language.is_english else [describe_in(language, one, profile) for one in match.missed]
+        missed = [one for one in match.missed if one not in unmarked]
         unknown = [
-            text for one, text in zip(match.missed, unmet, strict=False) if one.is_exclusion and not language.is_english
+            describe_in(language, one, profile) for one in missed if one.is_exclusion and not language.is_english
         ]
-        shown = own.model_copy(update={"options": options, "unmet": [text for text in unmet if text not in unknown]})
+        unmet = (
+            shortfall(one, match.item, profile) if language.is_english else describe_in(language, one, profile)
+            for one in missed
+        )
+        shown = own.model_copy(
+            update={"options": options, "unmet": [*dict.fromkeys(t for t in unmet if t not in unknown)]}
+        )
         doubts = [language.say("words.unconfirmed", wanted="; ".join(unknown))] * bool(unknown)
         draft.lines.append(" ".join((listing.product_line(place, shown, language, specifications), *doubts)))
     claims = ((match, own) for match in results.listed for _, own in match.free_of if not own.is_by_its_list)

@@ -68,6 +68,12 @@ def matching(plan: Plan, shelf: Shelf, query: Query, searcher: Searcher) -> Rank
     return Ranking(sure if len(sure) else exact, plan, query, shelf, searcher)
 
 
+def unconfirmed(plan: Plan, shelf: Shelf, query: Query, searcher: Searcher) -> Ranking:
+    """Those whose listings do not say whether they have what is excluded."""
+    exact = _allowed(plan.hard, plan, shelf)
+    return Ranking(np.setdiff1d(exact, _known_to_be_free(exact, plan.fixed, shelf)), plan, query, shelf, searcher)
+
+
 def find_related(found: Found, plan: Plan, shelf: Shelf, query: Query, searcher: Searcher) -> Ranking | None:
     """What follows the last match when kinds were guessed from titles: other products that have the shopper's words."""
     guessed = [c for c in plan.hard if c.constraint.attribute in (CATEGORY, MODEL) and not c.constraint.is_exclusion]

@@ -16,7 +16,7 @@ from shelftalk.text.files import bundled
 
 log = logging.getLogger("shelftalk")
 RETRY_S = 60
-DEFAULT_SPREAD, LEAST_SPREAD = (0.136, 0.415), 0.02
+DEFAULT_SPREAD, LEAST_SPREAD = (0.136, 0.415), 0.005
 
 
 @lru_cache(maxsize=512)
@@ -42,7 +42,8 @@ def spread_of(model: str) -> tuple[float, float]:
 def _scale(model: str) -> Callable[[float], float]:
     """Every threshold is set for the default model, so another's cosines are put on its scale."""
     low, high = DEFAULT_SPREAD if model == checked_choice(LOCAL) else spread_of(model)
-    stretch = (DEFAULT_SPREAD[1] - DEFAULT_SPREAD[0]) / max(high - low, LEAST_SPREAD)
+    low, high = (low, high) if high - low >= LEAST_SPREAD else DEFAULT_SPREAD  # the examples tell it nothing
+    stretch = (DEFAULT_SPREAD[1] - DEFAULT_SPREAD[0]) / (high - low)
     return lambda cosine: DEFAULT_SPREAD[0] + (cosine - low) * stretch
 
 

@@ -25,7 +25,8 @@ SURE = 1.5  # times enough: what it takes where nothing else says that the quest
 WHOLE = 0.6  # of a passage's cosine, the share that is its whole text's and not its best sentence's
 CLOSE = 0.55  # a cosine that speaks for a passage whatever its topics
 ALIKE = 0.45  # the cosine from which a question has an example's topic
-AHEAD = 0.25  # the strength by which the answer leads the next passage
+# The strength from which a passage is given as the answer, and by which it must lead the next.
+ANSWERS_WITH_VECTORS, ANSWERS_WITHOUT, AHEAD = 2.0, 2.5, 0.3
 MOST_QUESTIONS, MOST_HEADINGS = 3, 3
 SHOPPING = "shopping"
 _SENT_BACK = re.compile(r"\b(?:sent|mailed|shipped|posted)(?: \w+){0,3} back\b", re.IGNORECASE)
@@ -43,6 +44,7 @@ _SECOND_QUESTION = re.compile(
 class Match:
     passage: Passage
     strength: float  # 1 is just enough
+    is_alone: bool = False  # no other passage speaks of the question's particular topic
 
 
 @dataclass(frozen=True)
@@ -155,7 +157,8 @@ def _ranked(inquiry: Inquiry, shelf: Shelf, meaning: Meaning | None) -> list[Mat
         in_title = max(_share(subjects, own.title_topics), _share(word_weights, own.title_words))
         score = TOPICS * _share(topic_weights, own.topics) + WORDS * _share(word_weights, own.words)
         score += TITLE * in_title + COSINE * cosine
-        matches.append(Match(own.passage, score / (ENOUGH_WITH_VECTORS if cosines else ENOUGH_WITHOUT)))
+        is_alone = [other for other in passages if particular and particular <= other.topics] == [own]
+        matches.append(Match(own.passage, score / (ENOUGH_WITH_VECTORS if cosines else ENOUGH_WITHOUT), is_alone))
     return sorted((match for match in matches if match.strength >= 1), key=lambda match: -match.strength)
 
 
@@ -166,11 +169,14 @@ def _share(weights: dict[str, float], present: frozenset[str]) -> float:
 def answering_passages(message: str, shelf: Shelf, meaning: Meaning | None) -> tuple[list[Passage], list[Passage]]:
     """Those that surely answer one of its questions, and those that may answer the rest."""
     parts = [own for own in _SECOND_QUESTION.split(message) if topics_of(own) - {"timing"}]
+    enough = ANSWERS_WITH_VECTORS if meaning and meaning.version else ANSWERS_WITHOUT
     sure, doubtful = list[Passage](), list[Passage]()
     for question in parts[:MOST_QUESTIONS] if len(parts) > 1 else [message]:
         tries = (_ranked(read_inquiry(text, shelf, meaning), shelf, meaning) for text in _readings(question))
         found: list[Match] = next(filter(None, tries), [])
-        if found and found[0].strength >= max([SURE, *(own.strength + AHEAD for own in found[1:])]):
+        if found and found[0].strength >= max(
+            [SURE if found[0].is_alone else enough, *(own.strength + AHEAD for own in found[1:])]
+        ):
             sure.append(found[0].passage)
         else:
             doubtful += (own.passage for own in found)

@@ -104,7 +104,7 @@ class Avoid(Edit):
 
 class TakeBack(Edit):
     """Withdraw a preference that the shopper no longer holds, or that belonged to a product they have moved on from.
-    To lift an exclusion, name its value."""
+    Lift an exclusion, by its value, only when they say so: moving on is no reason."""
 
     tool = "take_back"
     attribute: AttributeName

@@ -23,7 +23,7 @@ from shelftalk.state.questions import (
 from shelftalk.state.stored import upgraded
 from shelftalk.state.turn import ShopperProfile
 
-MOST_TALKED_OF, MOST_RETURNED = 10, 80
+MOST_TALKED_OF, MOST_RETURNED = 10, 100
 
 
 class Listing(Frozen):

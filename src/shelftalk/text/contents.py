@@ -9,7 +9,7 @@ from functools import lru_cache
 from shelftalk.products import Product
 from shelftalk.text.composition import composition_in, is_whole
 from shelftalk.text.denials import Stance, has_any, phrases, stance_on, tokens_of
-from shelftalk.text.excerpts import INGREDIENTS, Excerpt, excerpts_of, section_named
+from shelftalk.text.excerpts import ALLERGENS, INGREDIENTS, Excerpt, excerpts_of, section_named
 from shelftalk.text.substances import Thing
 from shelftalk.text.words import Terms, terms
 
@@ -31,18 +31,23 @@ class Contents:
 
 
 def contents_of(product: Product, thing: Thing, *, with_options: bool = True) -> Contents:
-    """One mention outweighs any number of denials."""
+    """One mention outweighs any number of denials, unless it is only the aisle, the kind of dish or a serving idea."""
+    aisle = Excerpt(product.category.rpartition(">")[2])
     options = (text for own in product.variants for text in own.options.values() if with_options)
-    others = dict.fromkeys((product.title, *options, product.category.rpartition(">")[2], *product.tags))
-    excerpts = sorted((*excerpts_of(product), *map(Excerpt, others)), key=lambda own: own.section != INGREDIENTS)
-    claim = family_claim = doubt = None
+    labels = list(map(Excerpt, dict.fromkeys((product.title, *product.tags))))
+    excerpts = [*excerpts_of(product), *map(Excerpt, dict.fromkeys(options)), *labels, aisle]
+    excerpts.sort(key=lambda own: own.section != INGREDIENTS)
+    claim = family_claim = doubt = passing = None
     for excerpt in excerpts:
         tokens = _as_a_statement(_tokens(excerpt.labelled))
         for name, stance in _mentions(tokens, thing):
             is_of_its_family = name in thing.families
-            if stance is Stance.PRESENT and (not is_of_its_family or has_any(tokens, "traces")):
+            is_a_dish = excerpt in labels and name not in thing.proper
+            if stance is Stance.PRESENT and (excerpt is aisle or is_a_dish or _is_in_passing(excerpt, tokens)):
+                passing = passing or (None if is_of_its_family else excerpt)
+            elif stance is Stance.PRESENT and (not is_of_its_family or has_any(tokens, "traces")):
                 return Contents(Verdict.CONTAINS, excerpt)
-            if stance is Stance.PRESENT:
+            elif stance is Stance.PRESENT:
                 doubt = doubt or excerpt
             elif stance is Stance.ABSENT and name in thing.own:
                 claim = claim or excerpt
@@ -54,7 +59,15 @@ def contents_of(product: Product, thing: Thing, *, with_options: bool = True) ->
         return Contents(Verdict.UNKNOWN if doubt and not claim else Verdict.FREE, claim or doubt or family_claim)
     whole = _whole_composition(excerpts) if thing.is_a_material else None
     whole = whole or full_list(product)
-    return Contents(Verdict.FREE, whole, is_by_its_list=True) if whole else Contents(Verdict.UNKNOWN)
+    if whole:
+        return Contents(Verdict.FREE, whole, is_by_its_list=True)
+    return Contents(Verdict.CONTAINS if passing else Verdict.UNKNOWN, passing)
+
+
+def _is_in_passing(excerpt: Excerpt, tokens: Terms) -> bool:
+    """ "Stir through pasta", "a swap for peanut butter"."""
+    is_of_its_contents = excerpt.section in (INGREDIENTS, ALLERGENS) or has_any(tokens, "traces")
+    return has_any(tokens, "in_passing") and not is_of_its_contents and not has_any(tokens, "additions")
 
 
 def full_list(product: Product) -> Excerpt | None:
@@ -93,8 +106,10 @@ def _mentions(tokens: Terms, thing: Thing) -> Iterator[tuple[Terms, Stance]]:
         taken = max(taken, at + len(name))
         if name in thing.kin:
             taken += 1  # "macadamia nuts" speaks of no other nut
-        elif bare[at - 1 : at] == ("free",) and bare[at - 2 : at - 1] in thing.own and name not in thing.own:
-            continue  # "gluten-free oats"
+        elif name not in thing.own and any(
+            bare[n + 1] == "free" and (bare[n],) in thing.own for n in range(max(0, at - 3), at - 1)
+        ):
+            continue  # "gluten-free oat flour"
         elif name not in thing.but_not:
             yield name, stance_on(tokens, words[at], words[at + len(name) - 1] + 1)
 
@@ -120,6 +135,10 @@ def _implies_it_is_free(tokens: Terms, thing: Thing) -> bool:
         for at in (at for at in range(len(tokens)) if tokens[at : at + len(own)] == own):
             after = tokens[at + len(own) :][:1]
             is_denied = has_any(tokens[:at], "doubts") or has_any(tokens[:at], "short_openers")
-            if not is_denied and not has_any(tokens, "alternatives") and (not after or after[0] in (*",.&", "and")):
+            if (
+                not is_denied
+                and not has_any(tokens, "alternatives")
+                and (not after or after[0] in (*",.&", "and") or own != ("vegan",))
+            ):
                 return True
     return False

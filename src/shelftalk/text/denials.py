@@ -73,7 +73,9 @@ def _after_an_opener(tokens: Terms, start: int, end: int) -> int | None:
             continue
         before = tuple(own for own in tokens[at + (tokens[at] == ":") : start] if (own,) not in phrases("idle"))
         if not before:
-            is_done = not after or not after[0].isalnum() or is_function_word(after[0]) or after == ("added",)
+            is_done = (
+                not after or not after[0].isalnum() or is_function_word(after[0]) or after[0] in ("added", "containing")
+            )
             return at - len(opener) if is_done or opener == ("non",) else None
         stop = next((n for n in range(end, len(tokens)) if not _is_listed(tokens[n])), len(tokens))
         whole = (*before, *tokens[start:stop])

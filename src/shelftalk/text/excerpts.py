@@ -38,7 +38,7 @@ def _sections() -> dict[Terms, str]:
 
 
 def section_named(label: str) -> str:
-    name = label.partition("(")[0]
+    name = label.partition("(")[0].rpartition("/")[2]
     return _sections().get(terms(name), "") if len(name) <= LONGEST_LABEL else ""
 
 

@@ -14,6 +14,7 @@ WITHIN_A_WORD = 5  # letters, from which a name is also found in a longer word: 
 class Thing:
     own: frozenset[Terms]  # what it is called
     names: frozenset[Terms]  # those, and all that it takes in
+    proper: frozenset[Terms] = frozenset()  # those of them that a pack has as substances, unlike a dish or a Latin name
     families: frozenset[Terms] = frozenset()  # what those that it belongs to are called
     kin: frozenset[Terms] = frozenset()  # their other members
     but_not: frozenset[Terms] = frozenset()
@@ -23,7 +24,9 @@ class Thing:
 
     def is_within(self, word: str) -> bool:
         stems = (name[0] for name in self.names if len(name) == 1 and len(name[0]) >= WITHIN_A_WORD)
-        return any(word.startswith(stem) or word.endswith(stem) for stem in stems)
+        affixes = word_list("listings.denials.affixes")
+        rests = (rest for stem in stems for rest in (word.removeprefix(stem), word.removesuffix(stem)) if rest != word)
+        return any(rest not in affixes for rest in rests)
 
 
 class Substances:
@@ -71,6 +74,7 @@ class Substances:
         return Thing(
             own=self._called({key}) | {said},
             names=names,
+            proper=self._called(below & self._all.keys() | {key}) | {said},
             families=self._called(above) - names,
             kin=self._called({own for parent in above for own in self._downwards(parent)} - above) - names,
             but_not=frozenset(terms(text) for own in entries for text in own.but_not) - {said},

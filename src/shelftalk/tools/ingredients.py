@@ -6,7 +6,7 @@ from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
 
 from shelftalk.catalog_db.shelf import Item, Shelf
-from shelftalk.products import INGREDIENT
+from shelftalk.products import INGREDIENT, INGREDIENT_LIST
 from shelftalk.search.contents import contents_for
 from shelftalk.state.commands import Avoid, Command
 from shelftalk.state.constraints import Constraint, Op
@@ -83,6 +83,7 @@ def _warnings(items: Iterable[Item], exclusions: list[Constraint], shelf: Shelf)
         verdicts = {own: contents_for(item, own, shelf).verdict for own in exclusions}
         had = [own.values[0] for own, verdict in verdicts.items() if verdict is Verdict.CONTAINS]
         unsaid = [own.values[0] for own in exclusions if own.is_an_allergy and verdicts[own] is Verdict.UNKNOWN]
+        unsaid *= bool(shelf.profile.facet(INGREDIENT_LIST).values)  # where no listing says, the first reminder has
         if had or unsaid:
             warnings.append(Notice("contains" if had else "may_contain", item.name, ", ".join(had or unsaid)))
     return warnings

@@ -6,7 +6,7 @@ from typing import Literal
 
 from shelftalk.catalog_db.facets import Facet
 from shelftalk.catalog_db.shelf import Item
-from shelftalk.products import Passage
+from shelftalk.products import INGREDIENT, MATERIAL, Passage
 from shelftalk.search.questions import Topic
 from shelftalk.state.constraints import Constraint
 from shelftalk.state.memory import Memory
@@ -55,8 +55,9 @@ class Results:
 
     @property
     def unverifiable(self) -> list[Constraint]:
-        """Of `unverified`, those that no product here is known to meet. For the rest, each card says how it stands."""
-        return [own for own in self.unverified if not any(own in match.met for match in self.listed)]
+        """`unverified`, less an ingredient that some here are free of. Then each card says how it stands."""
+        met = {own for match in self.listed for own in match.met if own.attribute in (INGREDIENT, MATERIAL)}
+        return [own for own in self.unverified if own not in met]
 
     @property
     def nearest_price(self) -> Decimal | None:
@@ -87,6 +88,7 @@ class Sets:
 
     @property
     def budget_needed(self) -> Decimal:
+        """Zero, when there is a set."""
         return total_of(self.nearest).to_integral_value(ROUND_CEILING)
 
 

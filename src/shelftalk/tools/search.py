@@ -8,7 +8,7 @@ from shelftalk.catalog_db.fits import fitting
 from shelftalk.catalog_db.shelf import Item, Shelf
 from shelftalk.products import CATEGORY, FEATURE, FITS, INGREDIENT, PRICE, SIMILAR
 from shelftalk.search.contents import contents_for
-from shelftalk.search.finding import ENOUGH, Found, find, find_related, matching, sold_out
+from shelftalk.search.finding import ENOUGH, Found, find, find_related, matching, sold_out, unconfirmed
 from shelftalk.search.parts import Part
 from shelftalk.search.plan import Plan, make_plan
 from shelftalk.search.query import MOST_PASSED, Query, make_query, moved_on
@@ -143,12 +143,11 @@ def _further(
     found: Found, shown: list[Hit], plan: Plan, shelf: Shelf, query: Query, searcher: Searcher, count: int
 ) -> list[Match]:
     """Wishes outrank the query, and could hide what it asks for. So every other one is by the query alone."""
-    if found.total <= len(shown):
-        return []
-    bare = Plan(fixed=plan.fixed, optional=plan.optional)
-    rankings = [found.ranking]
+    bare, rankings = Plan(fixed=plan.fixed, optional=plan.optional), [found.ranking]
+    if any(own.constraint.attribute == INGREDIENT for own in plan.fixed):  # or it would say that the store has none
+        rankings.insert(0, unconfirmed(bare, shelf, query, searcher))
     rankings += [matching(bare, shelf, query, searcher)] if query.text and (plan.wishes or plan.order) else []
-    pages = ([*map(own.hit, own.page(0, len(shown) + count))] for own in reversed(rankings))
+    pages = ([*map(own.hit, own.page(0, len(shown) + count))] for own in reversed(rankings) if own.size)
     taken, hits = {int(shelf.arrays.product[own.variant]) for own in shown}, list[Hit]()
     for hit in (own for both in zip_longest(*pages) for own in both if own and not own.missed):
         if len(hits) < count and (product := int(shelf.arrays.product[hit.variant])) not in taken:

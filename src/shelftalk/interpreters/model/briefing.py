@@ -27,7 +27,7 @@ from shelftalk.tools.cart_prices import cart_of
 from shelftalk.tools.compare import is_remarkable
 
 STORE_TOKENS, CATEGORY_TOKENS, BRAND_TOKENS, VALUES_TOKENS = 850, 330, 90, 26
-MESSAGE_TOKENS, TRANSCRIPT_TOKENS, SAID_TOKENS = 1600, 800, 130
+MESSAGE_TOKENS, TRANSCRIPT_TOKENS, SAID_TOKENS = 1400, 800, 130
 LEDGER_TOKENS, LIST_TOKENS, EARLIER_TOKENS, CART_TOKENS, HINT_TOKENS = 160, 300, 200, 220, 120
 SHARED_BY = 3  # a value that fewer products have may be the name of one, which a model must not see
 _LIST_LINE = re.compile(r"^(?:\d+\. |- |\|).*\n?", re.MULTILINE)
@@ -152,6 +152,6 @@ def _question(question: q.OpenQuestion, profile: Profile) -> str:
         case q.WhichHeading():
             return "Which policy they meant."
         case q.Offer() | q.OrderSummary():
-            return "Your last one. This is no plain yes, so nothing was done. If it means yes, make the call again."
+            return "Your last one, not yet done. If this means yes, call again; for an order, have them tap yes."
         case _:
             assert_never(question)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from shelftalk.interpreters.model.backing import has_the_amount, has_the_name, loosened, still_holds
 from shelftalk.interpreters.model.calls import LONGEST_VALUE, Attempt
-from shelftalk.interpreters.model.hints import Hints, command_for
+from shelftalk.interpreters.model.hints import Hints, command_for, is_same
 from shelftalk.interpreters.model.known import known_ids
 from shelftalk.interpreters.references import resolve
 from shelftalk.interpreters.references.cart import cart_difference
@@ -43,6 +43,7 @@ class Guard:
     before: Memory
     opens_with_a_yes: bool = False
     unsettled: bool = True  # the hints are yet to be dealt with
+    standing: tuple[Constraint, ...] = ()  # those that the model has not dismissed, or may not
     applied: set[tuple[Ids, bool]] = field(default_factory=set)  # this turn's effects on the cart
 
     def judge(self, attempts: list[Attempt], dismissed: set[str], tools: ToolContext) -> Verdict:
@@ -55,6 +56,8 @@ class Guard:
 
     def _with_hints(self, attempts: list[Attempt], dismissed: set[str], tools: ToolContext) -> list[Attempt]:
         """They follow the model's edits, and come before what reads them."""
+        named = self.hints.named.items()
+        self.standing = tuple(own for name, own in named if name not in dismissed or self.hints.is_sure_of(own))
         edits, added = [own for own in attempts if own.runs and isinstance(own.command, c.Edit)], []
         for name, hint in self.hints.named.items():
             touching = [own for own in edits if self._touches(own.command, hint) and self._is_quoted(own)]
@@ -126,8 +129,9 @@ class Guard:
     ) -> bool:
         words = "\n".join(getattr(own.command, "quote", "") for own in (lifter, *related) if self._is_quoted(own))
         has_amount = bool(old.ceiling is not None and instead and has_the_amount(words, instead.amount, old))
-        if old not in self.before.ledger.in_force or self.hints.has(old):  # this very message set it
-            return not self.hints.has(old) and (has_amount or old.is_exclusion)
+        is_hinted = any(is_same(old, own) for own in self.standing)
+        if old not in self.before.ledger.in_force or is_hinted:  # this very message set it
+            return not is_hinted and (has_amount or old.is_exclusion)
         if isinstance(lifter.command, c.Undo | c.StartOver) and self.hints.surely_asks_for(lifter.command):
             return True
         if words and self.opens_with_a_yes and self._was_offered(lifter, *related):

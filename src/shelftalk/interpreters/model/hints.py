@@ -20,9 +20,6 @@ class Hints:
     def is_sure_of(self, constraint: Constraint) -> bool:
         return any(is_same(constraint, own) for own in self.sure.constraints)
 
-    def has(self, constraint: Constraint) -> bool:
-        return any(is_same(constraint, own) for own in self.named.values())
-
     def surely_asks_for(self, command: Command) -> bool | None:
         """None unless the rules are sure of the whole message."""
         return any(type(own) is type(command) for own in self.commands) if self.sure.is_whole else None

@@ -110,7 +110,9 @@ def _link(item: Item) -> list[str]:
 
 def _facts(item: Item, profile: Profile, cared: Collection[str], tokens: int) -> list[str]:
     first = (own for own in item.facts if own in cared and own != BRAND)
-    names = dict.fromkeys((*first, CATEGORY, profile.facet("gender").name, *by_interest([item], profile)))
+    names = dict.fromkeys(
+        (*first, CATEGORY, profile.facet("gender").name, profile.facet("rating").name, *by_interest([item], profile))
+    )
     texts = []
     for facet in map(profile.facet, names):
         text = (shown_value(item, facet, profile.currency) or "").rpartition(">")[2].strip()

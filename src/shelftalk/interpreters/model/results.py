@@ -23,7 +23,7 @@ from shelftalk.text.words import is_function_word, terms
 from shelftalk.tools import outcomes as o
 from shelftalk.tools.listing import Contains, Quoted
 
-MOST_READ, MOST_GLANCED_AT = 6, 16  # products of one list: with a summary, and with a line
+MOST_READ, MOST_GLANCED_AT = 6, 24  # products of one list: with a summary, and with a line
 GLANCE_TOKENS, SUMMARY_TOKENS, LISTINGS_TOKENS, POLICY_TOKENS, STATED_TOKENS = 48, 170, 1700, 1400, 350
 
 
@@ -144,7 +144,7 @@ class Reporter:
     def _glance(self, match: o.Match, idle: Collection[str] = ()) -> str:
         variants = self._shelf.variants_of(match.item.product.id)
         line = glance(match.item, variants, self._profile, self._cared, GLANCE_TOKENS, idle)
-        return f"{line} | UNVERIFIED" if match.missed else line
+        return f"{line} | exclusions not confirmed" if match.missed else line
 
     def _of_a_set(self, found: o.Sets) -> list[str]:
         lines = [self._match(own) for own in found.listed]

@@ -1,5 +1,6 @@
 """What the shopper is shown of a turn in which a model may have searched and read more than once."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from shelftalk.catalog_db.shelf import Item, Shelf
@@ -8,6 +9,7 @@ from shelftalk.interpreters.model.results import MOST_READ
 from shelftalk.money import to_stored
 from shelftalk.products import CATEGORY, INGREDIENT, MATERIAL, PRODUCT
 from shelftalk.replies.placeholders import handle_of
+from shelftalk.search.contents import known_to_be_free
 from shelftalk.state.constraints import SORTS
 from shelftalk.state.memory import Listing, Memory
 from shelftalk.text.quotations import names
@@ -15,6 +17,7 @@ from shelftalk.tools.outcomes import REACTION, Details, Match, Outcome, Results,
 from shelftalk.tools.sets import ceiling_of, with_the_set
 
 NONE = "none"
+LONGEST_CHOICE = 8  # a client that asks for a longer list gets the search's own
 _NAMED_TO_WARN = (INGREDIENT, MATERIAL, PRODUCT)  # "that one has almonds", "I've dropped that one"
 
 
@@ -51,20 +54,25 @@ def ruled_out(memory: Memory, before: Memory, shelf: Shelf, message: str) -> tup
 
 
 def other_finds(outcomes: list[Outcome], memory: Memory, shelf: Shelf) -> list[Match]:
-    """From the turn's searches before its last: what still fits, or is another kind of product within the limits."""
-
-    def may_be_shown(match: Match) -> bool:
-        missed = missed_by(match.item, memory, shelf)
-        is_another_kind = any(own.attribute == CATEGORY for own in missed)
-        return not missed or (is_another_kind and not any(own.never_relaxed for own in missed))
-
+    """From the turn's searches before its last."""
     lists = [own for own in outcomes if isinstance(own, Results)]
-    return [
-        match
-        for own in lists[:-1]
-        for match in (*own.products, *own.further)
-        if not match.missed and may_be_shown(match)
-    ]
+    found = (match for own in lists[:-1] for match in (*own.products, *own.further))
+    return [own for own in found if all(one.is_exclusion for one in own.missed) and _fits(own.item, memory, shelf)]
+
+
+def still_fitting(items: Iterable[Item], memory: Memory, shelf: Shelf) -> list[Match]:
+    """Products from earlier turns, which a reply may set beside this turn's."""
+    exclusions = [own for own in memory.ledger.in_force if own.never_relaxed and own.is_exclusion]
+    masks = {own: free for own in exclusions if (free := known_to_be_free(own, shelf)) is not None}
+    fitting = (own for own in items if own.in_stock and _fits(own, memory, shelf))
+    return [Match(item, missed=tuple(own for own, free in masks.items() if not free[item.key])) for item in fitting]
+
+
+def _fits(item: Item, memory: Memory, shelf: Shelf) -> bool:
+    """It meets every must-have, or is another kind of product within the limits."""
+    missed = missed_by(item, memory, shelf)
+    is_another_kind = any(own.attribute == CATEGORY for own in missed)
+    return not missed or (is_another_kind and not any(own.never_relaxed for own in missed))
 
 
 def as_shown(
@@ -117,11 +125,13 @@ def _chosen(results: Results, choice: Choice, limit: int, memory: Memory) -> lis
     pool = [*(() if results.nearest else choice.others), *results.listed, *results.further]
     found = {handle_of(match.item.product.id): match for match in pool}
     chosen = [found[own] for own in dict.fromkeys(own.strip("{}") for own in choice.handles) if own in found]
-    if not chosen or limit > MOST_READ:
+    if not chosen or limit > LONGEST_CHOICE:
         return [] if NONE in choice.handles else results.listed[:limit]
     if is_sorted:
         chosen.sort(key=[*reversed(pool)].index, reverse=True)
-    return sorted(chosen, key=lambda match: bool(match.missed))[:limit]
+    return sorted(chosen, key=lambda match: any(not own.is_exclusion or own.is_an_allergy for own in match.missed))[
+        :limit
+    ]
 
 
 def _with_a_list(
@@ -130,6 +140,7 @@ def _with_a_list(
     missed = {own for match in shown for own in match.missed}
     unshown = {own for match in results.listed for own in match.missed} - missed
     unshown |= set() if shown else set(results.unverified)
+    unknown = [own for match in shown for own in match.missed if own.is_exclusion and not results.nearest]
     covered = max((place for place, match in enumerate(results.listed, 1) if match in shown), default=0)
     listing = Listing(
         variant_ids=tuple(match.item.ids for match in shown), start=results.start, skipped=covered - len(shown)
@@ -139,7 +150,7 @@ def _with_a_list(
         products=[] if results.nearest else shown,
         nearest=shown if results.nearest else [],
         relaxed=[own for own in results.relaxed if own not in unshown],
-        unverified=[own for own in results.unverified if own not in unshown],
+        unverified=[*dict.fromkeys((*(own for own in results.unverified if own not in unshown), *unknown))],
         further=[],
         remaining=results.remaining + len(results.listed) - covered,
     )
