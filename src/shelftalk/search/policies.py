@@ -27,6 +27,7 @@ CLOSE = 0.55  # a cosine that speaks for a passage whatever its topics
 ALIKE = 0.45  # the cosine from which a question has an example's topic
 # The strength from which a passage is given as the answer, and by which it must lead the next.
 ANSWERS_WITH_VECTORS, ANSWERS_WITHOUT, AHEAD = 2.0, 2.5, 0.3
+FEW_WORDS = 4  # of a question that is all about its topic
 MOST_QUESTIONS, MOST_HEADINGS = 3, 3
 SHOPPING = "shopping"
 _SENT_BACK = re.compile(r"\b(?:sent|mailed|shipped|posted)(?: \w+){0,3} back\b", re.IGNORECASE)
@@ -44,7 +45,7 @@ _SECOND_QUESTION = re.compile(
 class Match:
     passage: Passage
     strength: float  # 1 is just enough
-    is_alone: bool = False  # no other passage speaks of the question's particular topic
+    is_alone: bool = False  # no other passage speaks of the question's particular topic, or is headed by its only one
 
 
 @dataclass(frozen=True)
@@ -158,6 +159,8 @@ def _ranked(inquiry: Inquiry, shelf: Shelf, meaning: Meaning | None) -> list[Mat
         score = TOPICS * _share(topic_weights, own.topics) + WORDS * _share(word_weights, own.words)
         score += TITLE * in_title + COSINE * cosine
         is_alone = [other for other in passages if particular and particular <= other.topics] == [own]
+        titled = [other for other in passages if subjects and subjects.keys() <= other.title_topics]
+        is_alone |= titled == [own] and len(words) <= FEW_WORDS
         matches.append(Match(own.passage, score / (ENOUGH_WITH_VECTORS if cosines else ENOUGH_WITHOUT), is_alone))
     return sorted((match for match in matches if match.strength >= 1), key=lambda match: -match.strength)
 

@@ -164,14 +164,14 @@ def plain_name(header: str) -> str:
 def choose_packs(packs: Iterable[Pack], coverage: Mapping[str, float], names: list[Terms]) -> list[Pack]:
     """The packs that suit a catalog, going by its usual columns and a sample of its products' names."""
     headers = {terms(plain_name(column)) for column, share in coverage.items() if share >= 0.1}
-    texts, packs = [f" {' '.join(name)} " for name in names], list(packs)
+    runs, packs = [{name[at : at + n] for n in (1, 2, 3) for at in range(len(name))} for name in names], list(packs)
     parts = {terms(name) for pack in packs for name in pack.accessories}  # any trade has its covers and stands
 
     def suits(pack: Pack) -> bool:
         known = sum(any(terms(c) in headers for c in concept.columns) for concept in pack.attributes.values())
         called = (terms(word) for name, kind in pack.kinds.items() for word in (name, *kind.words))
-        kinds = [f" {' '.join(own)} " for own in called if own not in parts]
-        return known >= 4 or sum(any(kind in text for kind in kinds) for text in texts) > 0.12 * len(texts)
+        kinds = set(called) - parts
+        return known >= 4 or sum(not kinds.isdisjoint(own) for own in runs) > 0.12 * len(runs)
 
     return [pack for pack in packs if pack.always or suits(pack)]
 

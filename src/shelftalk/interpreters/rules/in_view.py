@@ -69,6 +69,8 @@ def _is_on_a_product(sentence: list[Clause], context: Context) -> bool:
         return False
     if Cue.IT in senses or (Cue.THEM in senses and Cue.WHICH not in senses):
         return True
+    if len(sentence) > 1 and not sentence[-1].asked:
+        return False  # "yes, do that"
     if sentence[-1].senses[0] is Cue.VERB and Cue.THING not in senses and memory.discussed:
         return not any(isinstance(own, Amount) and own.attribute == PRICE and own.op for own in senses)
     shops = any(
