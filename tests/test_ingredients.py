@@ -101,6 +101,11 @@ def test_a_full_list_proves_nothing_of_a_word_that_nobody_knows(bars):
     assert all(shown(bars.say("I'm allergic to almendras")).values())
 
 
+@pytest.mark.parametrize("message", ["a bar that doesn't have nuts in it", "nut-free please", "he can't eat nuts"])
+def test_each_plain_form_excludes(bars, message):
+    assert "no nuts" in wants(bars.say(message))
+
+
 @pytest.mark.parametrize("message", ["I'm not allergic to nuts", "it doesn't need to be nut-free"])
 def test_a_denied_allergy_excludes_nothing(bars, message):
     assert not any(own.op == "!=" for own in bars.say(message).preferences)

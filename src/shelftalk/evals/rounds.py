@@ -61,10 +61,10 @@ def replay_round(
     store: Path | None = None,
     catalogs: Path | None = None,
 ) -> list[MarkedTurn]:
-    """A shop's `files` are in `catalogs`, and its `policies` beside the round's own file."""
+    """A shop's `files` are beside the round's own file, as its `policies` are, or else in `catalogs`."""
     path, settings = path or BUNDLED, load_settings()
     shops, marker = _read(path).shops, open_models(model if judge is None else judge, "none", settings)
-    files = {name: [(catalogs or path.parent) / own for own in shop.files] for name, shop in shops.items()}
+    files = {name: [_found(own, path.parent, catalogs) for own in shop.files] for name, shop in shops.items()}
     if missing := [own for group in files.values() for own in group if not own.is_file()]:
         raise FileError(f"{path} needs {missing[0]}. Name the folder that has its catalogs with --catalogs.")
     if settings.database_url and any(files.values()):
@@ -88,6 +88,10 @@ def round_figures(marked: list[MarkedTurn]) -> dict[str, str]:
     figures = {grade.capitalize(): share_text(grades[grade], counted) for grade in GRADES if grade != LEFT_OUT}
     figures |= {"Left out": str(grades[LEFT_OUT]), "Not marked": str(len(marked) - grades.total())}
     return figures | summarise([own.turn for own in marked])
+
+
+def _found(file: Path, beside: Path, catalogs: Path | None) -> Path:
+    return beside / file if (beside / file).is_file() else (catalogs or beside) / file
 
 
 def _read(path: Path) -> Round:

@@ -139,7 +139,7 @@ class Verifier:
                 is_listed = self._lists(subjects, phrase)
                 is_reduced = kind == "offer" and any(item.variant.list_price for item in about)
                 is_backed = self._is_in_the_policies(name) or (grounds.cited and names(grounds.answered, phrase))
-                if not (is_backed or is_listed or is_reduced or self._is_their_subject(name)):
+                if not (is_backed or is_listed or is_reduced or self._is_their_subject(name, sentence)):
                     yield Fault(kind, f"Nothing that you looked up backs “{phrase}”. Leave it out.")
 
     def _lists(self, items: list[Item], phrase: str) -> bool:
@@ -151,9 +151,10 @@ class Verifier:
         phrases = (*ENGLISH.phrases(name), *self._language.phrases(name))
         return any(names(f"{own.title} {own.text}", phrase) for own in self._grounds.policies for phrase in phrases)
 
-    def _is_their_subject(self, name: str) -> bool:
-        """Whoever asks about offers may be told that there are none."""
-        return name == "offers" and any(names(self._grounds.said[-1], own) for own in self._language.phrases(name))
+    def _is_their_subject(self, name: str, sentence: str) -> bool:
+        """Whoever asks about offers may be told that there are none, in their own word for them."""
+        asked = (own for own in self._language.phrases(name) if names(self._grounds.said[-1], own))
+        return name == "offers" and any(names(sentence, own) for own in asked)
 
     @cached_property
     def _sources(self) -> list[str]:

@@ -77,4 +77,4 @@ def _names_a_product(name: Run, context: Context, *, is_one: bool, is_last: bool
     if len(memory.discussed) == 1 and len(words) < 3 and not is_marked:
         return False  # "is the height adjustable?"
     found, rest, count = in_catalog(words, context)
-    return not rest and (count == 1 or (1 < count <= 5 and len(words) > 1))
+    return not rest and (count == 1 or (1 < count <= 5 and (len(words) > 1 or name[0].marked)))
