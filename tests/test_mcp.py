@@ -130,3 +130,19 @@ def test_a_tool_with_no_wrapper_is_served_from_the_registry(url):
         assert "not in the list" in (await call("require", attribute="heft", amount=1, **thread))["error"]
 
     with_tools(url, shop)
+
+
+def test_an_agent_can_ask_of_a_listing_exclude_an_allergen_and_plan_a_set(url):
+    async def shop(call):
+        told = await call("ask_about_product", product_id="wax", contains=["almond"])
+        assert "doesn't say" in told["message"] and not told["evidence"]
+        thread = {"thread_id": (await call("avoid_ingredient", values=["latex"], is_an_allergy=True))["thread_id"]}
+        planned = await call(
+            "plan_set", needs=[{"category": "Gloves", "max_price": 50}, {"category": "Helmets"}], **thread
+        )
+        first, second = planned["sets"][0]["products"]
+        assert first["price"] <= 50 and first["unmet"]
+        hidden = await call("hide_product", product_id=second["id"], **thread)
+        assert any(own["text"].startswith("not the") for own in hidden["preferences"])
+
+    with_tools(url, shop)

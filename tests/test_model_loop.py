@@ -194,3 +194,22 @@ def test_the_evaluation_counts_what_the_model_did(tmp_path, laptop_store):
 
     assert figures["Turns with the expected preferences"] == figures["Valid tool calls"] == "1 of 2 (50%)"
     assert figures["Replies that passed the verifier"] == "1 of 2 (50%)"
+
+
+def test_a_wish_cannot_hide_what_the_query_asks_for(shop):
+    rows = [{"id": f"n{n}", "title": f"Smock {n}", "price": 9, "Color": "Navy"} for n in range(40)]
+    chat = shop([*rows, {"id": "kimono", "title": "Kimono", "price": 9, "Color": "Coral"}])
+    looking = [tool_call("wish", attribute="color", values=["Navy"]), tool_call("search", query="kimono")]
+
+    turn = chat.lead("algo azul o un kimono", looking, reply(show=[handle_of("kimono")]))
+
+    assert "Kimono" in chat.told and [card.id for card in turn.products] == ["kimono"]
+
+
+def test_a_budget_that_is_only_recalled_does_not_stop_a_new_one(chat):
+    chat.say("under $400")
+    raising = [tool_call("dismiss", hints=["h1"]), budget(700, "up to 700"), SEARCH]
+
+    turn = chat.lead("my max 400 was for the other thing. this can be 700 or so, up to 700", raising)
+
+    assert not turn.usage.held_tool_calls and "up to $700" in wants(turn)
