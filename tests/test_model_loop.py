@@ -213,3 +213,9 @@ def test_a_budget_that_is_only_recalled_does_not_stop_a_new_one(chat):
     turn = chat.lead("my max 400 was for the other thing. this can be 700 or so, up to 700", raising)
 
     assert not turn.usage.held_tool_calls and "up to $700" in wants(turn)
+
+
+def test_a_model_with_no_valid_call_leaves_the_whole_message_to_the_rules(chat):
+    turn = chat.lead("under $900 with 16GB RAM, no HP", *[[tool_call("set_price", price=1)]] * 6)
+
+    assert wants(turn) == {"up to $900", "at least 16 GB RAM", "no HP"} and "understand" in turn.usage.fallbacks

@@ -54,7 +54,8 @@ def take_step(loop: ModelLoop, verdict: Verdict, tools: ToolContext, message: st
         for item in items_in(outcome)[:MOST_RETURNED][::-1]
     )
     tools.memory = _with_their_words(returning(tools.memory, returned), verdict.own_words)
-    loop.has_acted |= bool(commands or asked)
+    is_valid = any(own.is_the_models and (own.is_a_reply or not own.fault) for own in verdict.attempts)
+    loop.has_acted |= is_valid and bool(commands or asked)  # hints alone are less than the rules would do
     if loop.exchange and not loop.answer:
         shown |= {id(own): asked for own in [own for own in verdict.attempts if own.is_held and own.is_the_models][:1]}
         unasked += asked if not any(own.is_held and own.is_the_models for own in verdict.attempts) else []
