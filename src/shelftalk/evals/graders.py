@@ -38,6 +38,7 @@ class Grading:
             found += [*self._compliance(step, step.hold, turn, shown), *self._count(step, step.hold, turn)]
             self._held = step.hold
         found += [Fault("task", text) for text in self._task(step, turn, offers)]
+        found += [Fault("task", f"asks what “{own.text}” means") for own in turn.unsure]
         if "search" in turn.intents:
             cards = turn.products or turn.nearest
             self._listed = list(filter(None, (self._oracle.offer(card.id, card.variant_id) for card in cards)))

@@ -10,7 +10,6 @@ from shelftalk.interpreters.model.hints import hints_from
 from shelftalk.interpreters.model.loop import ModelLoop
 from shelftalk.interpreters.rules.context import Context
 from shelftalk.interpreters.rules.interpreter import read_message
-from shelftalk.interpreters.rules.plain_forms import sure_of
 from shelftalk.interpreters.rules.reading import Reading
 from shelftalk.interpreters.taps import opens_with_a_yes
 from shelftalk.providers import TurnBudget
@@ -37,8 +36,8 @@ def rewrite(state: State, config: RunnableConfig, *, services: Services) -> Upda
     if not (loop := _model_loop(config, services)):
         return {"work": work}
     with services.catalog.reading() as shelf:
-        reading = read_message(message, Context(shelf, work.before), services.searcher.meaning)
-        hints = hints_from(reading.commands, sure_of(message, shelf.profile), shelf.profile)
+        reading = read_message(message, context := Context(shelf, work.before), services.searcher.meaning)
+        hints = hints_from(reading, context)
     guard = Guard(message, hints, work.before, opens_with_a_yes(message, work.before))
     return {"work": work.adding(loop=loop, has_a_model=True, reading=reading, hints=hints, guard=guard)}
 

@@ -6,7 +6,7 @@ from shelftalk.interpreters.rules.answers import answered, completed, yes_or_no
 from shelftalk.state import commands as c
 from shelftalk.state.memory import Memory
 from shelftalk.state.needs import THE_SET
-from shelftalk.state.questions import AttributeQuestion, BudgetOffer, WhichHeading, WhichOption, WhichProduct
+from shelftalk.state.questions import AttributeQuestion, BudgetOffer, Unsettled, WhichHeading, WhichOption, WhichProduct
 from shelftalk.text.languages import ENGLISH, Language, language_of
 from shelftalk.text.words import fold
 from shelftalk.tools.sets import PlanSet
@@ -22,6 +22,8 @@ def tapped_commands(message: str, memory: Memory) -> list[c.Command]:
         return []
     if isinstance(question, WhichHeading) and text in question.headings:
         return [c.LookUpPolicy(question=text)]
+    if isinstance(question, Unsettled) and (commands := _settling(text, question)):
+        return commands
     if question and not isinstance(question, AttributeQuestion):
         is_yes = _yes_or_no(text, language)
         if is_yes is not None and (commands := answered(question, is_yes=is_yes)):
@@ -31,6 +33,21 @@ def tapped_commands(message: str, memory: Memory) -> list[c.Command]:
     if isinstance(question, WhichProduct) and re.fullmatch(r"#\d\d?", text):
         return completed(question, text)
     return _button(text, memory, language) or _button(text, memory, ENGLISH)
+
+
+def _settling(text: str, question: Unsettled) -> list[c.Command]:
+    """A choice, or just the word that it starts with. The other doubts are asked about again."""
+    said = fold(text).strip(".! ")
+    for doubt in question.doubts:
+        meant = [label for label in doubt.choices if said in (fold(label), fold(label).partition(" ")[0])]
+        if len(meant) == 1 and said != "no":
+            commands, others = (
+                [*map(c.from_call, doubt.choices[meant[0]])],
+                [own for own in question.doubts if own is not doubt],
+            )
+            searching = [c.Search()] if all(isinstance(own, c.Edit) for own in commands) else []
+            return [*commands, *([c.AskAbout(doubts=others)] if others else []), *searching]
+    return [c.AskAbout(doubts=[*question.doubts])] if yes_or_no(text) is not None else []
 
 
 def tapped_answer(message: str, memory: Memory) -> str:

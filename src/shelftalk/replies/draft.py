@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from shelftalk.state.turn import Card, Comparison, Evidence, ProductSet, Question, Source
+from shelftalk.state.turn import Card, Comparison, Evidence, ProductSet, Question, Source, Unsure
 
 
 @dataclass
@@ -15,6 +15,8 @@ class Draft:
     suggestions: list[str] = field(default_factory=list)
     question: Question | None = None
     labels: dict[str, str] = field(default_factory=dict)  # for each answer to a search's question, what the rules read
+    unsure: list[Unsure] = field(default_factory=list)
+    unmatched: list[str] = field(default_factory=list)
     offers_budget: bool = False
     is_a_models: bool = False  # its lead is, which then stands apart from what code states
     products: list[Card] = field(default_factory=list)

@@ -15,13 +15,14 @@ from shelftalk.replies.draft import Draft
 from shelftalk.replies.findings import Wording
 from shelftalk.replies.phrases import describe, describe_in, joined, sentence, shortened, with_contact
 from shelftalk.replies.statements import Stated, Statements, in_telling_order
+from shelftalk.replies.unread import write_unread
 from shelftalk.state.constraints import Constraint, Op
 from shelftalk.state.turn import Cart, Evidence, Question
 from shelftalk.text.languages import ENGLISH, Language
 from shelftalk.tools.compare import shown_value
 from shelftalk.tools.findings import OnSale
 from shelftalk.tools.listing import Contains, Quoted
-from shelftalk.tools.outcomes import Choices, Details, Facts, Outcome, PolicyAnswer, Relayed, Remark, Results
+from shelftalk.tools.outcomes import Choices, Details, Facts, Outcome, PolicyAnswer, Relayed, Remark, Results, Unread
 
 _REMARKS = {
     "greeting": "Hello! {stock} What are you looking for?",
@@ -81,6 +82,8 @@ def write(
                 )
             case Relayed(text):
                 draft.notices.append(text)
+            case Unread():
+                write_unread(draft, outcome)
             case Facts():
                 draft.notices.append(facts_text(outcome))
             case _:
@@ -186,6 +189,8 @@ def _write_around_list(draft: Draft, results: Results, in_force: list[Constraint
 
 
 def write_next_steps(draft: Draft, results: Results, in_force: list[Constraint], profile: Profile) -> None:
+    if draft.unsure:
+        return
     if not results.budget_needed:
         _write_closing(draft, results, profile)
     if results.remaining and results.products:

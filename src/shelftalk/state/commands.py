@@ -12,7 +12,7 @@ from pydantic.json_schema import SkipJsonSchema
 
 from shelftalk.money import LARGEST, Exact
 from shelftalk.state.constraints import Constraint, Frozen, Op
-from shelftalk.state.questions import Call
+from shelftalk.state.questions import Call, Doubt
 from shelftalk.state.turn import Intent
 
 Topic = Literal[
@@ -224,6 +224,21 @@ class Caution(Command):
 
     tool = "caution"
     text: str
+
+
+class AskAbout(Edit):
+    """Ask what some words mean, which were not acted on."""
+
+    tool = "ask_about"
+    doubts: list[Doubt]
+    language: str = ""  # of a message that is not in English
+
+
+class Unmatched(Edit):
+    """Say that no listing has these words, so that they were of no use."""
+
+    tool = "unmatched"
+    words: list[str]
 
 
 class ChangeCart(Command):

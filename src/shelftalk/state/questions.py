@@ -62,6 +62,18 @@ class WhichHeading(_Asked):
     headings: tuple[str, ...]
 
 
+class Doubt(Frozen):
+    """Some words that the rules did not act on, and the calls for each thing that they may mean."""
+
+    text: str
+    choices: dict[str, tuple[Call, ...]]  # by the words on its button
+
+
+class Unsettled(_Asked):
+    kind: Literal["unsure"] = "unsure"
+    doubts: tuple[Doubt, ...]
+
+
 class OrderSummary(_Asked):
     """What a yes would order."""
 
@@ -71,7 +83,7 @@ class OrderSummary(_Asked):
 
 
 OpenQuestion = Annotated[
-    AttributeQuestion | BudgetOffer | Offer | WhichProduct | WhichOption | WhichHeading | OrderSummary,
+    AttributeQuestion | BudgetOffer | Offer | WhichProduct | WhichOption | WhichHeading | Unsettled | OrderSummary,
     Field(discriminator="kind"),
 ]
 
@@ -83,7 +95,7 @@ def urgency(question: OpenQuestion | None) -> int:
             return 2
         case Offer() | WhichProduct() | WhichOption():
             return 1
-        case AttributeQuestion() | BudgetOffer() | WhichHeading() | None:
+        case AttributeQuestion() | BudgetOffer() | WhichHeading() | Unsettled() | None:
             return 0
         case _:
             assert_never(question)
@@ -94,7 +106,7 @@ def is_open_after(question: OpenQuestion, turn: int, *, was_an_aside: bool) -> b
     match question:
         case AttributeQuestion():
             return True  # until the next list
-        case WhichOption() | WhichHeading():
+        case WhichOption() | WhichHeading() | Unsettled():
             return question.asked_on >= turn - was_an_aside
         case BudgetOffer() | Offer() | WhichProduct() | OrderSummary():
             return question.asked_on == turn

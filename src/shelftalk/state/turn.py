@@ -112,6 +112,13 @@ class Question(Frozen):
     options: list[str] = []
 
 
+class Unsure(Frozen):
+    """Words that were not acted on. Each option works when it is sent as a message."""
+
+    text: str
+    options: list[str]
+
+
 class Source(Frozen):
     title: str
     text: str
@@ -187,6 +194,7 @@ class Turn(Frozen):
     relaxed: list[Preference] = []
     preferences: list[Preference] = []
     unverified: list[str] = []
+    unsure: list[Unsure] = []
     cautions: list[str] = []  # a contradiction, a misconception, or a warning on health
     question: Question | None = None
     suggestions: list[str] = []

@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 
 from shelftalk.catalog_db.shelf import Item
-from shelftalk.state.questions import Call, Offer, WhichProduct
+from shelftalk.state.commands import AskAbout
+from shelftalk.state.questions import Call, Offer, Unsettled, WhichProduct
+from shelftalk.state.turn import Unsure
 from shelftalk.tools.context import ToolContext
-from shelftalk.tools.outcomes import Notice, Place, Proposal, Step, WhichOne
+from shelftalk.tools.outcomes import Notice, Place, Proposal, Step, Unread, WhichOne
 
-MOST_CHOICES = 10
+MOST_CHOICES = MOST_DOUBTS = 10
 
 
 @dataclass(frozen=True)
@@ -57,3 +59,9 @@ def postpone(call: Postponed, context: ToolContext) -> Step:
 
 def ask_first(call: HeldBack, context: ToolContext) -> Step:
     return context.memory.asking(Offer(calls=call.calls)), [call.proposal]
+
+
+def ask_about(call: AskAbout, context: ToolContext) -> Step:
+    doubts = tuple(call.doubts[:MOST_DOUBTS])
+    unsure = [Unsure(text=own.text, options=[*own.choices]) for own in doubts]
+    return context.memory.asking(Unsettled(doubts=doubts)), [Unread(unsure, language=call.language)]

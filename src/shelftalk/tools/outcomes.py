@@ -12,7 +12,7 @@ from shelftalk.state.constraints import Constraint
 from shelftalk.state.memory import Memory
 from shelftalk.state.needs import Need
 from shelftalk.state.orders import Order
-from shelftalk.state.turn import Source
+from shelftalk.state.turn import Source, Unsure
 from shelftalk.text.contents import Contents
 from shelftalk.tools.compare import Table
 from shelftalk.tools.findings import Finding
@@ -146,6 +146,15 @@ class Relayed:
 
 
 @dataclass(frozen=True)
+class Unread:
+    """What the rules made no use of."""
+
+    unsure: list[Unsure] = field(default_factory=list)
+    unmatched: list[str] = field(default_factory=list)  # words that no listing has
+    language: str = ""  # of a message that is not in English
+
+
+@dataclass(frozen=True)
 class Facts:
     """Named values, for a tool that needs no wording of its own."""
 
@@ -267,7 +276,7 @@ class WhichOrder:
 OfProducts = Results | Sets | Details | Choices | WhichOne | NotSold | OptionNeeded
 OfPreferences = Dropped | Loosened | Proposal
 OfOrders = CartShown | Summary | OrderNews | NoOrder | WhichOrder
-Outcome = OfProducts | OfPreferences | OfOrders | PolicyAnswer | Notice | YesOrNo | Remark | Relayed | Facts
+Outcome = OfProducts | OfPreferences | OfOrders | PolicyAnswer | Notice | YesOrNo | Remark | Relayed | Unread | Facts
 Step = tuple[Memory, list[Outcome]]
 
 

@@ -75,6 +75,7 @@ _OWN: dict[type, Callable[[Any, ToolContext], Step]] = {
     clarify.Ambiguity: clarify.ask_which,
     clarify.Postponed: clarify.postpone,
     clarify.HeldBack: clarify.ask_first,
+    c.AskAbout: clarify.ask_about,
     remarks.Tell: remarks.tell,
 }
 RUNNERS = {tool.takes or tool.command: tool.run for tool in TOOLS} | _OWN

@@ -19,7 +19,7 @@ from shelftalk.state.constraints import LEANINGS, Constraint, Op
 from shelftalk.state.ledger import Retract
 from shelftalk.state.memory import Listing, Memory, Said
 from shelftalk.state.needs import Need
-from shelftalk.state.questions import AttributeQuestion, BudgetOffer
+from shelftalk.state.questions import AttributeQuestion, BudgetOffer, Unsettled
 from shelftalk.text.words import terms
 from shelftalk.tools.context import ToolContext
 from shelftalk.tools.outcomes import Match, Remark, Results, Step
@@ -43,6 +43,8 @@ def search(call: SearchCall, context: ToolContext) -> Step:
     memory, results = _searched(call, context)
     if call.only_if_near and not results.by_meaning:
         return context.memory, [Remark("unclear")]
+    if isinstance(memory.just_asked, Unsettled):  # one question at a time
+        results = replace(results, topic=None)
     return _remembering(memory, results), [results]
 
 
@@ -181,7 +183,8 @@ def _remembering(memory: Memory, results: Results) -> Memory:
         wording=tuple(said for said in memory.wording if lacking.isdisjoint(terms(said.text))),
         asked=(*memory.asked, topic) if topic and topic not in memory.asked else memory.asked,
     )
-    return memory.with_basket(in_hand=False, on_show=False).asking(_question(results))
+    doubts = memory.just_asked if isinstance(memory.just_asked, Unsettled) else None
+    return memory.with_basket(in_hand=False, on_show=False).asking(_question(results) or doubts)
 
 
 def _question(results: Results) -> BudgetOffer | AttributeQuestion | None:

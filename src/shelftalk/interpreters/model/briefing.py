@@ -151,6 +151,8 @@ def _question(question: q.OpenQuestion, profile: Profile) -> str:
             return f"Which of these was meant: {', '.join(handle_of(ids[0]) for ids in question.candidates)}."
         case q.WhichHeading():
             return "Which policy they meant."
+        case q.Unsettled():
+            return f"What they meant by {quoted(question.doubts[0].text, 30)}."
         case q.Offer() | q.OrderSummary():
             return "Your last one, not yet done. If this means yes, call again; for an order, have them tap yes."
         case _:

@@ -2,13 +2,20 @@
 
 from dataclasses import dataclass, field
 
-from shelftalk.catalog_db.profile import Profile
-from shelftalk.interpreters.rules.plain_forms import Sure
-from shelftalk.products import INGREDIENT
-from shelftalk.state.commands import Avoid, Command, Require
+from shelftalk.interpreters.rules.context import Context
+from shelftalk.interpreters.rules.reading import Reading
+from shelftalk.interpreters.rules.senses import Amount, Cue
+from shelftalk.products import CATEGORY, FEATURE, INGREDIENT, MATERIAL, PRICE
+from shelftalk.state.commands import Avoid, Command, Require, StartOver, Undo
 from shelftalk.state.constraints import Constraint, Op
 from shelftalk.text.words import terms
 from shelftalk.tools.ingredients import AvoidIngredient
+
+
+@dataclass(frozen=True)
+class Sure:
+    constraints: tuple[Constraint, ...] = ()  # ceilings and exclusions
+    is_whole: bool = False  # every clause of the message is plain
 
 
 @dataclass(frozen=True)
@@ -25,20 +32,43 @@ class Hints:
         return any(type(own) is type(command) for own in self.commands) if self.sure.is_whole else None
 
 
-def hints_from(commands: list[Command], sure: Sure, profile: Profile) -> Hints:
-    read: list[Constraint] = []
-    for command in commands:
-        if isinstance(command, Avoid):
-            attribute = profile.facet(command.attribute).name
-            is_an_allergy = isinstance(command, AvoidIngredient) and command.is_an_allergy
-            one = Constraint(attribute=attribute, op=Op.IS_NOT, values=("",), is_an_allergy=is_an_allergy)
-            read += [one.model_copy(update={"values": (value,)}) for value in command.values]
-        elif isinstance(command, Require) and command.constraint(hard=True).never_relaxed:
-            read.append(command.constraint(hard=True))
-    has_a_ceiling = any(own.ceiling is not None for own in sure.constraints)
-    guessed = [own for own in read if not (has_a_ceiling and own.ceiling is not None)]
-    guessed = [own for own in guessed if not any(is_same(own, other) for other in sure.constraints)]
-    return Hints({f"h{n}": own for n, own in enumerate((*sure.constraints, *guessed), 1)}, sure, tuple(commands))
+def hints_from(reading: Reading, context: Context) -> Hints:
+    read = [own for command in reading.commands for own in _limits_in(command, context)]
+    sure = Sure(tuple(own for own in read if _is_binding(own, reading, context)), _is_whole(reading))
+    return Hints({f"h{n}": own for n, own in enumerate(read, 1)}, sure, tuple(reading.commands))
+
+
+def _limits_in(command: Command, context: Context) -> list[Constraint]:
+    if isinstance(command, Avoid):
+        attribute = context.facet(command.attribute).name
+        is_an_allergy = isinstance(command, AvoidIngredient) and command.is_an_allergy
+        return [
+            Constraint(attribute=attribute, op=Op.IS_NOT, values=(own,), is_an_allergy=is_an_allergy)
+            for own in command.values
+        ]
+    return [own] if isinstance(command, Require) and (own := command.constraint(hard=True)).never_relaxed else []
+
+
+def _is_binding(limit: Constraint, reading: Reading, context: Context) -> bool:
+    """A plain form says that a thing is refused, and not what a model may call it; or which thing a sum is for."""
+    if limit.is_exclusion:
+        return limit.attribute not in (FEATURE, INGREDIENT) and context.facet(limit.attribute).role != MATERIAL
+    sums = [own for own in reading.claims if isinstance(own.thing, Amount) and own.attribute == PRICE]
+    kinds = sum(own.attribute == CATEGORY for own in reading.claims)
+    is_for_one = len(sums) == 1 and kinds <= 1 and not context.memory.needs and not sums[0].clause.has(Cue.COUNTED)
+    return is_for_one and f"{limit.amount:f}" in sums[0].text.replace(",", "")
+
+
+def _is_whole(reading: Reading) -> bool:
+    """ "The black one" or a bare "medium" may be meant for the cart, in answer to a model's own question."""
+    sets_a_limit = any(
+        isinstance(own, Avoid | Undo | StartOver) or (isinstance(own, Require) and own.attribute in (PRICE, CATEGORY))
+        for own in reading.commands
+    )
+    points = any(
+        own.is_beside("the|it|them|position|yes|subject asking") and own.attribute != PRICE for own in reading.claims
+    )
+    return reading.is_plain and not points and (sets_a_limit or not reading.claims)
 
 
 def is_same(one: Constraint, other: Constraint) -> bool:

@@ -16,7 +16,7 @@ from shelftalk.state.questions import WhichProduct
 from shelftalk.tools.checkout import Cancellation
 from shelftalk.tools.clarify import HeldBack, Postponed
 from shelftalk.tools.context import ToolContext
-from shelftalk.tools.outcomes import Outcome, Proposal, Relayed, Remark
+from shelftalk.tools.outcomes import Outcome, Proposal, Relayed, Remark, Unread
 from shelftalk.tools.picking import Hide
 from shelftalk.tools.preferences import Withdrawal
 from shelftalk.tools.remarks import Tell
@@ -80,6 +80,8 @@ def resolve(command: c.Command, tools: ToolContext, said: tuple[Said, ...] = ())
             yield Tell(Remark(topic))
         case c.Caution(text=text):
             yield Tell(Relayed(text, is_a_caution=True))
+        case c.Unmatched(words=unmatched):
+            yield Tell(Unread(unmatched=unmatched))
         case Lookup():
             yield Tell(Relayed(command.answer(memory, tools.shelf)))
         case _:

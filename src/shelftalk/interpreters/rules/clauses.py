@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import takewhile
 
 from shelftalk.interpreters.rules.senses import (
+    Amount,
     Attitude,
     Cue,
     Sense,
@@ -12,19 +12,15 @@ from shelftalk.interpreters.rules.senses import (
     Stance,
     Thing,
     Value,
-    Word,
     attribute_of,
     neighbour,
     sense_beside,
     stance_of,
     touching,
 )
-from shelftalk.products import USE_CASE
 
-REACH = 30  # spans
 _ENDS = (Cue.STOP, Cue.QUESTION_MARK)
 _OPENERS = (Cue.COMMA, Cue.TURN, Cue.BUT, Cue.CONDITION)
-_BREAKS = (*_ENDS, Cue.COMMA, Cue.TURN, Cue.BUT)
 _NEW_CLAUSE = (
     Cue.SAME,
     Cue.SUBJECT,
@@ -91,11 +87,7 @@ def split(spans: list[Span]) -> list[Clause]:
                 parts.append((span.sense, []))
             elif span.sense is not Cue.COMMA:
                 parts[-1] = (span.sense, [])
-        elif (
-            span.sense is Cue.SUBJECT
-            and _unpunctuated(spans, index)
-            and any(isinstance(s.sense, Thing) for s in current)
-        ):
+        elif span.sense is Cue.SUBJECT and current and _unpunctuated(spans, index):
             parts.append((None, [span]))
         else:
             current.append(span)
@@ -108,8 +100,12 @@ def _opens_a_clause(spans: list[Span], index: int) -> bool:
 
 def _unpunctuated(spans: list[Span], index: int) -> bool:
     """ "My Dell died I need a new one": a subject that starts afresh, unlike that of "a laptop I can carry"."""
-    after = sense_beside(spans, index, 1)
-    return isinstance(after, Attitude) and after.side == "before"
+    before, after = touching(spans, index, -1), sense_beside(spans, index, 1)
+    return (
+        isinstance(after, Attitude)
+        and after.side == "before"
+        and (isinstance(before, Amount) or stance_of(before) is Stance.PAST)
+    )
 
 
 def _is_in_a_list(spans: list[Span], index: int, clause: list[Span]) -> bool:
@@ -147,29 +143,3 @@ def _ends_in_a_verdict(spans: list[Span], at: int) -> bool:
         if not isinstance(span.sense, Value) and span.sense not in (*_LINKS, Cue.VERB):
             return isinstance(span.sense, Attitude) and span.sense.side == "after"
     return False
-
-
-def around(spans: list[Span], index: int, reach: int = REACH) -> list[Span]:
-    return spans[max(0, index - reach) : index + reach]
-
-
-def clause_around(spans: list[Span], index: int) -> list[Sense]:
-    """Before the message is split. Only what is within reach, so that a page of numbers is read in linear time."""
-    before, after = (
-        list(takewhile(lambda sense: sense not in _BREAKS, (span.sense for span in side)))
-        for side in (spans[max(0, index - REACH) : index][::-1], spans[index : index + REACH])
-    )
-    return [*reversed(before), *after]
-
-
-def is_in_a_story(spans: list[Span], index: int) -> bool:
-    """ "It chokes on the 8 I have", "lectures go 8 to 4"."""
-    senses = clause_around(spans, index)
-    is_set = any(
-        own is Cue.CHANGE or stance_of(own) in (Stance.WANT, Stance.NEED, Stance.ACCEPT, Stance.MUST) for own in senses
-    )
-    return (
-        not is_set
-        and any(own == Word(in_catalog=False) or attribute_of(own) == USE_CASE for own in senses)
-        and len(senses) > 2
-    )

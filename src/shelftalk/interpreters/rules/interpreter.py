@@ -1,70 +1,81 @@
-"""The rules, from a message to its commands."""
+"""The rules, from a message to its commands. Each step is one module, and docs/architecture.md lists them."""
 
 from dataclasses import replace
 
 from shelftalk.interpreters.rules.codes import code_in
 from shelftalk.interpreters.rules.context import Context
-from shelftalk.interpreters.rules.errands import read_errands
+from shelftalk.interpreters.rules.errands import Errands, read_errands
+from shelftalk.interpreters.rules.foreign import in_another_language
 from shelftalk.interpreters.rules.goods_talk import Lifted, is_a_reaction, lift
-from shelftalk.interpreters.rules.in_view import on_the_product, with_the_listing
 from shelftalk.interpreters.rules.lookups import lookup_in
-from shelftalk.interpreters.rules.policy_talk import as_policy
-from shelftalk.interpreters.rules.reading import Reading, interpret, read_clauses, with_errands
+from shelftalk.interpreters.rules.policy_talk import with_policy
+from shelftalk.interpreters.rules.reading import Reading, as_an_aside, interpret, read_clauses
 from shelftalk.interpreters.rules.routing import route
 from shelftalk.interpreters.rules.set_talk import set_commands
 from shelftalk.search.meaning import Meaning
-from shelftalk.state.commands import ChangeCart, Command, Converse, Describe, Edit, Search, by_code
+from shelftalk.state.commands import ChangeCart, CheckOut, Command, Converse, Describe, Edit, Search, Unmatched, by_code
 from shelftalk.text.words import plain
 from shelftalk.tools.ingredients import ReportReaction
+
+_ANSWERED = ("person", "other_currency", "preferences")  # beside a request, any other small talk needs no answer
 
 
 def read_message(message: str, context: Context, meaning: Meaning | None = None) -> Reading:
     text = plain(message)
     if is_a_reaction(text):
-        return Reading.of([ReportReaction()])
+        return Reading([ReportReaction()])
+    if reading := in_another_language(text, context):
+        return reading
     lifted = lift(text, context)
-    rest = lifted.rest if lifted.edits or lifted.others or lifted.rest != text.strip(" ,") else message
-    if commands := set_commands(rest, context) or _by_its_code(rest, context):
-        return _with_what_was_lifted(Reading.of(commands), lifted)
-    errands = read_errands(rest, context)
-    reading = _read_rest(errands.rest, context, meaning) if errands.rest else Reading([], [], [])
-    reading = _with_what_was_lifted(with_errands(reading, errands), lifted)
-    return reading if reading.commands else Reading.of([Converse(topic="acknowledged")])
+    if commands := set_commands(lifted.rest, context) or _by_its_code(lifted.rest, context):
+        return _with_what_was_lifted(Reading(commands), lifted)
+    errands = read_errands(lifted.rest, context)
+    reading = _read_rest(errands.rest, context, meaning) if errands.rest else Reading([])
+    reading = _with_what_was_lifted(_with_errands(reading, errands), lifted)
+    return reading if reading.commands else Reading([Converse(topic="acknowledged")])
 
 
 def _read_rest(text: str, context: Context, meaning: Meaning | None) -> Reading:
     clauses = read_clauses(text, context)
     if lookup := lookup_in(clauses, context):
-        return Reading([lookup.intent], [lookup], [])
-    asks = on_the_product(route(clauses, context.memory), clauses, context)
-    reading = interpret(asks, context)
-    return with_the_listing(reading, as_policy(reading, asks, text, context, meaning), text, context)
+        return Reading([lookup])
+    asks = route(clauses, context.memory)
+    return with_policy(interpret(asks, context), asks, text, context, meaning)
 
 
 def _by_its_code(text: str, context: Context) -> list[Command]:
     """The rest of the message may put it in the cart, or be a question on another product, with a model's number."""
     if not (code := code_in(text, context.shelf)):
         return []
-    is_known, which = bool(context.shelf.with_code(code[0])), by_code(code[0])
-    others = text.replace(code[0], "it")
-    if not is_known and context.memory.discussed and len(text.split()) > 4:
+    if not context.shelf.with_code(code[0]) and context.memory.discussed and len(text.split()) > 4:
         return []
-    errands = read_errands(others, context).commands
+    errands, which = read_errands(text.replace(code[0], "it"), context).commands, by_code(code[0])
     if adding := [own for own in errands if isinstance(own, ChangeCart) and own.action == "add"]:
         return [own.model_copy(update={"which": which}) if own is adding[0] else own for own in errands]
     return [] if errands else [Describe(names=[which])]
+
+
+def _less_small_talk(commands: list[Command]) -> list[Command]:
+    return [own for own in commands if not isinstance(own, Converse) or own.topic in _ANSWERED]
+
+
+def _with_errands(reading: Reading, errands: Errands) -> Reading:
+    if not errands.commands:
+        return reading
+    rest = as_an_aside(
+        [own for own in _less_small_talk(reading.commands) if not isinstance(own, Unmatched)], errands.rest
+    )
+    is_plain = not errands.rest and errands.commands in ([CheckOut()], [ChangeCart(action="show")])
+    return replace(reading, commands=[*errands.before, *rest, *errands.after], is_plain=is_plain)
 
 
 def _with_what_was_lifted(reading: Reading, lifted: Lifted) -> Reading:
     """A new exclusion asks for a new list, unless the message asks for something else."""
     if not (lifted.edits or lifted.others):
         return reading
-    own = [
-        one for one in reading.commands if not isinstance(one, Converse) or one.topic in ("person", "other_currency")
-    ]
-    is_bare = all(isinstance(one, Edit) for one in own) and not any(isinstance(one, Describe) for one in lifted.others)
-    commands = [*lifted.edits, *own, *[Search()] * (is_bare and bool(lifted.edits)), *lifted.others]
-    acting = [one for one in commands if not isinstance(one, Edit)]
-    return replace(
-        reading, commands=commands, intents=Reading.of(acting[:-1] if acting[1:] and lifted.others else acting).intents
+    rest = _less_small_talk(reading.commands)
+    asks_for_more = any(not isinstance(own, Edit) for own in rest) or any(
+        isinstance(own, Describe) for own in lifted.others
     )
+    searching = [Search()] if lifted.edits and not asks_for_more else []
+    return replace(reading, commands=[*lifted.edits, *rest, *searching, *lifted.others], is_plain=False)

@@ -3,9 +3,7 @@
 from dataclasses import replace
 from decimal import Decimal
 
-from shelftalk.catalog_db.facets import Facet
 from shelftalk.interpreters.rules.bare_numbers import read_bare_number
-from shelftalk.interpreters.rules.clauses import clause_around
 from shelftalk.interpreters.rules.context import Context
 from shelftalk.interpreters.rules.likelihood import as_measure_of, as_money, facets_beside, likeliest, likelihood
 from shelftalk.interpreters.rules.phrases import Joined
@@ -22,12 +20,11 @@ from shelftalk.interpreters.rules.senses import (
     Stance,
     Value,
     Word,
-    attribute_of,
     neighbour,
     sense_beside,
     touching,
 )
-from shelftalk.products import FEATURE, USE_CASE
+from shelftalk.products import FEATURE
 from shelftalk.state.constraints import LOWER, UPPER, Op
 from shelftalk.text.files import word_list
 from shelftalk.text.words import terms
@@ -56,10 +53,10 @@ def named(spans: list[Span], index: int, context: Context) -> Joined:
             if is_its_label and facet.dimension == "length" and (measure := as_measure_of(amount, facet, context)):
                 return measure, other  # "200 cm wide"
             if (measure := as_measure_of(amount, facet, context)) and (isinstance(sense, Name) or not amount.unit):
-                is_step = isinstance(sense, Quality) and sense.grade == "more" and amount.op is None
+                is_step = isinstance(sense, Quality) and sense.grade == "more" and amount.op is None and other > index
                 if isinstance(measure, Amount) and is_step and isinstance(sense, Quality):
                     return replace(measure, step=1 if sense.direction == "high" else -1), other
-                if isinstance(sense, Name):
+                if isinstance(sense, Name) or sense.grade == "more":  # "lower the budget to $200"
                     return measure, other
     labelled = index > 1 and spans[index - 1].text == ":"  # "SSD: 512"
     for facet in facets_beside(spans[index - 2].sense if labelled else touching(spans, index, 1), context):
@@ -106,24 +103,6 @@ def _by_its_unit(amount: Amount, spans: list[Span], index: int, context: Context
     facet = likeliest(amount, context)
     if amount.unit == "lb" and "pound" in spans[index].text.lower() and not (facet and likelihood(amount, facet)):
         return as_money(amount, context)
-    if facet and facet.dimension == "time" and not _is_a_bare_demand(spans, index, facet, context):
-        return Cue.COUNTED
     if facet and (amount.op or not facet.values or likelihood(amount, facet)):
         return replace(amount, attribute=facet.name)
     return Word(in_catalog=all(t in context.profile.words for t in terms(spans[index].text)))
-
-
-def _is_a_bare_demand(spans: list[Span], index: int, facet: Facet, context: Context) -> bool:
-    """Most hours are the shopper's own. They are the product's when it is named, or nothing else is spoken of."""
-    senses = clause_around(spans, index)
-    is_named = any(attribute_of(span.sense) == facet.name for span in spans if span is not spans[index])
-    is_named |= isinstance(amount := spans[index].sense, Amount) and amount.op in LOWER
-    is_of_a_life = any(
-        isinstance(own, Word) or own in (Cue.OWNER, Cue.COUNTED) or attribute_of(own) == USE_CASE for own in senses
-    )
-    return (
-        is_named
-        or context.memory.asked_about == facet.name
-        or not is_of_a_life
-        or "last" in spans[index - 1].text.lower()
-    )

@@ -28,7 +28,12 @@ def mention_in(tokens: Run, context: Context) -> tuple[int, int, Mention] | None
             is_one = words[start + 1 + length : start + 2 + length] == ("one",)
             end = start + 1 + length + is_one
             is_last = words[0] in ("which", "what") and not any(token.is_word for token in tokens[end:]) and start < 4
-            if _names_a_product(name[:length], context, is_one=is_one, is_last=is_last):
+            is_yet_to_be_found = words[end - 2].endswith("est") and words[end : end + 1] in (
+                ("with",),
+                ("that",),
+                ("under",),
+            )
+            if not is_yet_to_be_found and _names_a_product(name[:length], context, is_one=is_one, is_last=is_last):
                 return start + (words[start] != "the"), end, Mention(text_of(tokens[start + 1 : end]))
     return None
 

@@ -13,14 +13,12 @@ from shelftalk.interpreters.rules.senses import (
     Degree,
     Grade,
     Name,
-    Position,
     Quality,
     Sense,
     Span,
     Stance,
     Value,
     Word,
-    attribute_of,
     neighbour,
     sense_beside,
     stance_of,
@@ -103,25 +101,6 @@ def parted_verb(spans: list[Span], index: int, _: Context) -> Joined:
     return None
 
 
-def fronted_object(spans: list[Span], index: int, _: Context) -> Joined:
-    """ "Acer I don't want": the attitude has its object before its subject."""
-    attitude = spans[index].sense
-    if not isinstance(attitude, Attitude) or attitude.stance not in (
-        Stance.AVOID,
-        Stance.HEDGE,
-        Stance.ACCEPT,
-        Stance.NEEDLESS,
-    ):
-        return None
-    subject = neighbour(spans, index, -1, frozenset({Cue.FILLER, Cue.VERB}))
-    if attitude.side != "before" or subject is None or spans[subject].sense is not Cue.SUBJECT:
-        return None
-    following = sense_beside(spans, index, 1, frozenset({Cue.FILLER}))
-    has_no_object = following in (None, Cue.STOP, Cue.COMMA, Cue.TURN, Cue.BUT, Cue.SUBJECT)
-    is_fronted = isinstance(sense_beside(spans, subject, -1, frozenset({Cue.FILLER})), Value | Name)
-    return (Attitude(attitude.stance, "after"), subject) if has_no_object and is_fronted else None
-
-
 def any_but(spans: list[Span], index: int, _: Context) -> Joined:
     """ "Any brand" is indifference, and in "any color but red" the "but" excludes."""
     sense, after = spans[index].sense, touching(spans, index, 1)
@@ -172,15 +151,6 @@ def graded(spans: list[Span], index: int, context: Context) -> Joined:
 
 def _is_gradable(name: Name, context: Context) -> bool:
     return context.facet(name.attribute).is_ordered
-
-
-def against_a_product(spans: list[Span], index: int, _: Context) -> Joined:
-    """In "weighs less than the first one" there is no amount, so the comparator is a degree."""
-    sense, than = spans[index].sense, sense_beside(spans, index, 1, _ARTICLE)
-    if isinstance(sense, Comparator) and sense.op in (Op.BELOW, Op.ABOVE) and spans[index].text.endswith("than"):
-        pointed_at = isinstance(than, Position) or than in (Cue.IT, Cue.THEM)
-        return (Degree("low" if sense.op is Op.BELOW else "high", "more"), index) if pointed_at else None
-    return None
 
 
 def implied_quality(spans: list[Span], index: int, context: Context) -> Joined:
@@ -268,38 +238,3 @@ def one_value(spans: list[Span], index: int, context: Context) -> Joined:
 
 def _is_bare(sense: Amount | Word) -> bool:
     return isinstance(sense, Word) or not (sense.unit or sense.currencies or sense.scale > 1)
-
-
-def model_name(spans: list[Span], index: int, context: Context) -> Joined:
-    """Where all products are of one kind, a code and a word that titles have side by side name a model: "X1 Carbon"."""
-    pair = spans[index : index + 2]
-    if not context.profile.sole_kind or len(pair) < 2 or any(span.sense != Word(in_catalog=True) for span in pair):
-        return None
-    if attribute_of(touching(spans, index, -1)) == MODEL:
-        return None  # they lengthen that one
-    name = " ".join(span.text for span in pair)
-    is_coded = any(span.text.isalnum() and not (span.text.isalpha() or span.text.isdigit()) for span in pair)
-    return (Value(MODEL, (name,)), index + 1) if is_coded and context.in_a_title(terms(name)) else None
-
-
-def proper_name(spans: list[Span], index: int, _: Context) -> Joined:
-    """The Gold of "EPEAT Gold" is no colour."""
-    if spans[index].sense != Word(in_catalog=False) or not spans[index].marked or spans[index].text.istitle():
-        return None
-    after = touching(spans, index, 1)
-    plain = (
-        isinstance(after, Value) and after.attribute not in (BRAND, MODEL, CATEGORY) and spans[index + 1].text.istitle()
-    )
-    return (Word(in_catalog=False), index + 1) if plain else None
-
-
-def describing_category(spans: list[Span], index: int, context: Context) -> Joined:
-    """A kind of product before another only describes it: a "camera bag" is not a camera."""
-    sense, after = spans[index].sense, touching(spans, index, 1)
-    if not isinstance(sense, Value) or sense.attribute != CATEGORY or spans[index].text.lower().endswith("s"):
-        return None
-    phrase = terms(" ".join(span.text for span in spans[index : index + 2]))
-    in_listings = context.in_a_listing if context.kinds_in_force else context.in_a_title
-    compound = isinstance(after, Word | Name) and (context.in_a_title(phrase) or in_listings(phrase))
-    is_noun = compound and not spans[index + 1].text.lower().endswith(("ed", "y", "less"))
-    return (Word(in_catalog=True), index) if is_noun or attribute_of(after) == CATEGORY else None

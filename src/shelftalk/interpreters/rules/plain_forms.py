@@ -1,64 +1,83 @@
-"""What the rules are sure of: clauses that have one of a few plain forms, with every word accounted for."""
+"""Matches a clause against data/plain_forms.toml, which says what the rules are sure of."""
 
 import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from decimal import Decimal
 from functools import cache
 
-from shelftalk.catalog_db.profile import Profile
-from shelftalk.products import BRAND, CATEGORY, PRICE
-from shelftalk.state.constraints import Constraint, Op
-from shelftalk.text.currencies import currencies_named
-from shelftalk.text.files import word_list
-from shelftalk.text.words import fold, terms
+from shelftalk.interpreters.rules.senses import Cue, Stance
+from shelftalk.text.files import bundled, listed
 
-LONGEST_CLAUSE = 80
-_CLAUSE_END = re.compile(r"[,;.!](?:\s+|$)|\n| and ")
-_SLOTS = {
-    "money": r"(?P<sign>[$€£₹])(?P<amount>\d{1,3}(?:,\d{3}){1,2}|\d{1,9}(?:\.\d\d)?)",
-    "brand": r"(?P<brand>[\w &'-]+?)",
-    "kind": r"(?P<kind>[\w '-]+?)",
-}
+LONGEST = 60  # symbols. Nothing longer is plain, which also bounds the time that matching takes
+FOCUS, UNSURE = "@", "unsure"
+_THINGS = ("peer", "brand", "kind", "value", "name", "quality", "purpose", "amount", "titled", "listed", "word")
+_OTHERS = ("degree", "position", "related", "pause", "question", FOCUS)
+_NAME = re.compile(r"[a-z_]+|@")
 
 
 @dataclass(frozen=True)
-class Sure:
-    constraints: tuple[Constraint, ...] = ()  # ceilings and exclusions
-    is_whole: bool = False  # every clause of the message is plain
+class _Form:
+    pattern: re.Pattern[str]
+    of: tuple[str, ...]
+    means: str
 
 
-def sure_of(message: str, profile: Profile) -> Sure:
-    read = [_read(clause.strip(), profile) for clause in _CLAUSE_END.split(fold(message)) if clause.strip()]
-    constraints = [constraint for own in read for constraint in own or ()]
-    if sum(own.attribute == PRICE for own in constraints) > 1:  # each may be for another thing
-        return Sure(tuple(own for own in constraints if own.attribute != PRICE))
-    return Sure(tuple(constraints), bool(read) and None not in read)
-
-
-@cache
-def _forms() -> list[re.Pattern[str]]:
-    openings, closings = ("|".join(word_list(f"plain_forms.{name}")) for name in ("openings", "closings"))
-    forms = (form for kind in ("ceiling", "exclusion", "other") for form in word_list(f"plain_forms.{kind}"))
-    return [re.compile(f"(?:(?:{openings}) )*{form.format(**_SLOTS)}(?: (?:{closings}))?") for form in forms]
-
-
-def _read(clause: str, profile: Profile) -> list[Constraint] | None:
-    """None if it is not plain."""
-    for form in _forms() if len(clause) <= LONGEST_CLAUSE else ():
-        slots = found.groupdict() if (found := form.fullmatch(clause)) else None
-        if slots is None or ("kind" in slots and not _is_a_kind(slots["kind"], profile)):
-            continue
-        if "brand" in slots:
-            brands = (own.text for own in profile.facet(BRAND).values if fold(own.text) == slots["brand"])
-            if brand := next(brands, None):
-                return [Constraint(attribute=BRAND, op=Op.IS_NOT, values=(brand,))]
-        elif "amount" not in slots:
-            return []
-        elif profile.currency in currencies_named(slots["sign"]):
-            return [Constraint(attribute=PRICE, op=Op.AT_MOST, amount=Decimal(slots["amount"].replace(",", "")))]
+def stance_in(symbols: Sequence[str], sort: str) -> Stance | None:
+    """The stance on the focus, a thing of this sort; None if the symbols have no plain form."""
+    text = _spelled(symbols)
+    for form in _forms() if len(symbols) <= LONGEST else ():
+        if (not form.of or sort in form.of) and (found := form.pattern.fullmatch(text)):
+            if form.means == UNSURE:
+                return None
+            return Stance(form.means or symbols[found.start("attitude")].partition("_")[0])
     return None
 
 
-def _is_a_kind(text: str, profile: Profile) -> bool:
-    kinds = (profile.sole_kind, *(value.leaf for value in profile.facet(CATEGORY).values))
-    return bool(terms(text)) and terms(text) in map(terms, kinds)
+def are_all(symbols: Iterable[str], part: str) -> bool:
+    return all(_part(part).fullmatch(_letters()[own]) for own in symbols)
+
+
+def has_any(symbols: Iterable[str], part: str) -> bool:
+    return bool(_part(part).search(_spelled(symbols)))
+
+
+@cache
+def own_symbols() -> dict[str, str]:
+    return {word: name for name, words in bundled("plain_forms")["words"].items() for word in listed(words)}
+
+
+@cache
+def _letters() -> dict[str, str]:
+    """Each symbol is one character of the private use area, so that a form can be a regular expression."""
+    attitudes = (f"{stance}{side}" for stance in Stance for side in ("", "_after", "_either"))
+    names = dict.fromkeys((*Cue, *attitudes, *_THINGS, *_OTHERS, *bundled("plain_forms")["words"]))
+    return {name: chr(0xE000 + n) for n, name in enumerate(names)}
+
+
+def _spelled(symbols: Iterable[str]) -> str:
+    return "".join(map(_letters().__getitem__, symbols))
+
+
+def _expanded(form: str) -> str:
+    parts = bundled("plain_forms")["parts"]
+    named = _NAME.sub(
+        lambda name: f"(?:{_expanded(parts[name[0]])})" if name[0] in parts else _letters()[name[0]], form
+    )
+    return "".join(named.split())
+
+
+@cache
+def _part(name: str) -> re.Pattern[str]:
+    return re.compile(_expanded(name))
+
+
+@cache
+def _forms() -> list[_Form]:
+    return [
+        _Form(
+            re.compile(_expanded(own["reads"]).replace("[", "(?P<attitude>").replace("]", ")")),
+            tuple(listed(own.get("of", ""))),
+            own.get("means", ""),
+        )
+        for own in bundled("plain_forms")["forms"]
+    ]

@@ -1,13 +1,12 @@
 """Names what each clause asks for. A message may ask for several things."""
 
-import re
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import groupby
 
 from shelftalk.interpreters.rules.clauses import Clause
+from shelftalk.interpreters.rules.forms import match
 from shelftalk.interpreters.rules.senses import (
     Amount,
-    Attitude,
     Cue,
     Mention,
     Name,
@@ -19,15 +18,16 @@ from shelftalk.interpreters.rules.senses import (
     Value,
     Word,
     attribute_of,
-    stance_of,
 )
 from shelftalk.interpreters.rules.wordlist import says
-from shelftalk.products import FEATURE, FITS, USE_CASE
+from shelftalk.products import BRAND, CATEGORY, FEATURE, FITS, PRICE, USE_CASE
 from shelftalk.state.memory import Memory
 from shelftalk.state.turn import Intent
+from shelftalk.text.files import word_list
 from shelftalk.text.words import terms
 
-_ASKING = (Cue.WH, Cue.WHICH, Cue.VERB, Cue.STOCKED)
+_STEERING = (Cue.RECAP, Cue.NEXT, Cue.UNDO, Cue.START_OVER, Cue.SORT, Cue.OFF_TOPIC, Cue.HELP)
+_DEMANDING = (Stance.WANT, Stance.AVOID, Stance.DROP)
 
 
 @dataclass(frozen=True)
@@ -48,149 +48,103 @@ class Ask:
 
 
 def route(clauses: list[Clause], memory: Memory) -> list[Ask]:
-    routed: list[tuple[Intent, Clause]] = []
-    # Where nothing is asked, a policy word is part of a story: "my tax refund came, so make it $1,200".
-    is_a_search = not any(is_question(clause) or clause.has(Cue.WH) for clause in clauses) and any(
-        map(_only_searches, clauses)
-    )
+    asks: dict[Intent, list[Clause]] = {}
     for _, group in groupby(clauses, key=lambda clause: clause.sentence):
         sentence = list(group)
         refines = any(map(_refines, sentence))  # "the second one, but lighter"
         own = [_intent(clause, memory, refines=refines) for clause in sentence]
-        own = [
-            None if is_a_search and own[n] is Intent.POLICY and not clause.has(Cue.WITH) else own[n]
-            for n, clause in enumerate(sentence)
-        ]
         for index, clause in enumerate(sentence):
-            intent = own[index] or _inherited(clause, own[:index], own[index + 1 :])
-            routed.append((intent, clause))
-            if intent is Intent.POLICY and _also_searches(clause):
-                routed.append((Intent.SEARCH, clause))
-    asks: dict[Intent, list[Clause]] = {}
-    for intent, clause in routed:
-        asks.setdefault(intent, []).append(clause)
+            near = next(filter(None, (*reversed(own[:index]), *own[index:])), None)
+            # "If I spill tea on it, am I covered?" is one question.
+            intent = own[index] or (
+                near if near and (clause.opener is Cue.CONDITION or not _searches(clause)) else Intent.SEARCH
+            )
+            asks.setdefault(intent, []).append(clause)
+            if (
+                intent is Intent.POLICY and _searches(clause) and not is_question(clause)
+            ):  # "under $700 with free shipping"
+                asks.setdefault(Intent.SEARCH, []).append(clause)
     return [Ask(intent, tuple(own)) for intent, own in asks.items()]
 
 
 def is_question(clause: Clause) -> bool:
-    opening = [span for span in clause.spans if span.sense not in (Cue.AND, Cue.ALSO, Cue.GREETING)][:1]
-    asks = any(
-        span.sense in _ASKING or span.text.lower().split()[0] in ("is", "does", "how", "can", "will")
-        for span in opening
+    opening = next(
+        (span for span in clause.spans if span.sense not in (Cue.AND, Cue.ALSO, Cue.GREETING)), clause.spans[0]
     )
+    opens_so = opening.sense in (Cue.WH, Cue.WHICH, Cue.STOCKED) or terms(opening.text)[:1] in [
+        (word,) for word in word_list("english.words.opening_a_question")
+    ]
     has_no_subject = clause.senses[0] is Cue.VERB and "not" in terms(" ".join(span.text for span in clause.spans[1:2]))
-    is_inverted = any(
-        a.text.lower() in ("can", "could", "may") and b.sense is Cue.SUBJECT for a, b in pairwise(clause.spans)
+    return (opens_so and not has_no_subject) or (clause.asked and clause.opener is not Cue.COMMA)
+
+
+def _searches(clause: Clause) -> bool:
+    named = (
+        own for own in clause.things if attribute_of(own) not in ("", FEATURE, USE_CASE) and not isinstance(own, Name)
     )
-    return (asks and not has_no_subject) or is_inverted or (clause.asked and clause.opener is not Cue.COMMA)
-
-
-def _also_searches(clause: Clause) -> bool:
-    """ "Laptops under $700 with free shipping" is a search too."""
-    return not is_question(clause) and any(isinstance(t, Amount | Value) for t in clause.things)
-
-
-def _only_searches(clause: Clause) -> bool:
-    """Unlike "the jacket" of a complaint."""
-    senses = clause.senses
-    is_firm = any(
-        isinstance(own, Amount)
-        or (isinstance(own, Value) and own.attribute != USE_CASE and before not in (Cue.OWNER, Cue.THE))
-        for before, own in pairwise([None, *senses])
-    )
-    return is_firm and not clause.has(Cue.POLICY) and Attitude(Stance.PAST) not in senses
+    return any(named) or clause.has(Cue.THING, Cue.UNDO, Cue.START_OVER, Cue.NEXT, Cue.STOCKED)
 
 
 def _refines(clause: Clause) -> bool:
-    return any(isinstance(t, Quality) and (t.grade == "more" or clause.has(Cue.TOO)) for t in clause.things)
-
-
-def _asks_for_advice(clause: Clause) -> bool:
-    """ "What is Thunderbolt?" sets no filter."""
-    words = clause.text.lower().split()
-    return clause.has(Cue.ADVICE) or (words[:2] == ["what", "is"] and len(clause.spans) == 3 and bool(clause.things))
+    return any(isinstance(own, Quality) and (own.grade == "more" or clause.has(Cue.TOO)) for own in clause.things)
 
 
 def _intent(clause: Clause, memory: Memory, *, refines: bool) -> Intent | None:
     """None for a clause that only says what is wanted, or that leans on its neighbours."""
     places = [place for sense in clause.senses if isinstance(sense, Position) for place in sense.places]
-    listed = bool(memory.listing.variant_ids or memory.discussed)
+    is_listed, is_asked = bool(memory.listing.variant_ids or memory.discussed), is_question(clause)
     if related := next((sense for sense in clause.senses if isinstance(sense, Related)), None):
         has_subject = (places or clause.has(Cue.IT)) and clause.senses[0] in (Cue.VERB, Cue.IT)
         return Intent.PRODUCT_QUESTION if has_subject and related.relation == FITS else Intent.SEARCH
-    if clause.has(Cue.CART) and not clause.has(Cue.POLICY) and not any(attribute_of(s) for s in clause.things):
-        return Intent.CART  # about the cart, but no request that could be read
-    if clause.has(Cue.POLICY) and (is_question(clause) or clause.has(Cue.WITH) or not _is_story(clause)):
+    if clause.has(Cue.POLICY) and (
+        is_asked or clause.has(Cue.WITH) or not (_searches(clause) or clause.takes(Stance.PAST))
+    ):
         return Intent.POLICY
-    if clause.has(Cue.COMPARE) and (places or (listed and not any(isinstance(t, Value) for t in clause.things))):
+    if clause.has(Cue.CART) and not any(map(attribute_of, clause.things)):
+        return Intent.CART  # about the cart, but no request that could be read
+    if clause.has(Cue.COMPARE) and (places or (is_listed and not any(isinstance(own, Value) for own in clause.things))):
         return Intent.COMPARE
-    if any(isinstance(sense, Mention) for sense in clause.senses):
+    if places and (not refines or (is_asked and not clause.has(Cue.STOCKED, Cue.ANY))):
+        return Intent.COMPARE if len(places) > 1 else Intent.PRODUCT_QUESTION
+    if any(isinstance(sense, Mention) for sense in clause.senses) or (is_listed and _is_on_the_list(clause, memory)):
         return Intent.PRODUCT_QUESTION
-    if places and (not refines or (is_question(clause) and not clause.has(Cue.STOCKED, Cue.ANY))):
-        similar = any(stance_of(sense) is Stance.MENTION for sense in clause.senses) or " like " in f" {clause.text} "
-        return (
-            None
-            if similar and not is_question(clause)
-            else Intent.COMPARE
-            if len(places) > 1
-            else Intent.PRODUCT_QUESTION
-        )
-    if listed and _asks_about_the_list(clause):
-        return Intent.PRODUCT_QUESTION
-    strays = clause.has(Cue.OFF_TOPIC) and (is_question(clause) or Cue.OFF_TOPIC in clause.senses[:4])
-    if (clause.has(Cue.RECAP) or strays or _asks_for_advice(clause)) and not any(
-        isinstance(t, Quality) or (isinstance(t, Amount) and t.op) for t in clause.things
-    ):
-        return Intent.OTHER
-    return None
+    is_a_definition = clause.text.lower().startswith("what is") and len(clause.spans) == 3 and bool(clause.things)
+    strays = clause.has(Cue.OFF_TOPIC) and (is_asked or Cue.OFF_TOPIC in clause.senses[:4])
+    has_a_demand = any(isinstance(own, Quality) or (isinstance(own, Amount) and own.op) for own in clause.things)
+    return (
+        Intent.OTHER if (clause.has(Cue.RECAP, Cue.ADVICE) or strays or is_a_definition) and not has_a_demand else None
+    )
 
 
-def _is_story(clause: Clause) -> bool:
-    """ "I have a $400 gift card" and "I returned my Dell" ask nothing about policy."""
-    firm = any(isinstance(thing, Amount | Value) for thing in clause.things)
-    return firm or any(stance_of(sense) is Stance.PAST for sense in clause.senses)
-
-
-def _asks_about_the_list(clause: Clause) -> bool:
-    wants = any(isinstance(s, Attitude) and s.stance in (Stance.WANT, Stance.AVOID, Stance.DROP) for s in clause.senses)
-    bounded = any(isinstance(thing, Amount) and thing.op for thing in clause.things)
-    is_extreme = any(isinstance(thing, Quality) and thing.grade == "most" for thing in clause.things)
-    if is_extreme and clause.has(Cue.WITH) and not clause.has(Cue.THEM):
-        return False  # "what's the cheapest one with an RTX?"
-    if is_extreme and says(clause.text, "of_every_match"):
-        return False
-    if clause.has(Cue.DETAILS) and not any(isinstance(thing, Value) for thing in clause.things):
+def _is_on_the_list(clause: Clause, memory: Memory) -> bool:
+    """Or on the product in view."""
+    if clause.has(Cue.DETAILS) and not any(isinstance(own, Value) for own in clause.things):
         return True
-    only_names = all(isinstance(thing, Name | Word) for thing in clause.things)
-    is_asked = clause.senses[0] is Cue.WH or clause.text.lower().startswith(("how much", "how many"))
-    if (
-        is_asked
-        and only_names
-        and not wants
-        and not clause.has(Cue.THING)
-        and (any(isinstance(thing, Name) for thing in clause.things) or clause.text.lower() == "how much")
-    ):
-        return True  # "what sizes are left?"
-    if re.search(r"\b(?:any|either|all|which|each) of (?:these|those|them)\b", clause.text.lower()) and is_question(
-        clause
-    ):
-        return not wants
-    if clause.has(Cue.STOCKED) and clause.has(Cue.IT) and not bounded:
-        return True  # "do you have it in blue?"
-    if clause.senses[:2] == [Cue.VERB, Cue.IT] and clause.asked and not wants:
-        return True  # "is it under 3 pounds?"
-    if wants or bounded or clause.has(Cue.STOCKED, Cue.ANY, Cue.TOO, Cue.SORT) or not is_question(clause):
+    if not is_question(clause) or clause.has(*_STEERING) or says(clause.text, "of_every_match"):
         return False
-    return clause.has(Cue.IT, Cue.THEM) or (clause.senses[0] is Cue.WHICH and not clause.has(Cue.THING))
+    if clause.has(Cue.STOCKED) and clause.has(Cue.IT):
+        return True  # "do you have it in blue?"
+    if says(clause.text, "words.of_the_list"):
+        return not clause.takes(Stance.AVOID)
+    if match("questions.for_others", clause.text) or (clause.takes(*_DEMANDING) and not memory.discussed):
+        return False
+    if clause.has(Cue.IT, Cue.THEM) or (clause.senses[0] is Cue.WHICH and not clause.has(Cue.THING)):
+        return not (clause.has(Cue.ANY, Cue.TOO) and not memory.discussed)
+    if clause.senses[0] is Cue.WH or clause.text.lower().startswith("how m"):  # "what sizes are left?"
+        if all(isinstance(own, Name | Word) for own in clause.things) and any(map(attribute_of, clause.things)):
+            return not clause.has(Cue.THING)
+    return (len(memory.discussed) == 1 or bool(memory.favourite)) and not _asks_for_others(clause)
 
 
-def _inherited(clause: Clause, before: list[Intent | None], after: list[Intent | None]) -> Intent:
-    """ "If I spill tea on it, am I covered?" is one question."""
-    near = next(filter(None, (*reversed(before), *after)), None)
-    firm = [
-        thing
-        for thing in clause.things
-        if not isinstance(thing, Word) and not (isinstance(thing, Value) and thing.attribute in (FEATURE, USE_CASE))
-    ]
-    searching = firm or clause.has(Cue.THING, Cue.UNDO, Cue.START_OVER, Cue.NEXT, Cue.STOCKED)
-    return near if near and (clause.opener is Cue.CONDITION or not searching) else Intent.SEARCH
+def _asks_for_others(clause: Clause) -> bool:
+    opens_with_a_verb = clause.senses[0] is Cue.VERB
+    return (
+        clause.has(Cue.THING, Cue.GREETING)
+        or (len(clause.spans) < 3 and not clause.text.lower().startswith("how"))
+        or any(
+            (attribute_of(own) in (CATEGORY, BRAND) and not (clause.has(Cue.THE) or opens_with_a_verb))
+            or (isinstance(own, Quality) and own.grade != "plain" and not opens_with_a_verb)
+            or (isinstance(own, Amount) and own.attribute == PRICE and not own.guessed)
+            for own in clause.things
+        )
+    )

@@ -1,165 +1,155 @@
 """The commands for the part of a message that is about finding products."""
 
-from dataclasses import replace
-from itertools import pairwise
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from shelftalk.interpreters.rules.cautions import cautions
-from shelftalk.interpreters.rules.claims import RECALLING, REFUSING, Claim, claims_of
+from shelftalk.interpreters.rules.claims import REFUSING, WITHDRAWING, Claim, claims_of
 from shelftalk.interpreters.rules.context import Context
+from shelftalk.interpreters.rules.doubts import choices_on, doubt
 from shelftalk.interpreters.rules.edits import edits_for
-from shelftalk.interpreters.rules.loose_words import edits_for_words, runs_of_words
+from shelftalk.interpreters.rules.guesses import with_guesses
+from shelftalk.interpreters.rules.loose_words import edits_for_words, is_unmatched
 from shelftalk.interpreters.rules.routing import Ask
-from shelftalk.interpreters.rules.senses import Amount, Attitude, Cue, Degree, Position, Related, Stance, Word
-from shelftalk.interpreters.rules.settling import settled
-from shelftalk.products import BRAND, CATEGORY, FEATURE, MODEL, PRICE, USE_CASE, Kind
-from shelftalk.state.commands import (
-    Avoid,
-    Command,
-    Converse,
-    NoPreference,
-    Refine,
-    Relate,
-    Require,
-    Search,
-    StartOver,
-    TakeBack,
-    Undo,
-    Wish,
-)
+from shelftalk.interpreters.rules.senses import Amount, Cue, Degree, Position, Related, Stance, Value, Word, stance_of
+from shelftalk.interpreters.rules.wordlist import says
+from shelftalk.products import BRAND, CATEGORY, FEATURE, MODEL, PRICE, Kind
+from shelftalk.state import commands as c
 from shelftalk.state.constraints import YES, Op
-from shelftalk.state.questions import BudgetOffer
-from shelftalk.text.files import word_list
 from shelftalk.text.words import terms
 
 LONGEST_STRAY = 6  # spans; a longer message about the shopper is taken for a need
-_SHRUGS = (Stance.INDIFFERENT, Stance.UNSURE, Stance.NEEDLESS, Stance.DROP, Stance.RETRACT)
 
 
-def search_commands(ask: Ask, context: Context) -> tuple[list[Command], list[Claim], list[str]]:
-    """The commands, the claims behind them, and the words that they leave out or only guess at."""
-    claims, loose = claims_of(list(ask.clauses))
-    senses = ask.senses
-    place = next((sense.places[0] for sense in senses if isinstance(sense, Position)), None)
+@dataclass(frozen=True)
+class Request:
+    commands: list[c.Command]
+    claims: list[Claim]
+    is_plain: bool  # every word of it is accounted for
+
+
+def read_request(ask: Ask, context: Context) -> Request:
+    place = next((sense.places[0] for sense in ask.senses if isinstance(sense, Position)), None)
     context = replace(context, pointed_at=place, said_otherwise=ask.has(Cue.OTHER))
-    commands: list[Command] = [StartOver()] if ask.has(Cue.START_OVER) else [Undo()] if ask.has(Cue.UNDO) else []
-    if ask.has(Cue.START_OVER):
-        context = context.afresh()
-    claims = settled(_either_way(claims), ask.clauses, context)
-    edits: list[Command] = [Relate(relation=s.relation, which=s.which) for s in senses if isinstance(s, Related)]
-    edits += [edit for claim in claims for edit in edits_for(claim, context)]
-    names_a_kind = ask.has(Cue.THING) or any(claim.attribute in (CATEGORY, MODEL) for claim in claims)
-    # Beside a specification or a story, an unknown noun is seldom the thing asked for: "a card with 8 GB".
-    has_details = len(ask.clauses) > 2 or any(
-        claim.attribute not in ("", PRICE, BRAND) and context.profile.sole_kind for claim in claims
+    context = context.afresh() if ask.has(Cue.START_OVER) else context
+    read = [
+        replace(own, stance=None) if _is_ambiguous(own, context) else own for own in claims_of(ask.clauses, context)
+    ]
+    claims = with_guesses(read, context)
+    edits = _edits(ask, claims, context)
+    steering = (
+        [c.StartOver()]
+        if ask.has(Cue.START_OVER)
+        else [c.Undo()] * (ask.has(Cue.UNDO) and not _corrects(edits, context))
     )
-    for run in runs_of_words(claims):
-        edits += edits_for_words(run, context, alone=not (names_a_kind or has_details))
-    if commands == [Undo()] and _replaces_part_of_the_last(edits, context):
-        commands = []
-    commands += _reconciled(edits, context) or ([] if commands else _answer(ask, loose, context))
-    commands += cautions(ask.text, edits, context)
-    more = ask.has(Cue.NEXT) or (not claims and (Degree("high", "more") in senses or ask.text.lower() == "next"))
-    understood = any(claim.thing != Word(in_catalog=False) and claim.stance not in RECALLING for claim in claims)
-    browsing = understood or more or ask.has(Cue.THING, Cue.STOCKED, Cue.SORT) or _asks_to_see(ask, context)
-    if browsing or any(not isinstance(command, Converse) for command in commands):
-        commands.append(Search(more=more))
-    return commands, claims, [claim.text for claim in claims if _is_guess(claim)]
+    commands = [*steering, *_reconciled(edits, context), *cautions(ask.text, edits, context)]
+    if doubts := [doubt(text, choices) for text, choices in choices_on(claims, context)]:
+        commands.append(c.AskAbout(doubts=doubts))
+    commands = commands or _answer(ask, context)
+    more = ask.has(Cue.NEXT) or (not claims and (Degree("high", "more") in ask.senses or ask.text.lower() == "next"))
+    if more or _asks_to_see(ask, claims, context) or any(not isinstance(own, c.Converse) for own in commands):
+        reported = " ".join(value for own in edits for value in getattr(own, "values", ()))
+        unmatched = [own.text for own in claims if is_unmatched(own) and own.text not in reported]
+        commands += [*[c.Unmatched(words=unmatched)] * bool(unmatched), c.Search(more=more)]
+    is_known = bool(read) or ((more or bool(steering) or ask.has(Cue.THING)) and len(ask.senses) < 4)
+    return Request(commands, claims, is_known and all(own.stance and not isinstance(own.thing, Word) for own in read))
 
 
-def _replaces_part_of_the_last(edits: list[Command], context: Context) -> bool:
+def _is_ambiguous(claim: Claim, context: Context) -> bool:
+    """A number that nothing marks as money; or "Acer too", after a refusal."""
+    if isinstance(claim.thing, Amount):
+        return claim.thing.guessed and claim.stance is not Stance.MENTION
+    echoes = isinstance(claim.thing, Value) and claim.stance is Stance.WANT and claim.is_beside("too|also|same")
+    return (
+        echoes
+        and not claim.is_beside("asking")
+        and any(own.is_exclusion for own in context.memory.ledger.in_force[-1:])
+    )
+
+
+def _edits(ask: Ask, claims: list[Claim], context: Context) -> list[c.Command]:
+    edits: list[c.Command] = [
+        c.Relate(relation=s.relation, which=s.which) for s in ask.senses if isinstance(s, Related)
+    ]
+    edits += [edit for claim in claims for edit in edits_for(claim, context)]
+    # Beside a kind, a specification or a story, an unknown noun is seldom the thing asked for: "a card with 8 GB".
+    named = {claim.attribute for claim in claims} - {"", PRICE, BRAND}
+    has_details = bool(named if context.profile.sole_kind else named & {CATEGORY, MODEL})
+    is_alone = not (ask.has(Cue.THING) or has_details or len(ask.clauses) > 2)
+    words = (claim for claim in claims if isinstance(claim.thing, Word))
+    return [*edits, *(edit for claim in words for edit in edits_for_words(claim, context, is_alone=is_alone))]
+
+
+def _corrects(edits: list[c.Command], context: Context) -> bool:
     """ "Scratch that, it's for gaming" takes back the purpose, and not the budget that came with it."""
     ledger = context.memory.ledger
-    last = {
-        entry.constraint.attribute for entry in ledger.entries if ledger.changes and entry.turn == ledger.changes[-1]
-    }
-    touched = {edit.attribute for edit in edits if isinstance(edit, Require | Wish)}
-    return bool(last & touched - {FEATURE}) and bool(last - touched - {FEATURE})
+    last = {entry.constraint.attribute for entry in ledger.entries if entry.turn in ledger.changes[-1:]}
+    return any(isinstance(edit, c.Require | c.Wish) and edit.attribute in last - {FEATURE} for edit in edits)
 
 
-def _either_way(claims: list[Claim]) -> list[Claim]:
-    """ "Touch or no touch" asks for neither."""
-    both = {b.thing for a, b in pairwise(claims) if a.thing == b.thing and Cue.OR in b.cues and b.stance in REFUSING}
-    return [replace(claim, stance=Stance.INDIFFERENT) if claim.thing in both else claim for claim in claims]
-
-
-def _is_guess(claim: Claim) -> bool:
-    if claim.stance in RECALLING:
-        return False
-    unsure = isinstance(claim.thing, Amount) and claim.thing.guessed
-    return unsure or claim.stance is Stance.STORY or (isinstance(claim.thing, Word) and claim.stance is not Stance.MUST)
-
-
-def _asks_to_see(ask: Ask, context: Context) -> bool:
+def _asks_to_see(ask: Ask, claims: list[Claim], context: Context) -> bool:
     """A need that names nothing known still gets products, and a question to narrow them."""
-    wanting = (Attitude(Stance.WANT), Attitude(Stance.NEED), Degree("better", "most"))
-    things = [thing for clause in ask.clauses for thing in clause.things]
-    wants, words = any(sense in wanting for sense in ask.senses), set(terms(ask.text))
+    if ask.has(Cue.THING, Cue.STOCKED, Cue.SORT) or says(ask.text, "words.vague_request"):
+        return True
+    if any(own.stance not in (None, Stance.MENTION) and own.thing != Word(in_catalog=False) for own in claims):
+        return True
+    wants = any(
+        stance_of(sense) in (Stance.WANT, Stance.NEED) or sense == Degree("better", "most") for sense in ask.senses
+    )
     is_a_story = (
         len(ask.senses) > LONGEST_STRAY and ask.has(Cue.SUBJECT, Cue.OWNER) and not ask.has(Cue.THANKS, Cue.GOODBYE)
     )
-    is_an_answer = context.memory.asked_about == USE_CASE and len(things) > 1 and not ask.has(Cue.THANKS, Cue.GOODBYE)
-    return (
-        is_an_answer
-        or (wants and not things)
-        or not words.isdisjoint(word_list("english.words.vague_request"))
-        or (is_a_story and (wants or not context.memory.turn))
-    )
+    return (wants and not claims) or (is_a_story and (wants or not context.memory.turn))
 
 
-def _answer(ask: Ask, loose: list[Attitude], context: Context) -> list[Command]:
+def _answer(ask: Ask, context: Context) -> list[c.Command]:
     """A bare yes, no or shrug, as an answer to what was just asked."""
-    memory, stances = context.memory, {attitude.stance for attitude in loose}
-    if ask.has(Cue.NEXT, Cue.THANKS) and not ask.has(Cue.YES):
+    asked, stances = context.memory.asked_about, set(map(stance_of, ask.senses))
+    if any(clause.things for clause in ask.clauses) or (ask.has(Cue.NEXT, Cue.THANKS) and not ask.has(Cue.YES)):
         return []
-    no = ask.has(Cue.NO) or bool(stances & set(REFUSING))
-    yes = (ask.has(Cue.YES) or Stance.ACCEPT in stances) and not no and not any(c.things for c in ask.clauses)
-    if isinstance(memory.question, BudgetOffer) and yes:
-        return [Require(attribute=PRICE, op=Op.AT_MOST, amount=memory.question.amount)]
-    if not memory.asked_about:
-        return [Converse(topic="acknowledged")] if yes or no else []
-    if context.facet(memory.asked_about).kind is Kind.BOOLEAN and (yes or no):
-        return [(Require if yes else Avoid)(attribute=memory.asked_about, values=[YES])]
-    if no or ask.has(Cue.ANY) or stances & set(_SHRUGS) or ask.text.lower() in ("either", "both", "i do not mind"):
-        return [NoPreference(attribute=memory.asked_about)]
-    return [Converse(topic="go_on")] if yes else []
+    no = ask.has(Cue.NO) or not stances.isdisjoint(REFUSING)
+    yes = (ask.has(Cue.YES) or Stance.ACCEPT in stances) and not no
+    if not asked:
+        return [c.Converse(topic="acknowledged")] * (yes or no)
+    if context.facet(asked).kind is Kind.BOOLEAN and (yes or no):
+        return [(c.Require if yes else c.Avoid)(attribute=asked, values=[YES])]
+    if no or ask.has(Cue.ANY) or stances & {Stance.UNSURE, *WITHDRAWING} or says(ask.text, "words.shrugs"):
+        return [c.NoPreference(attribute=asked)]
+    return [c.Converse(topic="go_on")] * yes
 
 
-def _reconciled(edits: list[Command], context: Context) -> list[Command]:
+def _reconciled(edits: Sequence[c.Command], context: Context) -> list[c.Command]:
     """One message's edits, made to agree: alternatives joined, and what withdraws before what asks."""
-    edits = _lines_as_brands(edits, context)
-    merged: dict[object, Command] = {}
-    for edit in edits:
-        if isinstance(edit, Require | Wish) and edit.values and edit.op is Op.IS and edit.attribute != FEATURE:
-            earlier = merged.get((type(edit), edit.attribute))
-            values = [*earlier.values, *edit.values] if isinstance(earlier, Require | Wish) else edit.values
+    merged: dict[object, c.Command] = {}
+    for edit in _lines_as_brands(edits, context):
+        if isinstance(edit, c.Require | c.Wish) and edit.values and edit.op is Op.IS and edit.attribute != FEATURE:
+            values = [*getattr(merged.get((type(edit), edit.attribute)), "values", ()), *edit.values]
             merged[type(edit), edit.attribute] = edit.model_copy(update={"values": list(dict.fromkeys(values))})
         else:
             merged[edit.model_dump_json(), type(edit)] = edit
-    bounded = {e.attribute for e in merged.values() if isinstance(e, Require | Wish) and e.amount is not None}
-    asked = {e.attribute for e in merged.values() if isinstance(e, Require | Wish) and e.attribute != FEATURE}
+    wanted = [own for own in merged.values() if isinstance(own, c.Require | c.Wish) and own.attribute != FEATURE]
 
-    def stands(edit: Command) -> bool:
-        if isinstance(edit, Refine):
-            return edit.attribute not in bounded
-        return not isinstance(edit, NoPreference) or edit.attribute not in asked
+    def stands(edit: c.Command) -> bool:
+        if isinstance(edit, c.Refine):
+            return not any(own.attribute == edit.attribute and own.amount is not None for own in wanted)
+        return not isinstance(edit, c.NoPreference) or all(own.attribute != edit.attribute for own in wanted)
 
     return sorted(filter(stands, merged.values()), key=_precedence)
 
 
-def _precedence(edit: Command) -> int:
-    if isinstance(edit, NoPreference | TakeBack):
+def _precedence(edit: c.Command) -> int:
+    if isinstance(edit, c.NoPreference | c.TakeBack):
         return 0
-    if isinstance(edit, Relate) or (isinstance(edit, Require) and edit.attribute == CATEGORY):
+    if isinstance(edit, c.Relate) or (isinstance(edit, c.Require) and edit.attribute == CATEGORY):
         return 1
-    return 3 if isinstance(edit, Avoid) else 2  # last, so that an exclusion outlives anything else that was read
+    return 3 if isinstance(edit, c.Avoid) else 2  # last, so that an exclusion outlives anything else that was read
 
 
-def _lines_as_brands(edits: list[Command], context: Context) -> list[Command]:
+def _lines_as_brands(edits: Sequence[c.Command], context: Context) -> Sequence[c.Command]:
     """No product is "a MacBook or a Dell" by both line and brand, so the line stands for its maker."""
-    makers = context.profile.makers
-    lines = [e for e in edits if isinstance(e, Require) and e.attribute == MODEL]
-    brands = {terms(v) for e in edits if isinstance(e, Require) and e.attribute == BRAND for v in e.values}
-    made_by = [maker for line in lines if (maker := makers.get(terms(line.values[0])))]
-    if not brands - set(map(terms, made_by)) or not made_by:
+    lines = [own for own in edits if isinstance(own, c.Require) and own.attribute == MODEL]
+    brands = {terms(v) for own in edits if isinstance(own, c.Require) and own.attribute == BRAND for v in own.values}
+    made_by = [maker for line in lines if (maker := context.profile.makers.get(terms(line.values[0])))]
+    if not made_by or brands <= set(map(terms, made_by)):
         return edits
-    return [*(edit for edit in edits if edit not in lines), Require(attribute=BRAND, values=made_by)]
+    return [*(edit for edit in edits if edit not in lines), c.Require(attribute=BRAND, values=made_by)]

@@ -92,8 +92,7 @@ class Stance(StrEnum):
     MATTERS = auto()
     MENTION = auto()
     PAST = auto()
-    OWN = auto()  # "I have": a budget if it is money, and else only mentioned
-    STORY = auto()  # said of the shopper's life, with nothing to mark it as wanted
+    DISLIKE = auto()  # a refusal that only ranks
 
 
 @dataclass(frozen=True)
