@@ -13,7 +13,11 @@ from uuid import uuid4
 from shelftalk import Assistant, import_catalog
 from shelftalk.store import temporary_store
 
-SHOPS = {"laptops": "catalogs/laptops.csv", "snow": "exports/shopify-snow.csv", "fashion": "exports/shopify-fashion.csv"}
+SHOPS = {
+    "laptops": "catalogs/laptops.csv",
+    "snow": "exports/shopify-snow.csv",
+    "fashion": "exports/shopify-fashion.csv",
+}
 VERDICTS = ("right", "asked", "silent", "reversed")
 SIDES = {"require": 1, "prefer": 1, "neither": 0, "avoid": -1, "exclude": -1}
 
@@ -69,7 +73,9 @@ def main():
             assistants[shop] = stack.enter_context(Assistant(store, model="none"))
         for path in arguments.files:
             counts = score(map(json.loads, path.read_text().splitlines()), assistants, arguments.show)
-            print(path.name, *(f"{own} {counts[own]} ({counts[own] / counts.total():.0%})" for own in VERDICTS), sep=", ")
+            print(
+                path.name, *(f"{own} {counts[own]} ({counts[own] / counts.total():.0%})" for own in VERDICTS), sep=", "
+            )
 
 
 if __name__ == "__main__":

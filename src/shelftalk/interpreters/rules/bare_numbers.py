@@ -19,7 +19,10 @@ def read_bare_number(amount: Amount, spans: list[Span], index: int, context: Con
     after, lead = touching(spans, index, 1), " ".join(span.text for span in spans[max(0, index - 3) : index])
     is_marked = bool(amount.op or amount.upper or amount.step or amount.scale > 1)
     counts = after in (Cue.THING, Cue.PERSON, Cue.COUNTED) or isinstance(after, Word | Value)
-    is_counting = counts and amount.op not in UPPER and (amount.number < 100 or not is_marked)
+    is_of_others = isinstance(after, Word) and (
+        not amount.op or any(own.text.endswith("s") for own in spans[index + 1 : index + 3])
+    )
+    is_counting = counts and amount.op not in UPPER and (amount.number < 100 or not is_marked or is_of_others)
     is_changed = says(lead, "words.changing") and not is_counting
     is_an_answer = len(spans) <= LONGEST_ANSWER and not is_counting and not isinstance(touching(spans, index, -1), Word)
     sense = (
@@ -31,9 +34,7 @@ def read_bare_number(amount: Amount, spans: list[Span], index: int, context: Con
     if sense:
         return sense
     is_round = amount.number % (10 if len(spans) <= 2 * LONGEST_ANSWER else 50) == 0
-    if not is_counting and (
-        amount.op in UPPER or (is_price(amount, context) and (is_marked or is_round))
-    ):
+    if not is_counting and (amount.op in UPPER or (is_price(amount, context) and (is_marked or is_round))):
         return replace(amount, attribute=PRICE, guessed=not (is_marked or says(lead, "words.budgeting")))
     is_of_a_name = isinstance(touching(spans, index, -1), Value | Word) or len(spans) == 1
     return Word(in_catalog=f"{amount.number:f}" in context.profile.words) if is_of_a_name else Cue.COUNTED

@@ -22,13 +22,16 @@ def shared(spans: list[Span], index: int, context: Context) -> Joined:
     if not isinstance(amount, Amount) or amount.attribute != PRICE:
         return None
     near, (lowest, highest) = _text(spans[max(0, index - NEAR) : index + NEAR]), context.profile.prices
-    if says(near, "budgets.each") or not (says(near, "budgets.whole") or amount.number > highest):
+    is_each = says(_text(spans[index : index + 3]), "budgets.each")
+    if is_each or not (says(near, "budgets.whole") or (amount.number > highest and not says(near, "budgets.each"))):
         return None
     heads = 2 if says(near, "budgets.pair") else _head_count(spans[max(0, index - FAR) : index + FAR])
     if heads == 1 or amount.number / heads < lowest / 2:
         return None
     share = (amount.number / heads).quantize(Decimal("0.01"), ROUND_FLOOR)
-    return replace(amount, number=share, upper=amount.upper and amount.upper // heads, guessed=False, op=amount.op or Op.AT_MOST), index
+    return replace(
+        amount, number=share, upper=amount.upper and amount.upper // heads, guessed=False, op=amount.op or Op.AT_MOST
+    ), index
 
 
 def _text(spans: list[Span]) -> str:

@@ -31,6 +31,7 @@ from shelftalk.text.words import terms
 WANTING = (Stance.WANT, Stance.NEED, Stance.MUST, Stance.MATTERS, Stance.HEDGE, Stance.UNSURE)
 REFUSING = (Stance.NOT, Stance.AVOID, Stance.DISLIKE)
 WITHDRAWING = (Stance.DROP, Stance.NEEDLESS, Stance.RETRACT, Stance.INDIFFERENT)
+FUNDS = "funds"
 _VALUES = {BRAND: "brand", MODEL: "brand", CATEGORY: "kind", USE_CASE: "purpose"}
 _SENSES = {
     Name: "name",
@@ -69,26 +70,25 @@ class Claim:
 
 
 def claims_of(clauses: Sequence[Clause], context: Context) -> list[Claim]:
-    symbols = [[_symbol(span, context) for span in clause.spans] for clause in clauses]
+    symbols = [[_symbol(span, context) for span in clause.spans[: LONGEST + 1]] for clause in clauses]
     claims = []
     for number, clause in enumerate(clauses):
-        own, (earlier, later), since = symbols[number], _remarks_around(number, clauses, symbols), 0
+        own, since = symbols[number], 0
+        lead, later = _lead(number, clauses, symbols), _remarks_after(number, clauses, symbols)
         for start, end, thing in _things(clause):
-            peers = [
-                _as_a_peer(span, thing) or symbol for span, symbol in zip(clause.spans[:LONGEST], own, strict=False)
-            ]
-            is_word = isinstance(thing, Word)  # a remark says nothing of another remark
-            read = [*peers[:start], FOCUS, *peers[end:]]
-            read = [*_opener(clause), *read] if is_word else [*earlier, *_opener(clause), *read, *later]
+            seen = [_as_seen_by(thing, span) or symbol for span, symbol in zip(clause.spans, own, strict=False)]
+            remarks = [] if isinstance(thing, Word) else later  # a remark says nothing of another remark
+            read = [*lead, *seen[:start], FOCUS, *seen[end:], *remarks]
             stance = stance_in(read, _sort(thing, context)) if len(own) <= LONGEST else None
             cues, following = tuple(clause.senses[since:start]), next(iter(clause.senses[end:]), None)
-            claims.append(
-                Claim(
-                    thing, clause.spans[start:end], stance, clause, cues, following, tuple(own[:LONGEST]), bool(stance)
-                )
-            )
+            spans = clause.spans[start:end]
+            claims.append(Claim(thing, spans, stance, clause, cues, following, tuple(own), is_sure=bool(stance)))
             since = end
     return claims
+
+
+def symbols_of(clauses: Sequence[Clause], context: Context) -> list[str]:
+    return [_symbol(span, context) for clause in clauses for span in clause.spans[:LONGEST]]
 
 
 def _things(clause: Clause) -> Iterator[tuple[int, int, Thing]]:
@@ -104,25 +104,34 @@ def _opener(clause: Clause) -> list[str]:
     return [Cue.CONDITION] if clause.opener is Cue.CONDITION else []
 
 
-def _remarks_around(number: int, clauses: Sequence[Clause], symbols: list[list[str]]) -> tuple[list[str], list[str]]:
-    """The symbols of the remark before a clause, and of the first two after it."""
-    earlier = [*symbols[number - 1][-8:], "pause"] if number and _is_a_remark(clauses[number - 1]) else []
+def _lead(number: int, clauses: Sequence[Clause], symbols: list[list[str]]) -> list[str]:
+    """What the remark before a clause leaves hanging over it: "ideally, black", "what I don't want: Dell"."""
+    clause, earlier = clauses[number], symbols[number - 1]
+    if clause.opener is Cue.COMMA and _is_a_remark(clauses[number - 1]):
+        if len(earlier) <= 2 and has_any(earlier, "softening small* $"):
+            return ["hedge"]
+        if has_any(earlier, ". refusing small* $") and not has_any(earlier, "refusing .* (that|it|them)"):
+            return ["negative"]
+    return _opener(clause)
+
+
+def _remarks_after(number: int, clauses: Sequence[Clause], symbols: list[list[str]]) -> list[str]:
     later, last = list[str](), clauses[number]
     for at in takewhile(lambda at: _is_a_remark(clauses[at]), range(number + 1, min(number + 3, len(clauses)))):
         later += ["question"] * (last.asked and last.sentence != clauses[at].sentence)
         later += [Cue.BUT if clauses[at].opener is Cue.BUT else "pause", *_opener(clauses[at]), *symbols[at][:12]]
         last = clauses[at]
-    return earlier, [*later, *["question"] * last.asked]
+    return [*later, *["question"] * last.asked]
 
 
 def _is_a_remark(clause: Clause) -> bool:
-    names_nothing = all(isinstance(own, Word) or attribute_of(own) == USE_CASE for own in clause.things)
+    names_nothing = all(isinstance(own, Word) or own in (Name(BRAND), Name(PRICE)) for own in clause.things)
     return names_nothing and not clause.has(Cue.THING)
 
 
 def _symbol(span: Span, context: Context) -> str:
     match span.sense:
-        case Cue() | Word() if span.text.lower() in own_symbols():
+        case Cue() | Word() | Degree() if own_symbols().get(span.text.lower(), FUNDS) != FUNDS:
             return own_symbols()[span.text.lower()]
         case Cue():
             return span.sense
@@ -137,7 +146,10 @@ def _symbol(span: Span, context: Context) -> str:
     return _SENSES.get(type(span.sense), "word")
 
 
-def _as_a_peer(span: Span, thing: Thing) -> str:
+def _as_seen_by(thing: Thing, span: Span) -> str:
+    """The symbol that a span has only beside this thing."""
+    if attribute_of(thing) == PRICE and own_symbols().get(span.text.lower()) == FUNDS:
+        return FUNDS
     names = {attribute_of(span.sense), attribute_of(thing)}
     is_alike = isinstance(span.sense, type(thing)) and (len(names) == 1 or names == {BRAND, MODEL})
     return "peer" if is_alike and isinstance(thing, Value) else ""
@@ -153,6 +165,8 @@ def _sort(thing: Thing, context: Context) -> str:
             return "part" if facet.kind is Kind.BOOLEAN or facet.concept.part else "name"
         case Amount(op=op) if thing.attribute == PRICE:
             return "floor" if op in LOWER else "limit" if op in (*UPPER, Op.AROUND) else "sum"
+        case Amount(op=None) if facet.role == "year":
+            return "value"
         case Amount(op=op):
             return "amount" if op not in LOWER else "minimum"
     return "quality" if isinstance(thing, Quality) else "word"

@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
-from shelftalk.interpreters.rules.claims import Claim
+from shelftalk.interpreters.rules.claims import Claim, symbols_of
 from shelftalk.interpreters.rules.context import Context
+from shelftalk.interpreters.rules.plain_forms import has_any
 from shelftalk.interpreters.rules.routing import Ask
 from shelftalk.interpreters.rules.senses import Amount, Cue, Name, Position, Stance, Value
+from shelftalk.interpreters.rules.wordlist import says
 from shelftalk.money import show_money
-from shelftalk.products import FEATURE, PRICE, USE_CASE, Kind
+from shelftalk.products import CATEGORY, FEATURE, INGREDIENT, PRICE, USE_CASE, Kind
 from shelftalk.search.conditions import bare_op
 from shelftalk.state.commands import AskAbout, Avoid, ChangeCart, Command, Converse, Remind, Require, TakeBack, as_call
 from shelftalk.state.constraints import YES, Op
@@ -17,6 +19,7 @@ from shelftalk.state.questions import Doubt
 MOST_SUMS, LONGEST_QUOTE = 4, 120
 EITHER = "Either is fine"
 Choices = dict[str, list[Command]]  # by the words on its button
+_NO_BUDGET: Choices = {"No budget": [TakeBack(attribute=PRICE)]}
 
 
 def doubt(text: str, choices: Choices, longest: int = LONGEST_QUOTE) -> Doubt:
@@ -32,6 +35,22 @@ def choices_on(claims: list[Claim], context: Context) -> Iterator[tuple[str, Cho
     for claim in {own.thing: own for own in claims if own.stance is None and own.attribute != PRICE}.values():
         if claim.attribute not in chosen and _name_of(claim) not in settled and (choices := _choices(claim, context)):
             yield claim.clause.text, choices
+
+
+def on_the_last(ask: Ask, context: Context) -> Iterator[tuple[str, Choices]]:
+    """It names nothing, yet takes a stance on something: "doesn't have to be them". That may be the last demand."""
+    ledger, symbols = context.memory.ledger, symbols_of(ask.clauses, context)
+    last = [own.constraint for own in ledger.entries if own.turn in ledger.changes[-1:] and own.ended is None]
+    if any(own.ceiling for own in last) and says(ask.text, "words.of_a_sum"):
+        ceiling = next(own.ceiling for own in last if own.ceiling)
+        sums = (ceiling / 2, ceiling, ceiling * 2)
+        yield ask.text, {_under(own, context): [_ceiling(own)] for own in sums} | _NO_BUDGET
+    elif has_any(symbols, "turning") and has_any(symbols, "pointing"):
+        named = [own for own in last if own.values and own.attribute not in (CATEGORY, USE_CASE, INGREDIENT)]
+        for own in [own for own in named if own.hard or own.attribute != FEATURE][-1:]:
+            facet = context.facet(own.attribute)
+            name, values = (facet.label, [YES]) if facet.kind is Kind.BOOLEAN else (own.values[0], [*own.values])
+            yield ask.text, _either_way(name, Require(attribute=own.attribute, values=values))
 
 
 def _name_of(claim: Claim) -> object:
@@ -59,8 +78,6 @@ def _choices(claim: Claim, context: Context) -> Choices:
         context.memory.ledger.about(claim.attribute),
     )
     match claim.thing:
-        case Value(values=values) if attribute == USE_CASE:
-            return _keep_or_drop(values[0], TakeBack(attribute=attribute, values=[*values]))
         case Value(values=values, op=op):
             name = values[0] if len(values) == 1 and facet.kind is Kind.TEXT and len(values[0]) > 2 else claim.text
             return _either_way(name, Require(attribute=attribute, op=op, values=[*values]))
@@ -96,14 +113,16 @@ def _on_the_budget(claims: list[Claim], context: Context) -> Iterator[tuple[str,
     sums = [own.thing.number for own in unsure if isinstance(own.thing, Amount)]
     held = [own.ceiling for own in context.wanted(PRICE) if own.ceiling and not said]
     # Beside a plain budget, another sum is part of a story, unless it may come out of it: "but $300 of that is rent".
-    is_overruled = said and not any(own.clause.opener is Cue.BUT or own.is_beside("amount (them|filler it)|^avoid") for own in unsure)
+    is_overruled = said and not any(
+        own.clause.opener is Cue.BUT or own.is_beside("amount (them|filler it)|^avoid") for own in unsure
+    )
     if not unsure or not (sums or held) or is_overruled:
         return
     first, *others = [*said, *held, *sums]
     combined = [first + sign * other for other in others[:1] for sign in (-1, 1) if other < first or not held]
     ceilings = dict.fromkeys(own for own in (*sums, *said, *held, *combined) if own > 0)
     choices: Choices = {_under(own, context): [_ceiling(own)] for own in sorted([*ceilings][:MOST_SUMS])}
-    yield unsure[0].clause.text, choices | {"No budget": [TakeBack(attribute=PRICE)]}
+    yield unsure[0].clause.text, choices | _NO_BUDGET
 
 
 def _under(amount: Decimal, context: Context) -> str:

@@ -9,7 +9,7 @@ from shelftalk.interpreters.rules.context import Context
 from shelftalk.interpreters.rules.doubts import Choices, choices_on, doubt
 from shelftalk.interpreters.rules.likelihood import as_money, is_price
 from shelftalk.interpreters.rules.reading import Reading
-from shelftalk.interpreters.rules.senses import Amount, Span, Value
+from shelftalk.interpreters.rules.senses import Amount, Span, Value, attribute_of
 from shelftalk.interpreters.rules.tagging import tag
 from shelftalk.interpreters.rules.vocabulary import vocabulary_of
 from shelftalk.products import BRAND, CATEGORY, FEATURE, MODEL
@@ -43,14 +43,16 @@ def _markers() -> dict[str, tuple[str, ...]]:
 
 def _language_of(text: str, context: Context) -> str:
     """Its tag; nothing for English. A typo or a borrowed word does not make a message foreign."""
-    words = re.findall(r"[^\W\d_]+", folded := fold(text))[:MOST_WORDS]
-    known = vocabulary_of(context.profile).words
+    vocabulary = vocabulary_of(context.profile)
+    spans = tag(tokenise(text)[:MOST_WORDS], vocabulary)
+    folded = fold(" ".join(own.text for own in spans if attribute_of(own.sense) != BRAND))  # "Pas de Calais"
+    words, known = re.findall(r"[^\W\d_]+", folded), vocabulary.words
     strange = [
         own for own in words if not (term(own) in known or term(own) in context.profile.words or is_english(own))
     ]
     counts = {
-        tag: sum(own in words or (not own.isascii() and own in folded) for own in markers)
-        for tag, markers in _markers().items()
+        name: sum(own in words or (not own.isascii() and own in folded) for own in markers)
+        for name, markers in _markers().items()
     }
     likeliest = max(counts, key=counts.__getitem__)
     marked = {own for own in words if own in _markers()[likeliest]}

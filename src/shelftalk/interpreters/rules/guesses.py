@@ -5,7 +5,7 @@ from dataclasses import replace
 from shelftalk.interpreters.rules.claims import WANTING, Claim
 from shelftalk.interpreters.rules.context import Context
 from shelftalk.interpreters.rules.senses import Cue, Quality, Stance, Value, Word
-from shelftalk.products import CATEGORY, FEATURE, USE_CASE
+from shelftalk.products import BRAND, CATEGORY, FEATURE, MODEL, USE_CASE
 from shelftalk.text.words import has_phrase, terms
 
 
@@ -30,12 +30,20 @@ def _guessed(claim: Claim, context: Context, *, names_it: bool) -> Claim:
         return replace(leaning, stance=Stance.DISLIKE if is_negated and not is_better else Stance.HEDGE)
     if claim.attribute == USE_CASE and isinstance(claim.thing, Value):
         is_in_force = any(own.names(claim.thing.values[0]) for own in context.wanted(USE_CASE))
-        return (
-            claim
-            if is_negated and is_in_force
-            else replace(claim, stance=Stance.MENTION if is_in_force else Stance.HEDGE)
-        )
-    return claim
+        if is_in_force:
+            return replace(claim, stance=Stance.NEEDLESS if is_negated else Stance.MENTION)
+        return replace(claim, stance=Stance.HEDGE)
+    return claim if _could_matter(claim, context, is_negated=is_negated) else replace(claim, stance=Stance.MENTION)
+
+
+def _could_matter(claim: Claim, context: Context, *, is_negated: bool) -> bool:
+    """Unlike a story's years and people, a brand that is not sold, or a feature that would only rank."""
+    facet = context.facet(claim.attribute)
+    if context.memory.ledger.about(facet.name) and facet.name != FEATURE:
+        return facet.role != "gender"
+    if isinstance(claim.thing, Value) and facet.name in (BRAND, MODEL):
+        return any(facet.matching(name) or context.in_a_title(terms(name)) for name in claim.thing.values)
+    return facet.role not in ("year", "gender") and (facet.name != FEATURE or is_negated)
 
 
 def _with_its_kind(claims: list[Claim], context: Context) -> list[Claim]:

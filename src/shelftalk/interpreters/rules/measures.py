@@ -104,5 +104,6 @@ def _by_its_unit(amount: Amount, spans: list[Span], index: int, context: Context
     if amount.unit == "lb" and "pound" in spans[index].text.lower() and not (facet and likelihood(amount, facet)):
         return as_money(amount, context)
     if facet and (amount.op or not facet.values or likelihood(amount, facet)):
-        return replace(amount, attribute=facet.name)
+        is_of_another = isinstance(sense_beside(spans, index, 1, _NEAR), Word) and facet.dimension == "time"
+        return Cue.COUNTED if is_of_another and not amount.op else replace(amount, attribute=facet.name)
     return Word(in_catalog=all(t in context.profile.words for t in terms(spans[index].text)))

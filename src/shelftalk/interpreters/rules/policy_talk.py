@@ -3,12 +3,14 @@
 from dataclasses import replace
 
 from shelftalk.interpreters.rules.claims import Claim
+from shelftalk.interpreters.rules.clauses import Clause
 from shelftalk.interpreters.rules.context import Context
 from shelftalk.interpreters.rules.forms import match
 from shelftalk.interpreters.rules.reading import Reading
 from shelftalk.interpreters.rules.routing import Ask, is_question
 from shelftalk.interpreters.rules.senses import Amount, Cue, Mention, Position, Related, Stance, Value, attribute_of
-from shelftalk.products import BRAND, CATEGORY, FEATURE, PRICE, USE_CASE
+from shelftalk.interpreters.rules.wordlist import says
+from shelftalk.products import CATEGORY, FEATURE, PRICE, USE_CASE
 from shelftalk.search.meaning import Meaning
 from shelftalk.search.policies import read_inquiry, topics_of
 from shelftalk.state import commands as c
@@ -25,7 +27,9 @@ def with_policy(reading: Reading, asks: list[Ask], message: str, context: Contex
     if _shops(reading, asks):
         asked = (own.text for own in clauses if is_question(own) and "you" in terms(own.text) and not is_routed)
         added = [c.LookUpPolicy(question=text) for text in asked if _is_among(topics_of(text), "only_service")]
-        return replace(reading, commands=[*reading.commands, *added[:1]])
+        is_a_story = not any(_is_asked(own) or own.has(Cue.WITH) for own in clauses)  # "my tax refund came, so…"
+        kept = [own for own in reading.commands if not (is_a_story and isinstance(own, c.LookUpPolicy))]
+        return replace(reading, commands=[*kept, *added[:1]])
     if not (is_routed or _is_on_the_terms(reading, asks, message, context, meaning)):
         return replace(reading, commands=[_as_typed(own, message) for own in reading.commands])
     is_in_the_listing_too = len(context.memory.discussed) == 1 and "warranty" in topics_of(message)
@@ -44,6 +48,10 @@ def _as_typed(command: c.Command, text: str) -> c.Command:
     return command.model_copy(update={"question": text}) if is_of_it else command
 
 
+def _is_asked(clause: Clause) -> bool:
+    return is_question(clause) or says(clause.text, "words.asking")
+
+
 def _is_among(topics: frozenset[str], name: str) -> bool:
     return not topics.isdisjoint(word_list(f"policies.routing.{name}"))
 
@@ -58,8 +66,17 @@ def _shops(reading: Reading, asks: list[Ask]) -> bool:
 def _is_a_demand(claim: Claim) -> bool:
     """Unlike "the jacket" of a complaint, or the sum of an order."""
     if claim.stance is None:
-        return claim.attribute == BRAND and isinstance(claim.thing, Value) and not is_question(claim.clause)
-    if claim.stance is Stance.MENTION or claim.clause.opener is Cue.CONDITION or not claim.is_sure or claim.attribute in ("", USE_CASE):
+        return (
+            claim.attribute not in ("", CATEGORY)
+            and isinstance(claim.thing, Value | Amount)
+            and not (_is_asked(claim.clause) or claim.is_beside("told"))
+        )
+    if (
+        claim.stance is Stance.MENTION
+        or claim.clause.opener is Cue.CONDITION
+        or not claim.is_sure
+        or claim.attribute in ("", USE_CASE)
+    ):
         return False
     is_a_thing = isinstance(claim.thing, Amount | Value) or claim.attribute != PRICE
     return is_a_thing and not (claim.attribute == CATEGORY and {Cue.THE, Cue.OWNER} & {*claim.cues})
@@ -70,7 +87,7 @@ def _is_on_the_terms(
 ) -> bool:
     clauses, words = [own for ask in asks for own in ask.clauses], terms(message)
     is_asked, is_of_an_order = (
-        any(map(is_question, clauses)),
+        any(map(_is_asked, clauses)),
         has_phrase(words, word_list("policies.routing.of_an_order")),
     )
     if has_phrase(words, word_list("policies.routing.choosing")):
@@ -88,7 +105,7 @@ def _is_on_the_terms(
     if _is_among(topics, "only_service") or (_is_among(topics, "service") and (is_asked or is_lost)):
         return is_asked or is_of_an_order or is_lost
     if is_asked and has_phrase(words[:6], word_list("policies.routing.offering")):
-        return any(word.endswith(word_list("policies.routing.activities")) for word in words[-3:])
+        return any(word.endswith(word_list("policies.routing.activities")) for word in terms(clauses[0].text)[:7])
     is_of_the_shop = is_of_an_order or (is_asked and not {"you", "your", "i", "my"}.isdisjoint(words))
     if not is_of_the_shop or any(own.attribute == USE_CASE for own in reading.claims):
         return False

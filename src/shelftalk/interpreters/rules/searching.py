@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from shelftalk.interpreters.rules.cautions import cautions
 from shelftalk.interpreters.rules.claims import REFUSING, WITHDRAWING, Claim, claims_of
 from shelftalk.interpreters.rules.context import Context
-from shelftalk.interpreters.rules.doubts import choices_on, doubt
+from shelftalk.interpreters.rules.doubts import choices_on, doubt, on_the_last
 from shelftalk.interpreters.rules.edits import edits_for
 from shelftalk.interpreters.rules.guesses import with_guesses
 from shelftalk.interpreters.rules.loose_words import edits_for_words, is_unmatched
 from shelftalk.interpreters.rules.routing import Ask
 from shelftalk.interpreters.rules.senses import Amount, Cue, Degree, Position, Related, Stance, Value, Word, stance_of
 from shelftalk.interpreters.rules.wordlist import says
-from shelftalk.products import BRAND, CATEGORY, FEATURE, MODEL, PRICE, Kind
+from shelftalk.products import BRAND, CATEGORY, FEATURE, MODEL, PRICE, USE_CASE, Kind
 from shelftalk.state import commands as c
 from shelftalk.state.constraints import YES, Op
 from shelftalk.text.words import terms
@@ -43,8 +43,12 @@ def read_request(ask: Ask, context: Context) -> Request:
         else [c.Undo()] * (ask.has(Cue.UNDO) and not _corrects(edits, context))
     )
     commands = [*steering, *_reconciled(edits, context), *cautions(ask.text, edits, context)]
-    if doubts := [doubt(text, choices) for text, choices in choices_on(claims, context)]:
-        commands.append(c.AskAbout(doubts=doubts))
+    unsure = [*choices_on(claims, context)]
+    if not (unsure or steering or any(own.attribute not in ("", USE_CASE) and own.is_sure for own in claims)):
+        unsure = [] if _answer(ask, context) and len(ask.senses) < 4 else [*on_the_last(ask, context)]
+    if unsure:  # and then its loose words are no wishes
+        commands = [own for own in commands if not (isinstance(own, c.Wish) and own.attribute == FEATURE)]
+        commands.append(c.AskAbout(doubts=[doubt(text, choices) for text, choices in unsure]))
     commands = commands or _answer(ask, context)
     more = ask.has(Cue.NEXT) or (not claims and (Degree("high", "more") in ask.senses or ask.text.lower() == "next"))
     if more or _asks_to_see(ask, claims, context) or any(not isinstance(own, c.Converse) for own in commands):
@@ -58,7 +62,9 @@ def read_request(ask: Ask, context: Context) -> Request:
 def _is_ambiguous(claim: Claim, context: Context) -> bool:
     """A number that nothing marks as money; or "Acer too", after a refusal."""
     if isinstance(claim.thing, Amount):
-        return claim.thing.guessed and claim.stance is not Stance.MENTION
+        is_held = any(own.amount == claim.thing.number for own in context.wanted(PRICE))
+        is_spent = claim.stance is Stance.DROP and claim.attribute == PRICE and not (is_held or Cue.TO in claim.cues)
+        return is_spent or (claim.thing.guessed and claim.stance is not Stance.MENTION)
     echoes = isinstance(claim.thing, Value) and claim.stance is Stance.WANT and claim.is_beside("too|also|same")
     return (
         echoes
@@ -99,7 +105,9 @@ def _asks_to_see(ask: Ask, claims: list[Claim], context: Context) -> bool:
     is_a_story = (
         len(ask.senses) > LONGEST_STRAY and ask.has(Cue.SUBJECT, Cue.OWNER) and not ask.has(Cue.THANKS, Cue.GOODBYE)
     )
-    return (wants and not claims) or (is_a_story and (wants or not context.memory.turn))
+    return (wants and not claims) or (
+        is_a_story and (wants or not context.memory.listing.variant_ids or context.memory.asked_about == USE_CASE)
+    )
 
 
 def _answer(ask: Ask, context: Context) -> list[c.Command]:

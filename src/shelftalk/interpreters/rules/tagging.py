@@ -130,6 +130,8 @@ def _fit(sense: Sense, spans: list[Span], index: int, context: Context) -> float
             return 1 if spans[index].glued or after in _ENDS or isinstance(after, Name) else -1
         case Attitude() if touching(spans, index, -1) is Cue.THAN:  # "more a wish than a must"
             return -1
+        case Attitude(side="after") if spans[index].text.endswith(" in"):  # "back in 2019"
+            return -isinstance(touching(spans, index, 1), Amount | Word)
         case Name(attribute=attribute) if context.facet(attribute).concept.part and not context.applies(attribute):
             return -1  # an "HDMI cable" has no HDMI ports
         case Name(attribute=attribute):
@@ -160,9 +162,9 @@ def _senses(spans: list[Span], index: int, step: int) -> tuple[Sense, ...]:
 
 
 def _comparator_fit(comparator: Comparator, spans: list[Span], index: int) -> float:
-    return float(
-        any(isinstance(sense, Amount) for step in STEPS[comparator.side] for sense in _senses(spans, index, step))
-    )
+    """ "Three tops" is no budget."""
+    near = (own for step in STEPS[comparator.side] for own in _senses(spans, index, step) if isinstance(own, Amount))
+    return float(any(own.unit or own.currencies or own.number > 12 or not spans[index].others for own in near))
 
 
 def _amount_fit(amount: Amount, spans: list[Span], index: int, context: Context) -> float:
