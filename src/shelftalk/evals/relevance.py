@@ -1,4 +1,4 @@
-"""Relevance: NDCG@10 over the products that have been rated for each query."""
+"""Relevance: NDCG@10 over the rated products among the first 50 for each query."""
 
 import csv
 import io
@@ -15,18 +15,13 @@ from shelftalk.evals.baseline import Bm25
 from shelftalk.importers.opening import read_text
 from shelftalk.interpreters.references import run_commands
 from shelftalk.interpreters.rules.context import Context
-from shelftalk.interpreters.rules.reading import interpret, read_clauses
-from shelftalk.interpreters.rules.routing import route
-from shelftalk.search.finding import find, find_related
+from shelftalk.interpreters.rules.interpreter import read_message
 from shelftalk.search.parts import Part
-from shelftalk.search.plan import make_plan
-from shelftalk.search.query import make_query, moved_on
-from shelftalk.search.routes import RELATED, Searcher
-from shelftalk.state.commands import Edit, Search
+from shelftalk.search.routes import Searcher
 from shelftalk.state.memory import Memory
 from shelftalk.tools.context import ToolContext
 
-DEPTH = 10
+DEPTH, SEEN = 10, 50
 BASELINE = "BM25"
 Judgements = dict[str, dict[str, float]]  # by query, each product's rating
 
@@ -59,7 +54,7 @@ def relevance(
         stocked = {query: {own: rated[own] for own in shelf.keys_of(rated)} for query, rated in judgements.items()}
         if not (usable := {query: rated for query, rated in stocked.items() if any(rated.values())}):
             raise FileError("No product that is rated relevant is in this store. Each docid must be a product's id.")
-        scores = {BASELINE: {query: ndcg(bm25.search(query), rated) for query, rated in usable.items()}}
+        scores = {BASELINE: {query: ndcg(bm25.search(query, SEEN), rated) for query, rated in usable.items()}}
         for name, without in systems.items():
             own = replace(searcher, without=without)
             scores[name] = {query: ndcg(_ranked(query, shelf, own), rated) for query, rated in usable.items()}
@@ -67,18 +62,8 @@ def relevance(
 
 
 def _ranked(message: str, shelf: Shelf, searcher: Searcher) -> list[str]:
-    """Every page of the answer to a first message."""
-    memory = Memory(turn=1)
-    context = Context(shelf, memory)
-    reading = interpret(route(read_clauses(message, context), memory), context)
-    run_commands((own for own in reading.commands if isinstance(own, Edit)), tools := ToolContext(memory, shelf))
-    memory = tools.memory
-    query = make_query(moved_on(memory, reading.said))
-    found = find(plan := make_plan(memory.ledger.in_force, shelf), shelf, query, searcher)
-    searches = any(isinstance(command, Search) for command in reading.commands)
-    if not searches and found.ranking.routes.best_cosine < RELATED:
-        return []
-    rankings = filter(None, (found.ranking, find_related(found, plan, shelf, query, searcher)))
-    keys = [key for own in rankings for key in shelf.arrays.product[own.variants[own.page(0, own.size)]].tolist()]
-    ids = shelf.texts("id", keys)
-    return [ids[key] for key in keys]
+    """What a first message is answered with, on pages as long as those that are scored."""
+    tools = ToolContext(Memory(turn=1), shelf, SEEN, searcher)
+    reading = read_message(message, Context(shelf, tools.memory), searcher.meaning)
+    run_commands(reading.commands, tools, reading.said)
+    return [product for product, _ in tools.memory.listing.variant_ids]

@@ -148,7 +148,7 @@ def _symbol(span: Span, context: Context) -> str:
 
 def _as_seen_by(thing: Thing, span: Span) -> str:
     """The symbol that a span has only beside this thing."""
-    if attribute_of(thing) == PRICE and own_symbols().get(span.text.lower()) == FUNDS:
+    if isinstance(thing, Amount) and thing.attribute == PRICE and own_symbols().get(span.text.lower()) == FUNDS:
         return FUNDS
     names = {attribute_of(span.sense), attribute_of(thing)}
     is_alike = isinstance(span.sense, type(thing)) and (len(names) == 1 or names == {BRAND, MODEL})

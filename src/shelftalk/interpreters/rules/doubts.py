@@ -44,8 +44,9 @@ def on_the_last(ask: Ask, context: Context) -> Iterator[tuple[str, Choices]]:
     if any(own.ceiling for own in last) and says(ask.text, "words.of_a_sum"):
         ceiling = next(own.ceiling for own in last if own.ceiling)
         sums = (ceiling / 2, ceiling, ceiling * 2)
-        yield ask.text, {_under(own, context): [_ceiling(own)] for own in sums} | _NO_BUDGET
-    elif has_any(symbols, "turning") and has_any(symbols, "pointing"):
+        choices: Choices = {_under(own, context): [_ceiling(own)] for own in sums}
+        yield ask.text, choices | _NO_BUDGET
+    elif has_any(symbols, "turning") and has_any(symbols, "pointing") and not context.memory.basket.lines:
         named = [own for own in last if own.values and own.attribute not in (CATEGORY, USE_CASE, INGREDIENT)]
         for own in [own for own in named if own.hard or own.attribute != FEATURE][-1:]:
             facet = context.facet(own.attribute)

@@ -4,9 +4,11 @@ from dataclasses import replace
 
 from shelftalk.interpreters.rules.claims import WANTING, Claim
 from shelftalk.interpreters.rules.context import Context
-from shelftalk.interpreters.rules.senses import Cue, Quality, Stance, Value, Word
+from shelftalk.interpreters.rules.senses import Cue, Quality, Stance, Value, Word, attribute_of
 from shelftalk.products import BRAND, CATEGORY, FEATURE, MODEL, USE_CASE
 from shelftalk.text.words import has_phrase, terms
+
+_ASKED_FOR = 4
 
 
 def with_guesses(claims: list[Claim], context: Context) -> list[Claim]:
@@ -47,31 +49,43 @@ def _could_matter(claim: Claim, context: Context, *, is_negated: bool) -> bool:
 
 
 def _with_its_kind(claims: list[Claim], context: Context) -> list[Claim]:
-    """With none asked for, it is the one that is spoken of ("I lost my hoodie"), or that a trouble calls for."""
-    facet = context.facet(CATEGORY)
+    """Of the kinds that it names, one clause's are wanted. With none, it is the one that a trouble calls for."""
     kinds = [own for own in claims if isinstance(own.thing, Value) and own.attribute == CATEGORY]
-    sold = [own for own in kinds if isinstance(own.thing, Value) and facet.matching(*own.thing.values)]
-    asked = [own for own in kinds if own.stance in WANTING and own.is_beside("asking|stocked") and own.is_sure]
-    spoken_of = [
-        own for own in sold if own.stance in (None, Stance.MENTION) and not {Cue.FOR, Cue.OWNER} <= {*own.cues}
-    ]
-    chosen = asked or [own for own in kinds if own.stance in WANTING and (own in sold or len(claims) < 4)]
-    if not chosen:
-        candidates = [own for own in spoken_of if own.stance is None and own.is_beside("asking|stocked")]
-        chosen = candidates[-1:] or ([] if context.kinds_in_force else spoken_of[-1:])
-    aside = [own for own in kinds if own.stance in (*WANTING, None) and own not in chosen]
-    claims = [
-        replace(own, stance=Stance.WANT)
-        if own in chosen
-        else replace(own, stance=Stance.MENTION)
-        if own in aside
-        else own
-        for own in claims
-    ]
-    if chosen or context.kinds_in_force or context.profile.sole_kind or not claims:
+    standing = {id(own): _standing(own, context) for own in kinds if own.stance in (*WANTING, None, Stance.MENTION)}
+    best = max(
+        (own for own in reversed(kinds) if standing.get(id(own))), key=lambda own: standing[id(own)], default=None
+    )
+    if best and standing[id(best)] < _ASKED_FOR - 1 and (context.kinds_in_force or context.profile.sole_kind):
+        best = None
+
+    def settled(claim: Claim) -> Claim:
+        is_listed_with_it = (
+            best and standing[id(claim)] == standing[id(best)] and claim.clause.sentence == best.clause.sentence
+        )
+        return replace(claim, stance=Stance.WANT if is_listed_with_it else Stance.MENTION)
+
+    claims = [settled(own) if id(own) in standing else own for own in claims]
+    if best or context.kinds_in_force or context.profile.sole_kind or not claims:
         return claims
-    words = terms(" ".join(dict.fromkeys(own.clause.text for own in claims)))
+    words, facet = terms(" ".join(dict.fromkeys(own.clause.text for own in claims))), context.facet(CATEGORY)
     hinted = (
-        name for name, kind in context.profile.kinds.items() if has_phrase(words, kind.hints) and facet.matching(name)
+        name for name, own in context.profile.kinds.items() if has_phrase(words, own.hints) and facet.matching(name)
     )
     return [*(Claim(Value(CATEGORY, (name,)), (), Stance.WANT, claims[0].clause) for name in [*hinted][:1]), *claims]
+
+
+def _standing(claim: Claim, context: Context) -> int:
+    """How plainly a kind is the one that is wanted: "I need a hoodie", "hoodies", "I lost my hoodie"."""
+    values = claim.thing.values if isinstance(claim.thing, Value) else ()
+    is_sold, is_in_force = context.facet(CATEGORY).matching(*values), set(values) <= set(context.kinds_in_force)
+    is_plural = claim.text.lower().endswith("s")
+    describes = not is_plural and (isinstance(claim.following, Word) or attribute_of(claim.following) == USE_CASE)
+    if Cue.OWNER in claim.cues[-2:] and Cue.OWNER is not claim.cues[0] and {Cue.FOR, Cue.TO} & {*claim.cues}:
+        return 0  # "a case for my phone", "something to carry my laptop in"
+    if is_in_force:
+        return _ASKED_FOR if claim.stance is not Stance.MENTION else 1
+    if claim.stance is not Stance.MENTION and claim.is_beside("(asking|stocked) (?!.* subject)") and not describes:
+        return _ASKED_FOR if claim.stance or is_sold else 0
+    if claim.stance in WANTING and (is_sold or not claim.is_beside("subject|verb|owner")):
+        return _ASKED_FOR - 1 - describes
+    return int(bool(is_sold))

@@ -1,4 +1,4 @@
-"""Words that name no attribute. They rank, unless the shopper insists on them, refuses them or asks for them by name."""
+"""Words that name no attribute. They rank, unless they are insisted on, refused or asked for by name."""
 
 from collections.abc import Iterator
 from itertools import takewhile

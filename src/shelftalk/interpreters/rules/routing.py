@@ -130,9 +130,9 @@ def _is_on_the_list(clause: Clause, memory: Memory) -> bool:
         return False
     if clause.has(Cue.IT, Cue.THEM) or (clause.senses[0] is Cue.WHICH and not clause.has(Cue.THING)):
         return not (clause.has(Cue.ANY, Cue.TOO) and not memory.discussed)
-    if clause.senses[0] is Cue.WH or clause.text.lower().startswith("how m"):  # "what sizes are left?"
-        if all(isinstance(own, Name | Word) for own in clause.things) and any(map(attribute_of, clause.things)):
-            return not clause.has(Cue.THING)
+    names_a_part = all(isinstance(own, Name | Word) for own in clause.things) and any(map(attribute_of, clause.things))
+    if names_a_part and (clause.senses[0] is Cue.WH or clause.text.lower().startswith("how m")):
+        return not clause.has(Cue.THING)  # "what sizes are left?"
     return (len(memory.discussed) == 1 or bool(memory.favourite)) and not _asks_for_others(clause)
 
 
