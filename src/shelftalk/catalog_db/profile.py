@@ -104,6 +104,14 @@ class Profile:
                 return name
         return ""
 
+    @cached_property
+    def guesses_kinds(self) -> bool:
+        """Whether only its titles say what each product is. A kind that was read there may be misread."""
+        categories = self.facets[CATEGORY]
+        filed = sum(own.products for own in categories.values if ">" in own.text)
+        has_its_own = bool(categories.values) and (not categories.attribute.derived or 2 * filed > self.products)
+        return not (has_its_own or self.sole_kind)
+
     def share(self, phrase: Terms) -> float:
         """The most products that can have this phrase in their text, as a share of all."""
         return min((self.words.get(word, 0) for word in phrase), default=0) / max(self.products, 1)

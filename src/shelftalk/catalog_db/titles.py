@@ -10,11 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shelftalk.text.fitment import split_title
+from shelftalk.text.titles import head_of, unbracketed
 from shelftalk.text.words import Terms, is_number, terms
 
 WORD = np.dtype([("hash", "<u4"), ("marks", "u1")])
-_INCLUDING = re.compile(r"\s(?:with|w/|incl|including|without|no|to)\b", re.IGNORECASE)
-_EXTRAS = re.compile(r"\s(?:with|and|incl|including|[&+|])\s|[,(]", re.IGNORECASE)
+_BRACKETED = re.compile(r"\([^()]*\)")
+_SECOND_THING = re.compile(r"\s(?:and|to|[&+])\s", re.IGNORECASE)
 
 Mask = NDArray[np.bool_]
 
@@ -23,7 +24,7 @@ class Mark(IntFlag):
     """Of a word in "Stand and hub with cable for laptops"."""
 
     OWN = 1  # before what the product is for: "Stand and hub with cable"
-    NAME = 2  # before what comes with it: "Stand and hub"
+    NAME = 2  # its head: "Stand and hub"
     HEAD = 4  # before any second thing: "Stand"
     NUMBER = 8
     END = 16  # not a word: it follows each title, so that no phrase runs on into the next
@@ -35,8 +36,8 @@ def encoded(titles: Iterable[str]) -> Iterator[tuple[int, int]]:
     yield 0, end_mark
     for title in titles:
         own, purpose = split_title(title)
-        name, head = (len(terms(cut.split(own, 1)[0])) for cut in (_INCLUDING, _EXTRAS))
-        for at, word in enumerate(terms(own)):
+        name, head = len(terms(head_of(own))), len(terms(_SECOND_THING.split(head_of(own), 1)[0]))
+        for at, word in enumerate(terms(f"{unbracketed(own)} {' '.join(_BRACKETED.findall(own))}")):
             yield (
                 _hash(word),
                 own_mark + name_mark * (at < name) + head_mark * (at < head) + number_mark * is_number(word),
@@ -59,15 +60,15 @@ class Titles:
         sizes = self._ends[products] + 1 - starts
         title = np.repeat(np.arange(len(products)), sizes)
         place = np.arange(len(title)) - (np.cumsum(sizes) - sizes)[title]
-        return Words(self._words[starts[title] + place], title, place, len(products))
+        return Words(self._words[starts[title] + place], title, len(products))
 
 
 class Words:
     """Some titles' words, end to end. A mask has an entry for each word; `in_title` gives one for each title."""
 
-    def __init__(self, words: NDArray[Any], title: NDArray[Any], place: NDArray[Any], titles: int) -> None:
+    def __init__(self, words: NDArray[Any], title: NDArray[Any], titles: int) -> None:
         self._hashes, self._marks = words["hash"].copy(), words["marks"].copy()
-        self._title, self._place, self._titles = title, place, titles
+        self._title, self._titles = title, titles
 
     def marked(self, mark: Mark) -> Mask:
         return np.asarray(self._marks & mark.value > 0)
@@ -81,11 +82,9 @@ class Words:
             found &= np.roll((self._hashes == _hash(word)) & within, -step)
         return found
 
-    def after(self, words: Mask) -> Mask:
-        """Those that follow the first of these in their title."""
-        first = np.full(self._titles, len(words))
-        np.minimum.at(first, self._title[words], self._place[words])
-        return np.asarray(self._place > first[self._title])
+    def beside(self, words: Mask, step: int) -> Mask:
+        """Those that have one of these next, or with a step of -1, last."""
+        return np.roll(words, -step)
 
     def in_title(self, words: Mask) -> Mask:
         return np.bincount(self._title[words], minlength=self._titles) > 0

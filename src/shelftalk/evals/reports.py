@@ -14,7 +14,7 @@ from shelftalk.settings import load_settings
 from shelftalk.store import open_catalog, open_searcher
 
 Scores = dict[str, dict[str, float]]
-_OF_A_CONVERSATION = (Part.THIS_TURN, Part.PASSED_OVER, Part.QUESTIONS)
+_OF_A_CONVERSATION = (Part.PASSED_OVER, Part.QUESTIONS)
 
 
 @contextmanager

@@ -9,11 +9,10 @@ from shelftalk.importers.prose import Prose
 from shelftalk.products import CATEGORY, Product
 from shelftalk.text.links import link_words
 from shelftalk.text.packs import Concept, Pack
+from shelftalk.text.titles import head_of
 from shelftalk.text.units import show_quantity, unit_named
 from shelftalk.text.words import Terms, is_number, terms
 
-_ASIDE = re.compile(r"\s(?:with|for|fits|compatible|in)\s|,(?!\d)|[(|:;\[]|\s[-–]\s", re.IGNORECASE)
-_BRACKETS = re.compile(r"\([^()]*\)")
 _INCH_MARK = re.compile(r"(?<=\d)(?:\"|''|”|″)")
 _NOT_IT = ("faux", "vegan", "imitation", "no", "non", "without")
 CATCH_ALL = 0.5  # of the products
@@ -119,7 +118,7 @@ class Deriver:
             # Under a bare name, it outranks the aisle: a cover among the sofas is no sofa.
             yield CATEGORY, f"{path} > {told[0][2]}" if path and not is_named else told[0][2]
             return
-        if head := (_ASIDE.split(subtitle, 1)[0].lower().split()[-1:] if path and not ends else []):
+        if head := (head_of(subtitle).lower().split()[-1:] if path and not ends else []):
             yield CATEGORY, f"{path} > {head[0]}"  # what no pack knows is at least no desk
             return
         if is_named:
@@ -131,7 +130,7 @@ class Deriver:
 
     def _last_kind(self, text: str) -> list[tuple[int, int, str]]:
         """The thing itself comes last: "Pepe Jeans Men Blue T-shirt", "laptop power adapter"."""
-        return list(self._kinds.find(terms(_ASIDE.split(_BRACKETS.sub(" ", text), 1)[0])))[-1:]
+        return list(self._kinds.find(terms(head_of(text))))[-1:]
 
     def _accessory_in(self, text: str) -> list[tuple[int, int, str]]:
         """ "Cover 3-seat sofa" has left out its "for"."""

@@ -25,15 +25,18 @@ def lead(results: Results, in_force: list[Constraint], profile: Profile) -> str:
     """What was understood, and how well the store meets it."""
     if results.exhausted:
         return "That's all there is for these preferences. Here are the last ones again:"
-    if results.start and results.start >= results.total > 0 and results.relaxed:
+    if results.start and results.start >= results.total > 0 and (results.relaxed or results.guessed):
         return "That's all the exact matches. These come close:"
     if results.start:
         return f"Here are {results.start + 1} to {results.start + len(results.products)}:"
-    checked = [c for c in in_force if c not in results.unverifiable and c not in results.not_carried]
+    known = (c for c in in_force if c not in results.unverifiable and c not in results.not_carried)
+    checked = [c.model_copy(update={"hard": True}) if c in results.guessed else c for c in known]
     if results.nearest:
         return _nothing_affordable(results, checked, profile)
     if not results.products:
         return f"Nothing in stock is left after your exclusions. {stock_in_trade(profile)}"
+    if results.guessed and not (results.total or results.relaxed):
+        return f"I found no {_wanted(results.guessed, profile)} as such. These come nearest:"
     if not (results.total or results.relaxed):
         return "These don't mention it, at least:"
     has_a_purpose = any(constraint.attribute == USE_CASE for constraint in in_force)  # which was understood
@@ -135,7 +138,12 @@ def _found(results: Results, checked: list[Constraint], profile: Profile) -> str
     things, hard = _counted(results.total, checked, profile)
     verb = "fits" if results.total == 1 else "fit"
     opening = f"{things} {verb}: {_wanted(hard, profile)}." if hard else f"We have {things}."
+    if results.guessed and results.total < len(results.products):
+        return f"{opening} Here {'it is' if results.total == 1 else 'they are'}, with what else comes near your words:"
     soft = [c for c in checked if not c.hard and c not in results.unmet_wishes]
+    words = " ".join(c.values[0] for c in soft if c.attribute == FEATURE and not c.is_exclusion)
+    if words and not profile.sole_kind and len(soft) == len(checked) and all(c.attribute == FEATURE for c in soft):
+        return f"Here is what best matches “{words}”:"
     ordering = _ordering(soft, results, profile)
     return f"{opening} {'My picks stay the same:' if results.unchanged and ordering else ordering}".strip()
 

@@ -78,6 +78,17 @@ def criterion_for(constraint: Constraint, shelf: Shelf) -> Criterion | None:
     return words if facet.name in NAMED or shelf.has(words) else None
 
 
+def is_a_guess(constraint: Constraint, shelf: Shelf) -> bool:
+    """A kind or a line that the catalog's own categories do not back. If no listing has its name, it is not sold."""
+    if constraint.attribute not in (CATEGORY, MODEL) or constraint.is_exclusion or not shelf.profile.guesses_kinds:
+        return False
+    return shelf.has(mentioning(constraint, shelf)) or bool(shelf.profile.facet(CATEGORY).matching(*constraint.values))
+
+
+def mentioning(constraint: Constraint, shelf: Shelf) -> Criterion:
+    return HasWords(phrases_of(constraint, shelf.profile.facet(constraint.attribute)))
+
+
 def _tagged(tags: tuple[str, ...], shelf: Shelf) -> Criterion:
     def read() -> frozenset[int]:
         wanted = tuple(map(terms, tags))

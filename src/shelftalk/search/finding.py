@@ -8,17 +8,16 @@ from itertools import product
 import numpy as np
 
 from shelftalk.catalog_db.arrays import Floats, Ints
-from shelftalk.catalog_db.criteria import HasWords, PriceBetween
+from shelftalk.catalog_db.criteria import AnyOf, HasWords, PriceBetween
 from shelftalk.catalog_db.shelf import Shelf
 from shelftalk.money import from_stored
-from shelftalk.products import CATEGORY, FITS, MODEL, SIMILAR
-from shelftalk.search.conditions import NAMED, phrases_of
+from shelftalk.products import CATEGORY, FITS, SIMILAR
+from shelftalk.search.conditions import NAMED, mentioning
 from shelftalk.search.contents import known_to_be_free
-from shelftalk.search.parts import Part
 from shelftalk.search.plan import Condition, Plan, make_plan
 from shelftalk.search.query import Query
 from shelftalk.search.ranking import Ranking
-from shelftalk.search.routes import Searcher
+from shelftalk.search.routes import FEW, Searcher
 from shelftalk.search.tiers import Tier
 from shelftalk.state.constraints import Constraint
 
@@ -35,6 +34,8 @@ class Found:
 
 def find(plan: Plan, shelf: Shelf, query: Query = Query(), searcher: Searcher = Searcher()) -> Found:  # noqa: B008
     exact = _allowed(plan.hard, plan, shelf)
+    if plan.guessed and (found := _by_a_guess(exact, plan, shelf, query, searcher)):
+        return found
     total = shelf.arrays.count_products(sure := _known_to_be_free(exact, plan.fixed, shelf))
     has_an_allergy = any(own.constraint.is_an_allergy for own in plan.fixed)
     if shelf.arrays.count_products(exact) >= ENOUGH or (total and has_an_allergy):
@@ -74,20 +75,28 @@ def unconfirmed(plan: Plan, shelf: Shelf, query: Query, searcher: Searcher) -> R
     return Ranking(np.setdiff1d(exact, _known_to_be_free(exact, plan.fixed, shelf)), plan, query, shelf, searcher)
 
 
-def find_related(found: Found, plan: Plan, shelf: Shelf, query: Query, searcher: Searcher) -> Ranking | None:
-    """What follows the last match when kinds were guessed from titles: other products that have the shopper's words."""
-    guessed = [c for c in plan.hard if c.constraint.attribute in (CATEGORY, MODEL) and not c.constraint.is_exclusion]
-    is_sure = shelf.profile.facet(CATEGORY).values and not shelf.profile.facet(CATEGORY).attribute.derived
-    if not guessed or is_sure or Part.RECOVERY in searcher.without:
-        return None
-    names = tuple(
-        name for c in guessed for name in phrases_of(c.constraint, shelf.profile.facet(c.constraint.attribute))
-    )
-    others = _allowed([condition for condition in plan.hard if condition not in guessed], plan, shelf)
-    others = others[shelf.arrays.meeting(HasWords(names))[others]]
-    listed = shelf.arrays.product[found.ranking.variants]
-    others = others[~np.isin(shelf.arrays.product[others], listed)]
-    return Ranking(others, plan, replace(query, is_loose=True), shelf, searcher, guessed)
+def _by_a_guess(exact: Ints, plan: Plan, shelf: Shelf, query: Query, searcher: Searcher) -> Found | None:
+    """A guessed kind only ranks. But socks are no answer to "a jacket under $5": there the nearest jackets are."""
+    count = shelf.arrays.count_products
+    of_its_kind, in_store = (_allowed([*own, *plan.guessed], plan, shelf) for own in (plan.hard, ()))
+    if count(of_its_kind) < min(ENOUGH, count(in_store)) or any(own.constraint.is_an_allergy for own in plan.fixed):
+        wishes = [own for own in plan.wishes if own not in plan.guessed]
+        return find(
+            replace(plan, fixed=[*plan.fixed, *plan.guessed], wishes=wishes, guessed=[]), shelf, query, searcher
+        )
+    if plan.order and len(of_its_kind):  # what is cheapest of all is seldom the thing
+        return Found(
+            Ranking(Ranking(of_its_kind, plan, query, shelf, searcher).leaders(), plan, query, shelf, searcher),
+            count(of_its_kind),
+        )
+    worded = [
+        HasWords(tuple((word,) for word in query.words)),
+        *(mentioning(own.constraint, shelf) for own in plan.guessed),
+    ]
+    near = np.union1d(of_its_kind, exact[shelf.arrays.meeting(AnyOf(tuple(worded)))[exact]])
+    if count(near) < FEW and searcher.meaning:
+        near, query = exact, replace(query, is_loose=True)
+    return Found(Ranking(near, plan, query, shelf, searcher), count(of_its_kind)) if len(near) else None
 
 
 def in_stock_for(constraints: list[Constraint], shelf: Shelf) -> tuple[Ints, list[Constraint]]:

@@ -7,7 +7,7 @@ from enum import IntEnum
 from shelftalk.catalog_db.criteria import Criterion
 from shelftalk.catalog_db.shelf import Shelf
 from shelftalk.products import CATEGORY, FEATURE, FITS, PRICE, SIMILAR, USE_CASE
-from shelftalk.search.conditions import NAMED, criterion_for
+from shelftalk.search.conditions import NAMED, criterion_for, is_a_guess
 from shelftalk.state.constraints import LEANINGS, SORTS, Constraint, Op
 
 
@@ -32,6 +32,7 @@ class Plan:
     fixed: list[Condition] = field(default_factory=list)
     optional: list[Condition] = field(default_factory=list)
     wishes: list[Condition] = field(default_factory=list)
+    guessed: list[Condition] = field(default_factory=list)  # the wishes that are for a kind which titles were read for
     order: Constraint | None = None
     unverified: list[Constraint] = field(default_factory=list)
     not_carried: list[Constraint] = field(default_factory=list)
@@ -52,8 +53,10 @@ def make_plan(constraints: list[Constraint], shelf: Shelf) -> Plan:
         elif constraint.op in SORTS:
             plan.order = constraint
         elif constraint.op in LEANINGS or not constraint.hard:
-            weight = Weight.ESSENTIAL if constraint.attribute in (FEATURE, CATEGORY, SIMILAR) else Weight.STATED
-            plan.wishes.append(Condition(constraint, criterion, weight))
+            is_guessed = is_a_guess(constraint, shelf)
+            is_essential = is_guessed or constraint.attribute in (FEATURE, CATEGORY, SIMILAR)
+            plan.wishes.append(Condition(constraint, criterion, Weight.ESSENTIAL if is_essential else Weight.STATED))
+            plan.guessed += plan.wishes[-1:] * is_guessed
         else:
             _add_hard(plan, Condition(constraint, criterion), shelf)
     return plan
@@ -94,6 +97,8 @@ def _purpose_wishes(constraint: Constraint, shelf: Shelf) -> list[Condition]:
         if name not in shelf.profile.purposes:
             wishes += _wish(Constraint(attribute=FEATURE, values=(name,), hard=False), shelf, Weight.IMPLIED, name)
             continue
+        if shelf.profile.guesses_kinds:  # a gaming keyboard says so, and needs no graphics card
+            wishes += _wish(Constraint(attribute=FEATURE, values=(name,), hard=False), shelf, Weight.STATED, name)
         for want in shelf.profile.purposes[name].wants:
             implied = Constraint(
                 attribute=shelf.profile.facet(want.attribute).name,

@@ -53,7 +53,9 @@ class Ranking:
         self.size = shelf.arrays.count_products(variants)
         self._varies = Part.VARIETY not in searcher.without and not plan.order
         self._is_buying = query.is_loose and len(query.words) > 1
-        self._is_browsing = self._varies and not (plan.wishes or query.is_loose or loosened or shelf.profile.sole_kind)
+        self._is_browsing = self._varies and not (
+            len(plan.wishes) > len(plan.guessed) or query.is_loose or loosened or shelf.profile.sole_kind
+        )
 
     def page(self, start: int, size: int) -> list[int]:
         places = self._window

@@ -6,22 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from shelftalk.catalog_db.arrays import Floats, Ints, Mask
-from shelftalk.catalog_db.criteria import HasWords
 from shelftalk.catalog_db.shelf import Shelf
-from shelftalk.products import CATEGORY
 from shelftalk.search.meaning import Meaning
 from shelftalk.search.parts import Part, Without
 from shelftalk.search.query import Query
 from shelftalk.text.words import Terms
 
-WEIGHTS = {
-    Part.ANY_TERM: 1.0,
-    Part.ALL_TERMS: 0.5,
-    Part.PHRASES: 1.0,
-    Part.THIS_TURN: 0.1,
-    Part.VECTORS: 0.5,
-    Part.CATEGORIES: 0.2,
-}
+WEIGHTS = {Part.ANY_TERM: 1.0, Part.PHRASES: 1.0, Part.VECTORS: 0.5}
 VAGUE_VECTORS = 3.0
 FETCHED = 200  # nearest products, before the constraints are applied
 FEW = 20  # with fewer of those left, the candidates that words favour are measured instead
@@ -50,10 +41,7 @@ class Routes:
         known = [word for word in query.words if word in shelf.profile.words]
         routes = {  # the vectors fall back on those before them
             Part.ANY_TERM: lambda: self._bm25((word,) for word in known),
-            Part.ALL_TERMS: lambda: self._all_in_title(known),
             Part.PHRASES: lambda: self._bm25(pair for pair in query.pairs if set(pair) <= set(known)),
-            Part.THIS_TURN: lambda: self._bm25((word,) for word in query.latest if word in known),
-            Part.CATEGORIES: self._by_category,
             Part.VECTORS: self._by_meaning,
         }
         for part, route in routes.items() if query.text and len(variants) else ():
@@ -77,11 +65,6 @@ class Routes:
     def _bm25(self, phrases: Iterable[Terms]) -> Floats:
         return sum((self._shelf.arrays.bm25(phrase)[self._variants] for phrase in phrases), self._zeros())
 
-    def _all_in_title(self, words: list[str]) -> Floats:
-        """Squared, so that a title with all the words stands well clear of one with most."""
-        found = (self._shelf.arrays.meeting(HasWords(((word,),), "name"))[self._variants] for word in words)
-        return np.square(sum(found, self._zeros()), dtype=np.float64)
-
     def _leaders(self, count: int) -> Ints:
         return np.argsort(-self.fused, kind="stable")[:count]
 
@@ -103,11 +86,3 @@ class Routes:
     def _spread(self, cosines: dict[str, float]) -> Floats:
         by_key = {key: cosines[own] for own, key in self._shelf.keys_of(cosines).items()} if cosines else {}
         return self._shelf.arrays.spread(by_key)[self._variants]
-
-    def _by_category(self) -> Floats:
-        """How many of the words name the product's category, or one above it."""
-        facet = self._shelf.profile.facet(CATEGORY)
-        named = np.zeros(max(facet.by_key, default=0) + 1)
-        for word in self._query.words:
-            named[list(facet.with_term.get(word, ()))] += 1
-        return named[self._shelf.arrays.values(facet)[self._variants]]

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from shelftalk.catalog_db.arrays import Floats, Ints, Mask
-from shelftalk.catalog_db.criteria import AnyOf, HasValue, HasWords
+from shelftalk.catalog_db.criteria import AnyOf, Criterion, HasValue, HasWords
 from shelftalk.catalog_db.shelf import Shelf
 from shelftalk.money import to_stored
 from shelftalk.products import PRICE, SIMILAR, Kind
 from shelftalk.search.accessories import accessories_to
-from shelftalk.search.conditions import target
+from shelftalk.search.conditions import NAMED, mentioning, phrases_of, target
 from shelftalk.search.contents import known_to_be_free
 from shelftalk.search.parts import Part
 from shelftalk.search.plan import Condition, Plan, Weight
@@ -56,6 +56,7 @@ class Tiers:
             Tier("exclusions unchecked", _failures(self.listed.values()), firm=True),
             Tier("distance from what was relaxed", self._distances() if self._loosened else None, firm=True),
             Tier("words missed", self._words_missed(), firm=True),
+            Tier("nearness to the kind", self._nearness()),
             order,
             stated,
             implied,
@@ -73,7 +74,7 @@ class Tiers:
     def _meeting(self, condition: Condition) -> Mask:
         if condition in self._grades:
             return self._grades[condition] < GOOD_GRADE
-        return self._shelf.arrays.meeting(condition.criterion)[self._variants]
+        return self._meets(condition.criterion)
 
     def _listing(self, constraint: Constraint) -> Mask | None:
         """For an exclusion, the variants that list its attribute: only those are known to pass."""
@@ -92,12 +93,33 @@ class Tiers:
     def _words_missed(self) -> Floats | None:
         """An accessory gets no credit for naming the thing that it goes with. Meaning can stand in for one word."""
         missed = None if Part.COVERAGE in self._without else self._missed(Weight.ESSENTIAL)
+        for kind in self._plan.guessed if missed is not None else ():
+            missed = missed + np.where(self.meeting[kind], 0, self._straying(kind.constraint) - 1)
         missed = None if missed is None else np.maximum(missed - self.routes.meant, 0.0)
         if not (thing := self._query.thing) or Part.ACCESSORIES in self._without:
             return missed
         missed = np.zeros(len(self._variants)) if missed is None else missed
         is_accessory = accessories_to(thing, self._shelf)[self._variants]
-        return np.where(is_accessory, np.maximum(missed + 0.25, len(thing) - 0.5), missed)
+        is_titled = self._meets(HasWords((thing[-1:],), "name"))
+        if not any(own.constraint.attribute in NAMED for own in (*self._plan.hard, *self._plan.guessed)):
+            missed = missed + 0.25 * ~is_titled  # a printer that fits on a desk is less of one than a desk tidy is
+        is_sold = (missed[is_titled & ~is_accessory] == 0).any()  # or else a case for it is the nearest thing
+        return np.where(is_accessory, np.maximum(missed + 0.125, (len(thing) - 0.625) * is_sold), missed)
+
+    def _straying(self, kind: Constraint) -> Floats:
+        """What it costs not to be of a guessed kind, in words missed: least with its name in the title."""
+        facet = self._shelf.profile.facet(kind.attribute)
+        wider = [name for name, own in facet.concept.broader.items() if any(map(kind.names, own))]
+        is_akin = self._meets(AnyOf((HasWords(phrases_of(kind, facet), "name"), HasValue(facet.matching(*wider)))))
+        return np.where(self._meets(mentioning(kind, self._shelf)), 0.5, 1.5) / np.where(is_akin, 2, 1)
+
+    def _meets(self, criterion: Criterion) -> Mask:
+        return self._shelf.arrays.meeting(criterion)[self._variants]
+
+    def _nearness(self) -> Floats | None:
+        """What is not of the guessed kind is there for its words alone."""
+        relevance, strays = self._relevance(), _failures(self.meeting[kind] for kind in self._plan.guessed)
+        return None if relevance is None or strays is None else relevance * (strays > 0)
 
     def _magnitudes(self, attribute: str) -> Floats:
         return self._shelf.arrays.magnitudes(self._shelf.profile.facet(attribute))[self._variants]
@@ -150,9 +172,7 @@ class Tiers:
         keys = frozenset(key for facet in options for key in facet.matching(text))
         words = HasWords((terms(text),) if terms(text) else ())
         by_option = HasValue(keys)
-        return self._shelf.arrays.meeting(by_option if keys and len(text) <= 3 else AnyOf((by_option, words)))[
-            self._variants
-        ]
+        return self._meets(by_option if keys and len(text) <= 3 else AnyOf((by_option, words)))
 
     def _reputation(self) -> Floats:
         return self._shelf.edition.index.fetch("reputation", self._reputation_of_all)[self._variants]

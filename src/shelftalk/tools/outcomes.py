@@ -41,6 +41,7 @@ class Results:
     unchanged: bool = False  # the same list as before
     relaxed: list[Constraint] = field(default_factory=list)
     not_carried: list[Constraint] = field(default_factory=list)  # no product in the store has this
+    guessed: list[Constraint] = field(default_factory=list)  # kinds that only ranked. `total` counts their products
     sold_out: list[Constraint] = field(default_factory=list)  # some have, but none is in stock
     unverified: list[Constraint] = field(default_factory=list)
     unmet_wishes: list[Constraint] = field(default_factory=list)  # no match has this

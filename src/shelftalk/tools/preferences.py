@@ -7,7 +7,7 @@ from math import isnan
 from shelftalk.catalog_db.profile import Profile
 from shelftalk.catalog_db.shelf import Item, Shelf
 from shelftalk.products import BRAND, CATEGORY, FEATURE, FITS, INGREDIENT, MODEL, PRICE, USE_CASE
-from shelftalk.search.conditions import criterion_for
+from shelftalk.search.conditions import criterion_for, is_a_guess
 from shelftalk.search.contents import is_an_ingredient
 from shelftalk.state.basket import Ids
 from shelftalk.state.commands import Avoid, NoPreference, Require, StartOver, TakeBack, Undo, Wish
@@ -78,10 +78,12 @@ def want(memory: Memory, shelf: Shelf, constraint: Constraint) -> Step:
     constraint = constraint.model_copy(
         update={"attribute": shelf.profile.facet(constraint.attribute).name, "hard": hard}
     )
-    checkable = constraint.attribute == USE_CASE or criterion_for(constraint, shelf) is not None
     stale = _left_behind(memory, shelf, constraint)
     retractions = [Retract(old.attribute, old.values if old.attribute == FEATURE else ()) for old in stale]
     retractions += _outdated_by(constraint, memory, shelf.profile)
+    if is_a_guess(constraint, shelf):
+        constraint = constraint.model_copy(update={"hard": False})
+    checkable = constraint.attribute == USE_CASE or criterion_for(constraint, shelf) is not None
     return memory.edited(*retractions, Want(constraint, checkable)), [Dropped(stale)] if stale else []
 
 
@@ -109,7 +111,13 @@ def _outdated_by(new: Constraint, memory: Memory, profile: Profile) -> list[Retr
 def _left_behind(memory: Memory, shelf: Shelf, new: Constraint) -> list[Constraint]:
     """On a move to another category, the earlier wants that nothing in it could meet: 16 GB of RAM, for a jacket."""
     before = [old for old in memory.ledger.about(CATEGORY) if not old.is_exclusion]
-    if new.attribute != CATEGORY or new.is_exclusion or not new.hard or not before or new in before:
+    if (
+        new.attribute != CATEGORY
+        or new.is_exclusion
+        or not new.hard
+        or not before
+        or any(old.values == new.values for old in before)
+    ):
         return []
     criterion = criterion_for(new, shelf)
     if criterion is None or not (inside := shelf.arrays.meeting(criterion)).any():

@@ -8,7 +8,7 @@ from shelftalk.catalog_db.fits import fitting
 from shelftalk.catalog_db.shelf import Item, Shelf
 from shelftalk.products import CATEGORY, FEATURE, FITS, INGREDIENT, PRICE, SIMILAR
 from shelftalk.search.contents import contents_for
-from shelftalk.search.finding import ENOUGH, Found, find, find_related, matching, sold_out, unconfirmed
+from shelftalk.search.finding import ENOUGH, Found, find, matching, sold_out, unconfirmed
 from shelftalk.search.parts import Part
 from shelftalk.search.plan import Plan, make_plan
 from shelftalk.search.query import MOST_PASSED, Query, make_query, moved_on
@@ -106,15 +106,12 @@ def _results(
     plan = make_plan(list(wanted), shelf)
     found = find(plan, shelf, query, searcher)
     ranking, start = found.ranking, 0 if found.over_ceiling else start
-    skipped = 0  # products on the pages before this ranking's
-    if start >= ranking.size > 0 and (related := find_related(found, plan, shelf, query, searcher)) and related.size:
-        ranking, skipped = related, ranking.size
-    exhausted = start > 0 and start - skipped >= ranking.size
+    exhausted = start > 0 and start >= ranking.size
     if exhausted:
-        start = last_start if 0 <= last_start - skipped < ranking.size else skipped
+        start = last_start if last_start < ranking.size else 0
     not_sold = not found.total and any(constraint.attribute == CATEGORY for constraint in plan.not_carried)
     size = min(limit, ENOUGH) if found.over_ceiling or not_sold or _none_fits(found, wanted) else limit
-    hits = list(map(ranking.hit, ranking.page(start - skipped, size)))
+    hits = list(map(ranking.hit, ranking.page(start, size)))
     items = shelf.items([hit.variant for hit in hits])
     matches = [match_for(hit, item, plan, shelf) for hit, item in zip(hits, items, strict=True)]
     missed = (condition.constraint for hit in hits for condition in hit.missed)
@@ -125,8 +122,9 @@ def _results(
         nearest=matches if found.over_ceiling else [],
         further=_further(found, hits, plan, shelf, query, searcher, further) if further and not start else [],
         total=found.total,
+        guessed=[own.constraint for own in plan.guessed],
         start=start,
-        remaining=max(0, ranking.size + skipped - start - len(matches)),
+        remaining=max(0, ranking.size - start - len(matches)),
         exhausted=exhausted,
         relaxed=[constraint for constraint in dict.fromkeys(missed) if not constraint.never_relaxed],
         not_carried=plan.not_carried,
@@ -213,7 +211,9 @@ def match_for(hit: Hit, item: Item, plan: Plan, shelf: Shelf) -> Match:
 def _unmet_wishes(plan: Plan, hits: list[Hit]) -> list[Constraint]:
     met = {condition for hit in hits for condition in hit.met}
     stated = [
-        w for w in plan.wishes if not w.purpose and w.constraint.op not in LEANINGS and w.constraint.ceiling is None
+        w
+        for w in plan.wishes
+        if w not in plan.guessed and not w.purpose and w.constraint.op not in LEANINGS and w.constraint.ceiling is None
     ]
     return [wish.constraint for wish in stated if hits and wish not in met and not wish.constraint.is_exclusion]
 
