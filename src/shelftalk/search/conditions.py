@@ -29,6 +29,7 @@ from shelftalk.text.words import Terms, terms
 
 NAMED = (BRAND, CATEGORY, MODEL)  # a store either carries one of these or does not: there is no "unknown"
 NEAR_PRICE = Decimal("0.8")  # "around $800" prefers $640 and up
+FEW_COLORS = 40
 _SMALLEST_PRICE_STEP = Decimal(1).scaleb(-PLACES)
 _ROUNDING = 1e-9
 _ENDLESS = 1e300
@@ -126,8 +127,17 @@ def _listed_or_titled(constraint: Constraint, facet: Facet) -> Criterion:
     by_value = HasValue(_keys(constraint, facet))
     if facet.kind is not Kind.TEXT or facet.attribute.option or facet.concept.whole:
         return by_value
-    unlisted = Not(HasValue(frozenset(facet.by_key)))
+    unlisted = AllOf(()) if lists_one_of_many(facet) else Not(HasValue(frozenset(facet.by_key)))
     return AnyOf((by_value, AllOf((HasWords(phrases_of(constraint, facet), "name"), unlisted))))
+
+
+def lists_one_of_many(facet: Facet) -> bool:
+    """A column of a few main colours says Blue of a "Navy Blue & White" shirt."""
+    return (
+        facet.role == "color"
+        and len(facet.values) <= FEW_COLORS
+        and not (facet.attribute.option or facet.attribute.derived)
+    )
 
 
 def phrases_of(constraint: Constraint, facet: Facet) -> tuple[Terms, ...]:

@@ -53,12 +53,12 @@ def of_a_detail(spans: list[Span], index: int, context: Context) -> Joined:
         return None  # an exclusion is never weakened into a word
     facet, has_a_kind = context.facet(span.sense.attribute), bool(context.kinds_in_force or context.profile.sole_kind)
     is_a_kind_near = [attribute_of(own.sense) == CATEGORY for own in (*earlier, span, *spans[index + 1 : index + 4])]
+    is_had = any(
+        own.sense is Cue.WITH or own.text.lower().endswith("have")
+        for own in earlier[-3:]
+        if own.sense is not Cue.STOCKED
+    )
     if facet.name == CATEGORY:
-        is_had = any(
-            own.sense is Cue.WITH or own.text.lower().endswith("have")
-            for own in earlier[-3:]
-            if own.sense is not Cue.STOCKED
-        )
         is_detail = (is_had and (has_a_kind or any(is_a_kind_near[: len(earlier)]))) or _answers_openly(spans, context)
     elif facet.name == BRAND:
         is_detail = is_english(span.text) and not span.marked and _answers_openly(spans, context)
@@ -66,7 +66,10 @@ def of_a_detail(spans: list[Span], index: int, context: Context) -> Joined:
         has_a_kind |= any(is_a_kind_near[: len(earlier)])
         is_an_adjective = span.text.isalpha() and isinstance(after, Word) and not any(is_a_kind_near[len(earlier) :])
         is_a_compound = is_an_adjective and context.in_a_listing(terms(f"{span.text} {spans[index + 1].text}"))
-        is_detail = not facet.concept.personal and ((is_a_compound and has_a_kind) or _answers_openly(spans, context))
+        is_a_trim = is_had and facet.role == "color" and not (facet.attribute.option or context.profile.sole_kind)
+        is_detail = not facet.concept.personal and (
+            (has_a_kind and (is_a_compound or is_a_trim)) or _answers_openly(spans, context)
+        )
     return (_DETAIL, index) if is_detail and context.in_a_listing(terms(span.text)) else None
 
 
@@ -79,11 +82,8 @@ def _answers_openly(spans: list[Span], context: Context) -> bool:
         or own.sense in (Cue.CHANGE, Cue.TURN, Cue.CORRECTION, Cue.STOCKED)
         for own in spans
     )
-    return (
-        not changes
-        and sum(own.sense == _DETAIL for own in spans) * 3 >= len(spans) - 3
-        and _DETAIL in (own.sense for own in spans)
-    )
+    details = sum(own.sense == _DETAIL or attribute_of(own.sense) == FEATURE for own in spans)
+    return not changes and details > 0 and details * 3 >= len(spans) - 3
 
 
 def in_a_phrase(spans: list[Span], index: int, context: Context) -> Joined:
@@ -100,6 +100,9 @@ def in_a_phrase(spans: list[Span], index: int, context: Context) -> Joined:
     )
     if not is_spare or context.profile.sole_kind or not span.text.isalpha() or is_function_word(span.text):
         return None
+    is_telling = isinstance(span.sense, Degree | Quality) or span.sense is Cue.POLICY
+    if is_telling and _answers_openly(spans, context) and context.in_a_listing(terms(span.text)):
+        return _DETAIL, index
     for step in (1, -1):
         other = spans[index + step] if 0 <= index + step < len(spans) else None
         if other and not isinstance(other.sense, Amount | Attitude) and not is_function_word(other.text):

@@ -9,7 +9,7 @@ from shelftalk.interpreters.rules.context import Context
 from shelftalk.interpreters.rules.likelihood import FOREIGN
 from shelftalk.interpreters.rules.phrases import opposite
 from shelftalk.interpreters.rules.senses import Amount, Cue, Name, Quality, Stance, Value, Word
-from shelftalk.products import CATEGORY, FEATURE, PRICE, USE_CASE, Kind
+from shelftalk.products import CATEGORY, FEATURE, MATERIAL, PRICE, USE_CASE, Kind
 from shelftalk.search.conditions import bare_op
 from shelftalk.state.commands import Avoid, Command, Converse, NoPreference, Refine, Require, TakeBack, Wish
 from shelftalk.state.constraints import LOWER, NO, UPPER, YES, Op
@@ -126,7 +126,8 @@ def _filters(value: Value, claim: Claim, context: Context) -> bool:
     facet = context.facet(value.attribute)
     if facet.name == FEATURE:
         return claim.stance is Stance.MUST or (value.firm and claim.stance not in _SOFT)
-    if facet.concept.personal and facet.attribute.derived and facet.attribute.products < 0.5 * context.profile.products:
+    is_patchy = facet.attribute.derived and facet.attribute.products < 0.5 * context.profile.products
+    if is_patchy and (facet.concept.personal or facet.concept.in_prose) and facet.role != MATERIAL:
         return False  # a toy that does not say "kids" is still for them
     if facet.role == "gender" and not facet.matching(*value.values):
         return False  # a shop with no children's range is not filtered down to nothing

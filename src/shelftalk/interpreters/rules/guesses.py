@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from shelftalk.interpreters.rules.claims import WANTING, Claim
 from shelftalk.interpreters.rules.context import Context
-from shelftalk.interpreters.rules.senses import Cue, Quality, Stance, Value, Word, attribute_of
-from shelftalk.products import BRAND, CATEGORY, FEATURE, MODEL, USE_CASE
+from shelftalk.interpreters.rules.likelihood import FOREIGN
+from shelftalk.interpreters.rules.senses import Cue, Name, Quality, Stance, Value, Word, attribute_of, stance_of
+from shelftalk.products import BRAND, CATEGORY, FEATURE, MODEL, USE_CASE, Kind
 from shelftalk.text.words import has_phrase, terms
 
 _ASKED_FOR = 4
@@ -23,6 +24,10 @@ def is_a_wanted_kind(claim: Claim) -> bool:
 
 def _guessed(claim: Claim, context: Context, *, names_it: bool) -> Claim:
     is_negated = claim.is_beside("negation|lifting|lifted")
+    if claim.attribute == FOREIGN or (
+        claim.attribute == FEATURE and isinstance(claim.thing, Value) and claim.thing.firm and not is_negated
+    ):
+        return replace(claim, stance=Stance.WANT)  # neither can be checked, and the reply says so
     if isinstance(claim.thing, Word):  # some listing has nearly any word, so a story's would rank by accident
         is_telling = not (names_it and context.memory.asked_about != FEATURE) and not claim.is_beside("past|mention")
         return replace(claim, stance=Stance.HEDGE) if is_telling and not is_negated else claim
@@ -45,6 +50,8 @@ def _could_matter(claim: Claim, context: Context, *, is_negated: bool) -> bool:
         return facet.role != "gender"
     if isinstance(claim.thing, Value) and facet.name in (BRAND, MODEL):
         return any(facet.matching(name) or context.in_a_title(terms(name)) for name in claim.thing.values)
+    if isinstance(claim.thing, Name) and facet.kind is not Kind.BOOLEAN:
+        return False
     return facet.role not in ("year", "gender") and (facet.name != FEATURE or is_negated)
 
 
@@ -59,9 +66,7 @@ def _with_its_kind(claims: list[Claim], context: Context) -> list[Claim]:
         best = None
 
     def settled(claim: Claim) -> Claim:
-        is_listed_with_it = (
-            best and standing[id(claim)] == standing[id(best)] and claim.clause.sentence == best.clause.sentence
-        )
+        is_listed_with_it = best and standing[id(claim)] == standing[id(best)] and claim.clause is best.clause
         return replace(claim, stance=Stance.WANT if is_listed_with_it else Stance.MENTION)
 
     claims = [settled(own) if id(own) in standing else own for own in claims]
@@ -80,12 +85,29 @@ def _standing(claim: Claim, context: Context) -> int:
     is_sold, is_in_force = context.facet(CATEGORY).matching(*values), set(values) <= set(context.kinds_in_force)
     is_plural = claim.text.lower().endswith("s")
     describes = not is_plural and (isinstance(claim.following, Word) or attribute_of(claim.following) == USE_CASE)
-    if Cue.OWNER in claim.cues[-2:] and Cue.OWNER is not claim.cues[0] and {Cue.FOR, Cue.TO} & {*claim.cues}:
+    if (
+        Cue.OWNER in claim.cues[-2:]
+        and {Cue.FOR, Cue.TO} & {*claim.cues}
+        and not claim.is_beside("(asking to|to asking)")
+    ):
         return 0  # "a case for my phone", "something to carry my laptop in"
     if is_in_force:
         return _ASKED_FOR if claim.stance is not Stance.MENTION else 1
-    if claim.stance is not Stance.MENTION and claim.is_beside("(asking|stocked) (?!.* subject)") and not describes:
+    is_asked_for = any(
+        own is Cue.STOCKED or stance_of(own) in WANTING
+        for own in claim.clause.senses[: claim.clause.spans.index(claim.spans[0])]
+    )
+    if (
+        claim.stance is not Stance.MENTION
+        and is_asked_for
+        and not describes
+        and not claim.is_beside("mention (want|filler)")
+    ):
         return _ASKED_FOR if claim.stance or is_sold else 0
-    if claim.stance in WANTING and (is_sold or not claim.is_beside("subject|verb|owner")):
+    if (
+        claim.stance in WANTING
+        and not claim.is_beside("told|have")
+        and (is_sold or not claim.is_beside("subject|verb|owner"))
+    ):
         return _ASKED_FOR - 1 - describes
     return int(bool(is_sold))

@@ -10,7 +10,7 @@ from shelftalk.interpreters.rules.reading import Reading
 from shelftalk.interpreters.rules.routing import Ask, is_question
 from shelftalk.interpreters.rules.senses import Amount, Cue, Mention, Position, Related, Stance, Value, attribute_of
 from shelftalk.interpreters.rules.wordlist import says
-from shelftalk.products import CATEGORY, FEATURE, PRICE, USE_CASE
+from shelftalk.products import BRAND, CATEGORY, FEATURE, PRICE, USE_CASE
 from shelftalk.search.meaning import Meaning
 from shelftalk.search.policies import read_inquiry, topics_of
 from shelftalk.state import commands as c
@@ -69,7 +69,7 @@ def _is_a_demand(claim: Claim) -> bool:
         return (
             claim.attribute not in ("", CATEGORY)
             and isinstance(claim.thing, Value | Amount)
-            and not (_is_asked(claim.clause) or claim.is_beside("told"))
+            and not (_is_asked(claim.clause) or (claim.is_beside("told") and claim.attribute != BRAND))
         )
     if (
         claim.stance is Stance.MENTION
