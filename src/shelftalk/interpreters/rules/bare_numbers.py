@@ -8,7 +8,7 @@ from shelftalk.interpreters.rules.likelihood import as_measure_of, is_price, lik
 from shelftalk.interpreters.rules.senses import Amount, Cue, Sense, Span, Value, Word, attribute_of, touching
 from shelftalk.interpreters.rules.wordlist import says
 from shelftalk.products import CATEGORY, PRICE
-from shelftalk.state.constraints import UPPER
+from shelftalk.state.constraints import LOWER, UPPER
 from shelftalk.text.files import word_list
 
 YEARS = range(1930, 2036)
@@ -33,9 +33,10 @@ def read_bare_number(amount: Amount, spans: list[Span], index: int, context: Con
     )
     if sense:
         return sense
-    is_round = amount.number % (10 if len(spans) <= 2 * LONGEST_ANSWER else 50) == 0
+    is_round = amount.number % (10 if len(spans) <= 2 * LONGEST_ANSWER or context.wanted(PRICE) else 50) == 0
     if not is_counting and (amount.op in UPPER or (is_price(amount, context) and (is_marked or is_round))):
-        return replace(amount, attribute=PRICE, guessed=not (is_marked or says(lead, "words.budgeting")))
+        is_sure = (is_marked and (amount.op not in LOWER or is_round)) or says(lead, "words.budgeting")
+        return replace(amount, attribute=PRICE, guessed=not is_sure)
     is_of_a_name = isinstance(touching(spans, index, -1), Value | Word) or len(spans) == 1
     return Word(in_catalog=f"{amount.number:f}" in context.profile.words) if is_of_a_name else Cue.COUNTED
 

@@ -13,7 +13,7 @@ from shelftalk.money import show_money
 from shelftalk.products import CATEGORY, FEATURE, INGREDIENT, PRICE, USE_CASE, Kind
 from shelftalk.search.conditions import bare_op
 from shelftalk.state.commands import AskAbout, Avoid, ChangeCart, Command, Converse, Remind, Require, TakeBack, as_call
-from shelftalk.state.constraints import YES, Op
+from shelftalk.state.constraints import LOWER, YES, Op
 from shelftalk.state.questions import Doubt
 
 MOST_SUMS, LONGEST_QUOTE = 4, 120
@@ -30,7 +30,11 @@ def choices_on(claims: list[Claim], context: Context) -> Iterator[tuple[str, Cho
     """With the clause that each is about. A thing is left out if the message also says plainly what holds of it."""
     yield from _on_the_budget(claims, context)
     sure = [own for own in claims if own.stance not in (None, Stance.MENTION)]
-    chosen = {own.attribute for own in sure if own.stance in (Stance.WANT, Stance.MUST) and own.attribute != FEATURE}
+    chosen = {
+        own.attribute
+        for own in sure
+        if own.stance in (Stance.WANT, Stance.MUST) and isinstance(own.thing, Value | Amount)
+    } - {FEATURE}
     settled = set(map(_name_of, sure))
     for claim in {own.thing: own for own in claims if own.stance is None and own.attribute != PRICE}.values():
         if claim.attribute not in chosen and _name_of(claim) not in settled and (choices := _choices(claim, context)):
@@ -115,7 +119,8 @@ def _on_the_budget(claims: list[Claim], context: Context) -> Iterator[tuple[str,
     held = [own.ceiling for own in context.wanted(PRICE) if own.ceiling and not said]
     # Beside a plain budget, another sum is part of a story, unless it may come out of it: "but $300 of that is rent".
     is_overruled = said and not any(
-        own.clause.opener is Cue.BUT or own.is_beside("amount (them|filler it)|^avoid") for own in unsure
+        own.clause.opener is Cue.BUT or own.is_beside("^amount") or own.is_beside("amount (them|filler it)|^avoid")
+        for own in unsure
     )
     if not unsure or not (sums or held) or is_overruled:
         return
@@ -123,6 +128,10 @@ def _on_the_budget(claims: list[Claim], context: Context) -> Iterator[tuple[str,
     combined = [first + sign * other for other in others[:1] for sign in (-1, 1) if other < first or not held]
     ceilings = dict.fromkeys(own for own in (*sums, *said, *held, *combined) if own > 0)
     choices: Choices = {_under(own, context): [_ceiling(own)] for own in sorted([*ceilings][:MOST_SUMS])}
+    for floor in (own.thing.number for own in unsure if isinstance(own.thing, Amount) and own.thing.op in LOWER):
+        choices[f"Over {show_money(floor, context.profile.currency)}"] = [
+            Require(attribute=PRICE, op=Op.AT_LEAST, amount=floor)
+        ]
     yield unsure[0].clause.text, choices | _NO_BUDGET
 
 

@@ -31,6 +31,14 @@ def _guessed(claim: Claim, context: Context, *, names_it: bool) -> Claim:
     if isinstance(claim.thing, Word):  # some listing has nearly any word, so a story's would rank by accident
         is_telling = not (names_it and context.memory.asked_about != FEATURE) and not claim.is_beside("past|mention")
         return replace(claim, stance=Stance.HEDGE) if is_telling and not is_negated else claim
+    if isinstance(claim.thing, Quality) and isinstance(claim.following, Word):  # "a big campus"
+        return replace(claim, stance=Stance.MENTION)
+    if (
+        isinstance(claim.thing, Quality)
+        and claim.thing.grade != "plain"
+        and not claim.is_beside("refusing|lifting|lifted|told")
+    ):
+        return replace(claim, stance=Stance.WANT)
     if isinstance(claim.thing, Quality):
         is_better = claim.thing.direction == context.facet(claim.attribute).concept.better
         leaning = replace(claim, thing=replace(claim.thing, grade="plain"))

@@ -19,7 +19,8 @@ MOST_TRIED = 3
 def mention_in(tokens: Run, context: Context) -> tuple[int, int, Mention] | None:
     """With where it starts and ends."""
     words = words_of(tokens)
-    if "?" not in words and not any(word in word_list("english.words.opening_a_question") for word in words[:3]):
+    opening = () if "not" in words[:4] else words[:3]
+    if "?" not in words and not any(word in word_list("english.words.opening_a_question") for word in opening):
         return None
     starts = [at for at, word in enumerate(words[:-1]) if word == "the" or (word == "about" and words[at + 1] != "the")]
     for start in [at for at in starts if not is_a_place(tokens[at + 1 :])][:MOST_TRIED]:

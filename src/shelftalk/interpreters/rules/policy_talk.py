@@ -10,7 +10,7 @@ from shelftalk.interpreters.rules.reading import Reading
 from shelftalk.interpreters.rules.routing import Ask, is_question
 from shelftalk.interpreters.rules.senses import Amount, Cue, Mention, Position, Related, Stance, Value, attribute_of
 from shelftalk.interpreters.rules.wordlist import says
-from shelftalk.products import BRAND, CATEGORY, FEATURE, PRICE, USE_CASE
+from shelftalk.products import CATEGORY, FEATURE, PRICE, USE_CASE
 from shelftalk.search.meaning import Meaning
 from shelftalk.search.policies import read_inquiry, topics_of
 from shelftalk.state import commands as c
@@ -69,7 +69,7 @@ def _is_a_demand(claim: Claim) -> bool:
         return (
             claim.attribute not in ("", CATEGORY)
             and isinstance(claim.thing, Value | Amount)
-            and not (_is_asked(claim.clause) or (claim.is_beside("told") and claim.attribute != BRAND))
+            and not _is_asked(claim.clause)
         )
     if (
         claim.stance is Stance.MENTION
@@ -103,7 +103,7 @@ def _is_on_the_terms(
         return _is_among(topics, "service") and bool(match("questions.of_the_shop", message))
     is_lost = all(isinstance(own, c.Converse) and own.topic not in _COURTESIES for own in reading.commands)
     if _is_among(topics, "only_service") or (_is_among(topics, "service") and (is_asked or is_lost)):
-        return is_asked or is_of_an_order or is_lost
+        return is_asked or is_of_an_order or (is_lost and not context.in_a_title(words))
     if is_asked and has_phrase(words[:6], word_list("policies.routing.offering")):
         return any(word.endswith(word_list("policies.routing.activities")) for word in terms(clauses[0].text)[:7])
     is_of_the_shop = is_of_an_order or (is_asked and not {"you", "your", "i", "my"}.isdisjoint(words))

@@ -11,7 +11,18 @@ from shelftalk.interpreters.rules.edits import edits_for
 from shelftalk.interpreters.rules.guesses import with_guesses
 from shelftalk.interpreters.rules.loose_words import edits_for_words, is_unmatched
 from shelftalk.interpreters.rules.routing import Ask
-from shelftalk.interpreters.rules.senses import Amount, Cue, Degree, Position, Related, Stance, Value, Word, stance_of
+from shelftalk.interpreters.rules.senses import (
+    Amount,
+    Cue,
+    Degree,
+    Name,
+    Position,
+    Related,
+    Stance,
+    Value,
+    Word,
+    stance_of,
+)
 from shelftalk.interpreters.rules.wordlist import says
 from shelftalk.products import BRAND, CATEGORY, FEATURE, MODEL, PRICE, USE_CASE, Kind
 from shelftalk.state import commands as c
@@ -60,16 +71,21 @@ def read_request(ask: Ask, context: Context) -> Request:
 
 
 def _is_ambiguous(claim: Claim, context: Context) -> bool:
-    """A number that nothing marks as money; or "Acer too", after a refusal."""
+    """Its form is plain, but not its meaning here: a number that nothing marks as money; "Acer too", after a refusal."""
+    wanted = context.wanted(claim.attribute)
     if isinstance(claim.thing, Amount):
-        is_held = any(own.amount == claim.thing.number for own in context.wanted(PRICE))
+        is_held = any(own.amount == claim.thing.number for own in wanted)
         is_spent = claim.stance is Stance.DROP and claim.attribute == PRICE and not (is_held or Cue.TO in claim.cues)
         return is_spent or (claim.thing.guessed and claim.stance is not Stance.MENTION)
-    echoes = isinstance(claim.thing, Value) and claim.stance is Stance.WANT and claim.is_beside("too|also|same")
-    return (
-        echoes
-        and not claim.is_beside("asking")
-        and any(own.is_exclusion for own in context.memory.ledger.in_force[-1:])
+    if isinstance(claim.thing, Name):  # "skip the touchscreen", when none was asked for
+        return claim.stance is Stance.DROP and not wanted and context.facet(claim.attribute).kind is Kind.BOOLEAN
+    if claim.stance is Stance.NEEDLESS:  # "silk is not happening"
+        return isinstance(claim.thing, Value) and not wanted and claim.is_beside("needless_after")
+    echoes = (
+        claim.stance is Stance.WANT and claim.is_beside("too|also|same|^(or|and)") and not claim.is_beside("asking")
+    )
+    return echoes and any(
+        own.is_exclusion and own.attribute == claim.attribute for own in context.memory.ledger.in_force[-2:]
     )
 
 
