@@ -35,6 +35,7 @@ _REMARKS = {
     "preferences": "{preferences}",
     "buying": "I haven't changed your cart. To do that, say “add the second one”, “show my cart” or “check out”.",
     "person": "I'm an automated assistant. {contact}",
+    "only_whole_orders": "I can cancel only a whole order. To change a part of it, please ask the store.",
     "fixed_prices": "Prices come from the store's catalog, and I can't change them.",
     "too_many_errands": "I take up to 12 requests in a message, so please send the rest again.",
     "off_topic": "I can only help with shopping here. {stock} What can I find for you?",

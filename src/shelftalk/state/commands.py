@@ -32,7 +32,13 @@ Topic = Literal[
 ]
 # What the rules alone may say.
 OwnTopic = Literal[
-    "cart_left_alone", "not_ordered", "no_cards", "fixed_prices", "too_many_errands", "no_medical_advice"
+    "cart_left_alone",
+    "not_ordered",
+    "no_cards",
+    "fixed_prices",
+    "too_many_errands",
+    "no_medical_advice",
+    "only_whole_orders",
 ]
 Action = Literal["add", "add_another", "remove", "set_quantity", "change", "save", "restore", "empty", "show"]
 Aspect = Literal["compare", "best", "least", "range", "pros_and_cons", "value", "stock", "fits", "picture"]

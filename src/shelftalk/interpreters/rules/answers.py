@@ -1,7 +1,9 @@
 """A message that only answers the assistant's last question, and so finishes what that was asked for."""
 
+from itertools import groupby
+
 from shelftalk.interpreters.rules.context import Context
-from shelftalk.interpreters.rules.names import are_options, is_an_option
+from shelftalk.interpreters.rules.names import are_options, best_named, is_an_option
 from shelftalk.interpreters.rules.objects import quantified, telling
 from shelftalk.interpreters.rules.references import Pointed, point_at
 from shelftalk.interpreters.rules.spelling import corrected
@@ -13,7 +15,7 @@ from shelftalk.state.constraints import Op
 from shelftalk.state.questions import BudgetOffer, Offer, OpenQuestion, OrderSummary, WhichOption, WhichProduct
 from shelftalk.text.files import word_list
 from shelftalk.text.tokens import tokenise
-from shelftalk.text.words import terms
+from shelftalk.text.words import Terms, is_function_word, terms
 
 LONGEST_ANSWER = 40  # tokens
 _HARMLESS = ".,!'’-👍👌✅🙂😊🙏🎉\ufe0f"
@@ -28,6 +30,10 @@ def answer_to_a_question(message: str, context: Context) -> list[Command]:
         return []
     if (is_yes := yes_or_no(message)) is not None and (answer := answered(question, is_yes=is_yes)):
         return answer
+    if isinstance(question, Offer):
+        return _with_a_quantity(run, question)
+    if isinstance(question, WhichOption) and (answers := _for_each_product(run, question, context)):
+        return answers
     if isinstance(question, WhichOption) and message.strip() in question.answers:
         return completed(question, message.strip())
     if isinstance(question, WhichProduct | WhichOption):
@@ -64,6 +70,38 @@ def _is_a_clear_yes(run: Run, message: str) -> bool:
     """Nothing but assent. "Yes, but…" and "yes?" are not, nor is a yes beside a sign that no word list knows."""
     is_plain = all(sign.isalnum() or sign.isspace() or sign in _HARMLESS for sign in message)
     return is_plain and has(run, "checkout.yes") and is_only(run, "checkout.yes", "checkout.polite")
+
+
+def _with_a_quantity(run: Run, offer: Offer) -> list[Command]:
+    """ "Yes, 4 please", when fewer were offered than were asked for."""
+    *others, last = map(from_call, offer.calls)
+    run = after_all(run, "checkout.yes", "checkout.polite", "lead_ins", "verbs.add", "verbs.want", "marks.make_it")
+    quantity, rest = quantified(before_all(run, "checkout.polite", "trailing"))
+    is_an_answer = isinstance(last, ChangeCart) and last.action == "add" and quantity and not telling(rest)
+    return [*others, last.model_copy(update={"quantity": quantity})] if is_an_answer else []
+
+
+def _for_each_product(run: Run, question: WhichOption, context: Context) -> list[Command]:
+    """ "Boots 8, jacket L": each part names one of the additions that wait, and its options."""
+    waiting = list(map(from_call, (question.call, *question.then)))
+    for is_a_joint, part in groupby(run, key=lambda token: token.term in (",", "and", "&", ";", ".")):
+        words = [token.term for token in part if token.is_word and not is_a_joint]
+        options = [word for word in words if is_an_option(word, context.profile) and not is_function_word(word)]
+        name = tuple(word for word in words if word not in options and not is_function_word(word))
+        if not words:
+            continue
+        meant = [n for n, own in enumerate(waiting) if name and options and _is_called(own, name, context)]
+        if len(meant) != 1:
+            return []
+        earlier = getattr(waiting[meant[0]], "options", "")
+        waiting[meant[0]] = waiting[meant[0]].model_copy(update={"options": " ".join((earlier, *options)).strip()})
+    return waiting
+
+
+def _is_called(command: Command, name: Terms, context: Context) -> bool:
+    reference = point_at(command.which, context) if isinstance(command, ChangeCart) else None
+    found, rest = best_named(name, reference.items, context.profile) if isinstance(reference, Pointed) else ([], ())
+    return bool(found) and not rest
 
 
 def _chosen(run: Run, question: WhichProduct | WhichOption, context: Context) -> list[Command]:

@@ -43,7 +43,9 @@ def _head_count(spans: list[Span]) -> int:
     found: list[tuple[bool, int]] = []
     for at, span in enumerate(spans):
         written = None if attribute_of(span.sense) else _COUNT.match(span.text)
-        if written and not says(_text(spans[at : at + 2]), "budgets.other_counts"):
+        if written and not any(
+            says(_text(spans[at : at + 2]), own) for own in ("budgets.other_counts", "numbers.other_units")
+        ):
             is_of_products = any(
                 own.sense is Cue.THING or attribute_of(own.sense) == CATEGORY for own in spans[at : at + 4]
             )

@@ -154,12 +154,15 @@ class CartTalk:
             is_named = of_quantity or words_of(old)[-1:] in (("size",), ("color",))
             old = before_the_attribute(old) if is_named else old
             is_of_a_line = self._is_in_cart(old) or (is_named and not old and (of_quantity or self.in_hand))
-            if is_of_a_line and new and (change := self._change_to(old, new, is_quantity=of_quantity)):
-                return [change]
+            parts = [before_all(part, "trailing") for part in parts_of(new)]  # "an 8, and two pairs"
+            changes = [self._change_to(old, part, is_quantity=of_quantity) for part in parts if part and is_of_a_line]
+            if changes and all(changes):
+                return list(filter(None, changes))
         return []
 
     def _is_a_value(self, run: Run) -> bool:
-        return not telling(quantified(run)[1]) or are_options(words_of(run), self.context.profile)
+        first = parts_of(run)[0]
+        return not telling(quantified(first)[1]) or are_options(words_of(first), self.context.profile)
 
     def _change_to(self, old: Run, new: Run, *, is_quantity: bool = False) -> Command | None:
         quantity, rest = quantified(new)

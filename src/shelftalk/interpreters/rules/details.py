@@ -110,8 +110,9 @@ def in_a_phrase(spans: list[Span], index: int, context: Context) -> Joined:
             describes = isinstance(other.sense, Word) or (
                 isinstance(other.sense, Value) and attribute_of(other.sense) != facet.name
             )
+            is_a_keyword = len(spans) <= 3 and not context.memory.ledger.in_force  # "label maker", "time clock"
             if (
-                (describes or context.memory.asked_about == FEATURE)
+                (describes or is_a_keyword or context.memory.asked_about == FEATURE)
                 and len(phrase) > 1
                 and context.in_a_listing(phrase)
             ):

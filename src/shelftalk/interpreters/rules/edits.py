@@ -9,6 +9,7 @@ from shelftalk.interpreters.rules.context import Context
 from shelftalk.interpreters.rules.likelihood import FOREIGN
 from shelftalk.interpreters.rules.phrases import opposite
 from shelftalk.interpreters.rules.senses import Amount, Cue, Name, Quality, Stance, Value, Word
+from shelftalk.interpreters.rules.wordlist import says
 from shelftalk.products import CATEGORY, FEATURE, MATERIAL, PRICE, USE_CASE, Kind
 from shelftalk.search.conditions import bare_op
 from shelftalk.state.commands import Avoid, Command, Converse, NoPreference, Refine, Require, TakeBack, Wish
@@ -131,7 +132,8 @@ def _filters(value: Value, claim: Claim, context: Context) -> bool:
         return False  # a toy that does not say "kids" is still for them
     if facet.role == "gender" and not facet.matching(*value.values):
         return False  # a shop with no children's range is not filtered down to nothing
-    return facet.name != USE_CASE and claim.stance not in _SOFT
+    replaces = says(claim.clause.text, "words.replacing") and any(own.hard for own in context.wanted(facet.name))
+    return facet.name != USE_CASE and (claim.stance not in _SOFT or replaces)
 
 
 def _accepted(value: Value, context: Context) -> Commands:

@@ -161,7 +161,10 @@ def _errand(text: str, run: Run, earlier: list[Command], context: Context) -> li
         or _heads_for_checkout(run, text, context)
         or (in_hand and is_only(bare, "checkout.of_it"))
     ):
-        return [CheckOut()]
+        is_paying = (
+            context.memory.has_ordered and not (talk.in_hand or context.memory.basket.lines) and "pay" in words_of(run)
+        )
+        return [LookUpOrders() if is_paying else CheckOut()]
     if own := _about_orders(text, run, context):
         return own
     run = _less_its_aside(_by_its_place(run), context)
@@ -254,7 +257,10 @@ def _about_orders(text: str, run: Run, context: Context) -> list[Command]:
         is_question = bool(re.match(r"\W*(can|could|may|how)\s+(do\s+)?i\b", text, re.IGNORECASE)) or not is_named
         if is_question and not has_ordered:
             return [LookUpPolicy(question=text)]
-        return [LookUpOrders(number=number, cancel="ask" if is_question else "yes")]
+        others = set(telling(run[cancels:])) - {number, *word_list("errands.words.of_a_whole_order")}
+        is_a_part = bool(others) and words.index("order") > cancels + 2 if "order" in words else bool(others)
+        cancelling = LookUpOrders(number=number, cancel="ask" if is_question or others else "yes")
+        return [*[Remind(topic="only_whole_orders")] * is_a_part, cancelling]
     is_status = is_named and (has(run, "orders.status") or len(run) <= 3)
     about_policy = any(word in ("after", "if", "once", "will", "would") for word in words) or (
         not has_ordered and not set(word_list("errands.words.about_any_order")).isdisjoint(words)

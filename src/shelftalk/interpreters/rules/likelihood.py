@@ -27,7 +27,7 @@ def as_measure_of(amount: Amount, facet: Facet, context: Context) -> Amount | Va
         return None
     unit = unit_named(amount.unit) if amount.unit else None
     if facet.kind is not Kind.NUMBER:
-        sized = facet.concept.personal or facet.attribute.option
+        sized = (facet.concept.personal or facet.attribute.option) and amount.op not in UPPER
         ends = filter(None, (amount.number, amount.upper))
         return Value(facet.name, tuple(f"{number.normalize():f}" for number in ends)) if sized and not unit else None
     if unit and unit.dimension != facet.dimension:

@@ -47,7 +47,13 @@ def named(spans: list[Span], index: int, context: Context) -> Joined:
     hugs = after == index + 1 and not isinstance(sense_beside(spans, index + 1, 1, _NEAR), Amount)
     for other in (after, before) if hugs else (before, after):
         sense = None if other is None else spans[other].sense
-        if other is not None and isinstance(sense, Name | Quality):
+        has_its_value = (
+            other is not None
+            and other > index + 1
+            and isinstance(own := touching(spans, other, 1), Value)
+            and sense == Name(own.attribute)
+        )
+        if other is not None and isinstance(sense, Name | Quality) and not has_its_value:  # "300 in size medium"
             facet = context.facet(sense.attribute)
             is_its_label = other == index + 1 and isinstance(sense, Quality) and sense.grade == "plain" and amount.unit
             if is_its_label and facet.dimension == "length" and (measure := as_measure_of(amount, facet, context)):

@@ -173,7 +173,7 @@ class _Pointing:
             if found and is_anothers_name(tuple(word for word in words if word not in rest), found[0], self._context):
                 continue
             focused = [item for item in found if item in self._discussed]
-            if len(focused) == 1 and not many:
+            if len(focused) == 1 and not many and (self._among is None or self._is_choosing):
                 return Pointed(focused, rest)
             if found:
                 return Pointed(found, rest) if len(found) == 1 or many else Unclear(found, rest)

@@ -71,7 +71,7 @@ def read_request(ask: Ask, context: Context) -> Request:
 
 
 def _is_ambiguous(claim: Claim, context: Context) -> bool:
-    """Its form is plain, but not its meaning here: a number that nothing marks as money; "Acer too", after a refusal."""
+    """Its form is plain, but not its meaning: a number that nothing marks as money; "Acer too", after a refusal."""
     wanted = context.wanted(claim.attribute)
     if isinstance(claim.thing, Amount):
         is_held = any(own.amount == claim.thing.number for own in wanted)
