@@ -4,7 +4,7 @@ from itertools import groupby
 
 from shelftalk.interpreters.rules.context import Context
 from shelftalk.interpreters.rules.names import are_options, best_named, is_an_option
-from shelftalk.interpreters.rules.objects import quantified, telling
+from shelftalk.interpreters.rules.objects import parts_of, quantified, telling
 from shelftalk.interpreters.rules.references import Pointed, point_at
 from shelftalk.interpreters.rules.spelling import corrected
 from shelftalk.interpreters.rules.vocabulary import vocabulary_of
@@ -107,29 +107,31 @@ def _is_called(command: Command, name: Terms, context: Context) -> bool:
 def _chosen(run: Run, question: WhichProduct | WhichOption, context: Context) -> list[Command]:
     run = before_all(after_all(run, "lead_ins", "verbs.meant", "verbs.want"), "trailing")
     if isinstance(question, WhichOption):
-        run = run[starting(run, "verbs.add", "verbs.change") :]
-        words = tuple(
-            token.term
-            for token in run
-            if token.term in telling(run) or (len(token.term) == 1 and token.is_word and token.term not in "ai")
-        )
-        is_size = any(text.isdecimal() for answer in question.answers for text in answer.replace(".", " ").split())
-        quantity, rest = (None, run) if is_size else quantified(run)
-        if quantity and telling(rest):
-            tool, arguments = question.call
-            question = question.model_copy(update={"call": (tool, arguments | {"quantity": quantity})})
-            words = telling(rest)
-        chosen = tuple(word for word in words if is_an_option(word, context.profile))
-        is_relayed = all(
-            word in chosen or word in word_list("errands.words.relaying") for word in words
-        )  # "he says medium"
-        return completed(question, " ".join(chosen)) if is_relayed and are_options(chosen, context.profile) else []
+        return _option_chosen(run[starting(run, "verbs.add", "verbs.change") :], question, context)
     which = f"#{run[0].text}" if len(run) == 1 and run[0].number else text_of(run)
     reference = point_at(which, context) if which else None
     if not isinstance(reference, Pointed) or not _is_only_a_reference(run, reference, context):
         return []
     is_offered = {item.product.id for item in reference.items} <= {own for own, _ in question.candidates}
     return completed(question, which) if is_offered else []
+
+
+def _option_chosen(run: Run, question: WhichOption, context: Context) -> list[Command]:
+    """ "Medium", "he says medium", "two in black", "a 34, and two pairs"."""
+    *others, last = parts_of(run)
+    is_size = any(text.isdecimal() for answer in question.answers for text in answer.replace(".", " ").split())
+    quantity, rest = quantified(last) if others or not is_size else (None, run)
+    if quantity and (rest := [*(token for part in others for token in part), *rest]) and telling(rest):
+        tool, arguments = question.call
+        question, run = question.model_copy(update={"call": (tool, arguments | {"quantity": quantity})}), rest
+    words = [
+        own.term
+        for own in run
+        if own.term in telling(run) or (own.is_word and len(own.term) == 1 and own.term not in "ai")
+    ]
+    chosen = tuple(word for word in words if is_an_option(word, context.profile))
+    is_relayed = all(word in chosen or word in word_list("errands.words.relaying") for word in words)
+    return completed(question, " ".join(chosen)) if is_relayed and are_options(chosen, context.profile) else []
 
 
 def _is_only_a_reference(run: Run, reference: Pointed, context: Context) -> bool:

@@ -29,6 +29,7 @@ def read_bare_number(amount: Amount, spans: list[Span], index: int, context: Con
         (_as_a_change(amount, context) if is_changed else None)
         or (_as_an_answer(amount, context) if is_an_answer else None)
         or (_as_a_size(amount, context) if _is_worn(lead, spans, index, context) and not is_marked else None)
+        or (_as_the_last_measure(amount, spans[:index], context) if amount.op in LOWER else None)
         or _as_a_year(amount, context)
     )
     if sense:
@@ -54,6 +55,13 @@ def _as_a_change(amount: Amount, context: Context) -> Sense | None:
     ]
     meant = usual or [own for own in near if own.attribute == PRICE] or near
     return replace(amount, attribute=meant[-1].attribute, unit=meant[-1].unit) if meant else None
+
+
+def _as_the_last_measure(amount: Amount, earlier: list[Span], context: Context) -> Sense | None:
+    """ "8 GB of RAM is not enough, I need 32 or more"."""
+    last = next((own.sense for own in reversed(earlier[-2 * LONGEST_ANSWER :]) if isinstance(own.sense, Amount)), None)
+    same = replace(amount, attribute=last.attribute, unit=last.unit) if last and last.unit else None
+    return same if same and likelihood(same, context.facet(same.attribute)) else None
 
 
 def _as_an_answer(amount: Amount, context: Context) -> Sense | None:

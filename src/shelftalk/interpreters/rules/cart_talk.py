@@ -167,6 +167,7 @@ class CartTalk:
     def _change_to(self, old: Run, new: Run, *, is_quantity: bool = False) -> Command | None:
         quantity, rest = quantified(new)
         which = text_of(old)
+        is_quantity |= bool(starting(new[number_at(new)[1] :], "counters"))
         if quantity is not None and not telling(rest) and (is_quantity or not self._is_a_size(old, quantity)):
             is_plausible = is_quantity or self.is_placed or quantity <= LARGEST_BARE_QUANTITY or is_a_place(old)
             return ChangeCart(action="set_quantity", which=which, quantity=quantity) if is_plausible else None

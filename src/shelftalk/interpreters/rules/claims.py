@@ -6,6 +6,7 @@ from itertools import groupby, takewhile
 
 from shelftalk.interpreters.rules.clauses import Clause
 from shelftalk.interpreters.rules.context import Context
+from shelftalk.interpreters.rules.likelihood import FOREIGN
 from shelftalk.interpreters.rules.plain_forms import FOCUS, LONGEST, has_any, own_symbols, stance_in
 from shelftalk.interpreters.rules.senses import (
     Amount,
@@ -163,7 +164,7 @@ def _sort(thing: Thing, context: Context) -> str:
             return "personal" if facet.concept.personal else _VALUES.get(thing.attribute, "value")
         case Name():
             return "part" if facet.kind is Kind.BOOLEAN or facet.concept.part else "name"
-        case Amount(op=op) if thing.attribute == PRICE:
+        case Amount(op=op) if thing.attribute in (PRICE, FOREIGN):
             return "floor" if op in LOWER else "limit" if op in (*UPPER, Op.AROUND) else "sum"
         case Amount(op=None) if facet.role == "year":
             return "value"

@@ -48,7 +48,11 @@ def _withdrawn_by_word(claim: Claim, context: Context) -> Commands:
         if wanted.attribute == FEATURE:
             named = [own for own in wanted.values if contains(terms(own), said) or contains(said, terms(own))]
             yield from [TakeBack(attribute=FEATURE, values=named)] if named else []
-        elif not wanted.never_relaxed and contains(terms(context.facet(wanted.attribute).label), said):
+        elif (
+            wanted.attribute not in (PRICE, claim.attribute)
+            and not wanted.never_relaxed
+            and contains(terms(context.facet(wanted.attribute).label), said)
+        ):
             yield TakeBack(attribute=wanted.attribute)
 
 

@@ -43,9 +43,8 @@ def read_request(ask: Ask, context: Context) -> Request:
     place = next((sense.places[0] for sense in ask.senses if isinstance(sense, Position)), None)
     context = replace(context, pointed_at=place, said_otherwise=ask.has(Cue.OTHER))
     context = context.afresh() if ask.has(Cue.START_OVER) else context
-    read = [
-        replace(own, stance=None) if _is_ambiguous(own, context) else own for own in claims_of(ask.clauses, context)
-    ]
+    read = claims_of(ask.clauses, context)
+    read = [replace(own, stance=None) if _is_ambiguous(own, read[:n], context) else own for n, own in enumerate(read)]
     claims = with_guesses(read, context)
     edits = _edits(ask, claims, context)
     steering = (
@@ -70,7 +69,7 @@ def read_request(ask: Ask, context: Context) -> Request:
     return Request(commands, claims, is_known and all(own.stance and not isinstance(own.thing, Word) for own in read))
 
 
-def _is_ambiguous(claim: Claim, context: Context) -> bool:
+def _is_ambiguous(claim: Claim, earlier: list[Claim], context: Context) -> bool:
     """Its form is plain, but not its meaning: a number that nothing marks as money; "Acer too", after a refusal."""
     wanted = context.wanted(claim.attribute)
     if isinstance(claim.thing, Amount):
@@ -81,11 +80,17 @@ def _is_ambiguous(claim: Claim, context: Context) -> bool:
         return claim.stance is Stance.DROP and not wanted and context.facet(claim.attribute).kind is Kind.BOOLEAN
     if claim.stance is Stance.NEEDLESS:  # "silk is not happening"
         return isinstance(claim.thing, Value) and not wanted and claim.is_beside("needless_after")
+    refusals = [own.stance in REFUSING for own in earlier[-1:]] or [
+        own.is_exclusion for own in context.memory.ledger.in_force[-1:]
+    ]
     echoes = (
-        claim.stance is Stance.WANT and claim.is_beside("too|also|same|^(or|and)") and not claim.is_beside("asking")
+        isinstance(claim.thing, Value) and claim.is_beside("too|also|same|^(or|and)") and not claim.is_beside("asking")
     )
-    return echoes and any(
-        own.is_exclusion and own.attribute == claim.attribute for own in context.memory.ledger.in_force[-2:]
+    return (
+        claim.stance is Stance.WANT
+        and echoes
+        and any(refusals)
+        and not (earlier and earlier[-1].clause is claim.clause)
     )
 
 
