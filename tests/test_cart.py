@@ -253,3 +253,25 @@ def test_a_half_size_may_be_written_with_its_sign(shop):
     chat = shop([{"id": "boot", "title": "Fell Boot", "price": 90, "size": size} for size in ("10", "10.5", "11")])
 
     assert cart(chat.say("add the Fell Boot in size 10½")) == ["1 boot 10.5"]
+
+
+def test_one_message_changes_a_size_and_a_quantity(gear):
+    assert cart(gear.say("add the Summit Over Mitt in small", "make those a medium, and two pairs")) == [
+        "2 mitt M Black"
+    ]
+
+
+def test_one_message_answers_for_two_additions(gear):
+    turn = gear.say("add the Summit Over Mitt and the Shell Helmet", "helmet S, mitts M")
+
+    assert sorted(cart(turn)) == ["1 mitt M Black", "1 shell S White"]
+
+
+def test_a_kind_that_two_lines_have_is_asked_about(gear):
+    turn = gear.say("add the Dome Helmet in small", "add the Shell Helmet in small", "remove the helmet")
+
+    assert (len(turn.cart.lines), turn.question.attribute) == (2, "product")
+
+
+def test_a_number_answers_an_offer_of_fewer(gear):
+    assert cart(gear.say("add 9 of the Summit Over Mitt in medium", "ok, 3 please")) == ["3 mitt M Black"]

@@ -250,3 +250,16 @@ def test_a_store_of_format_1_opens_whole_and_takes_orders(gear, store):
         assert len(assistant.preferences(gear.thread)) == 2
         assert cart(assistant.send(MITTS, gear.thread)) == ["2 mitt M Black"]
         assert [assistant.send(message, gear.thread) for message in ("check out", "yes")][-1].order
+
+
+def test_cancelling_a_part_of_an_order_only_offers_the_whole(gear):
+    gear.say(MITTS, "add the Glide Wax", "check out", "yes")
+
+    turn = gear.say("cancel the wax in my order")
+
+    assert "only a whole order" in turn.reply and turn.question.options == ["yes", "no"]
+    assert "cancelled" not in gear.say("where is my order?").reply
+
+
+def test_after_an_order_paying_is_about_that_order(gear):
+    assert "1001" in gear.say(MITTS, "check out", "yes", "how do I pay?").reply

@@ -144,19 +144,22 @@ class TestHints:
         assert turn.products and all(card.price <= 600 and card.brand != "Dell" for card in turn.products)
 
     def test_a_guess_of_the_rules_is_dismissed_by_name(self, chat):
-        message = "my brother says to avoid Dell but he is an idiot"
+        message = "my brother says under a grand. What does he know"
 
-        assert "no Dell" in wants(chat.say(message))
+        assert "up to $1,000" in wants(chat.say(message))
         chat.say("start over")
         assert wants(chat.lead(message, [dismissing("h1"), SEARCH])) == set()
 
     def test_a_ceiling_above_the_shoppers_own_figure_is_asked_unless_that_is_dismissed(self, chat):
-        message, doubled = "I have $400 and nan will double it", budget(800, "nan will double it")
+        message, doubled = "a grand max. And nan will match that", budget(2000, "nan will match that")
 
         asked = chat.lead(message, [doubled, SEARCH])
-        assert (wants(asked), asked.question.text) == ({"up to $400"}, "Shall I raise your budget from $400 to $800?")
+        assert (wants(asked), asked.question.text) == (
+            {"up to $1,000"},
+            "Shall I raise your budget from $1,000 to $2,000?",
+        )
         chat.say("start over")
-        assert wants(chat.lead(message, [doubled, dismissing("h1"), SEARCH])) == {"up to $800"}
+        assert wants(chat.lead(message, [doubled, dismissing("h1"), SEARCH])) == {"up to $2,000"}
 
     def test_a_limit_is_applied_even_if_the_model_only_talks(self, chat):
         assert wants(chat.lead("no HP", reply("Noted."))) == {"no HP"}

@@ -102,15 +102,41 @@ def test_the_same_conversation_gives_the_same_order(laptop_store):
     assert listed() == listed()
 
 
-def test_after_the_last_product_of_a_guessed_kind_come_those_that_mention_it(shop):
-    listed = rows("Oak Monitor Stand", "Steel Monitor Stand", "Glass Laptop Stand", "USB Cable", "HDMI Cable", "Riser")
-    listed[-1]["description"] = "A stand for your screen"
-    chat = shop(listed)
-    assert chat.say("a stand").total == 3
+def test_a_guessed_kind_ranks_and_what_only_mentions_it_follows(shop):
+    listed = rows("Riser", "Oak Monitor Stand", "Steel Monitor Stand", "Glass Laptop Stand", "USB Cable", "HDMI Cable")
+    listed[0]["description"] = "A stand for your screen"
 
-    turn = chat.say("show me more")
-    assert (titles(turn), turn.products[0].unmet) == (["Riser"], ["not stand"])
-    assert "exact matches" in turn.reply
+    turn = shop(listed).say("a stand")
+
+    assert (turn.total, titles(turn)[3:], wants(turn)) == (3, ["Riser"], {"~stand"})
+
+
+def test_a_name_outranks_a_kind_that_was_misread_from_it(shop):
+    listed = rows("8-Port Switch", "16-Port Switch", "KVM Switch", "Switch Travel Case", "USB Cable", "HDMI Cable")
+    listed[3]["description"] = "Holds a Zento Switch and ten games"
+
+    assert titles(shop(listed).say("zento switch"))[0] == "Switch Travel Case"
+
+
+def test_other_kinds_do_not_stand_in_for_a_guessed_one_that_is_over_the_budget(shop):
+    listed = rows("Oak Monitor Stand", "Steel Monitor Stand", "Glass Laptop Stand", "USB Cable", "HDMI Cable")
+    for row in listed:
+        row["price"] = 50 if "Stand" in row["title"] else 5
+
+    turn = shop(listed).say("a stand under $10")
+
+    assert not turn.products and all("Stand" in card.title for card in turn.nearest) and turn.nearest
+
+
+def test_what_holds_the_thing_comes_after_it_and_before_what_mentions_it(shop):
+    listed = rows("Laser Printer", "Computer holder - desk 313", "Oak Computer Desk", "USB Cable", "HDMI Cable")
+    listed[0]["description"] = "Fits on a desk, beside any computer"
+
+    assert titles(shop(listed).say("computer desk"))[:3] == [
+        "Oak Computer Desk",
+        "Computer holder - desk 313",
+        "Laser Printer",
+    ]
 
 
 def test_explain_names_the_tier_that_decides_each_place(shop):

@@ -120,7 +120,7 @@ def test_what_the_store_lacks_is_named_once(chat, message, missing):
 def test_a_demand_without_data_is_named(chat):
     turn = chat.say("it must be IP68 rated")
 
-    assert turn.unverified == ["IP68"]
+    assert turn.unverified == ["IP68 rated"]
     assert "can't verify" in turn.reply
 
 

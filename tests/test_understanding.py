@@ -254,7 +254,7 @@ def test_a_figure_goes_to_what_it_measures(chat, said, expected):
 
 
 @cases("""
-    I work 12 hour days and the cat knocked the Acer off the desk. Under $600 = ~for work; up to $600
+    I work 12 hour days and the cat knocked the Acer off the desk. Under $600 = ~for work; up to $600; asks
     I've taught since 1994 and I am on 40 flights a year, so under $900 = up to $900
     just got off the phone with my dad, I can go up to 1100 = up to $1,100
     my cousin says Windows and 16GB RAM = Windows; at least 16 GB RAM

@@ -23,7 +23,9 @@ def shared(spans: list[Span], index: int, context: Context) -> Joined:
         return None
     near, (lowest, highest) = _text(spans[max(0, index - NEAR) : index + NEAR]), context.profile.prices
     is_each = says(_text(spans[index : index + 3]), "budgets.each")
-    if is_each or not (says(near, "budgets.whole") or (amount.number > highest and not says(near, "budgets.each"))):
+    if is_each or not (
+        says(near, "budgets.whole") or (amount.number > highest and not (amount.guessed or says(near, "budgets.each")))
+    ):
         return None
     heads = 2 if says(near, "budgets.pair") else _head_count(spans[max(0, index - FAR) : index + FAR])
     if heads == 1 or amount.number / heads < lowest / 2:

@@ -40,7 +40,10 @@ def describing_kind(spans: list[Span], index: int, context: Context) -> Joined:
     if not isinstance(sense, Value) or sense.attribute != CATEGORY or spans[index].text.lower().endswith("s"):
         return None
     is_a_noun = isinstance(after, Word | Name) and not spans[index + 1].text.lower().endswith(("ed", "y", "less"))
-    is_compound = is_a_noun and context.in_a_listing(terms(f"{spans[index].text} {spans[index + 1].text}"))
+    is_the_head = context.profile.guesses_kinds and after == _DETAIL  # nothing says which nouns are kinds there
+    is_compound = is_a_noun and (
+        is_the_head or context.in_a_listing(terms(f"{spans[index].text} {spans[index + 1].text}"))
+    )
     return (_DETAIL, index) if is_compound or attribute_of(after) == CATEGORY else None
 
 

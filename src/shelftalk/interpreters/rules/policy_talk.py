@@ -107,7 +107,7 @@ def _is_on_the_terms(
     if is_asked and has_phrase(words[:6], word_list("policies.routing.offering")):
         return any(word.endswith(word_list("policies.routing.activities")) for word in terms(clauses[0].text)[:7])
     is_of_the_shop = is_of_an_order or (is_asked and not {"you", "your", "i", "my"}.isdisjoint(words))
-    if not is_of_the_shop or any(own.attribute == USE_CASE for own in reading.claims):
+    if not is_of_the_shop or says(message, "words.showing") or any(own.attribute == USE_CASE for own in reading.claims):
         return False
     return (is_lost and is_asked and bool(topics - {"timing"})) or read_inquiry(
         message, context.shelf, meaning

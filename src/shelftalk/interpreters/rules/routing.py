@@ -120,7 +120,8 @@ def _is_on_the_list(clause: Clause, memory: Memory) -> bool:
     """Or on the product in view."""
     if clause.has(Cue.DETAILS) and not any(isinstance(own, Value) for own in clause.things):
         return True
-    if not is_question(clause) or clause.has(*_STEERING) or says(clause.text, "of_every_match"):
+    is_of_them_all = says(clause.text, "of_every_match") and any(isinstance(own, Quality) for own in clause.things)
+    if not is_question(clause) or clause.has(*_STEERING) or is_of_them_all:
         return False
     if clause.has(Cue.STOCKED) and clause.has(Cue.IT):
         return True  # "do you have it in blue?"
