@@ -61,8 +61,8 @@ def caveats(results: Results, profile: Profile) -> list[str]:
     if results.unverifiable:
         demands = joined(f"“{describe(constraint, profile)}”" for constraint in results.unverifiable)
         notes.append(f"I can't verify {demands} from our listings, so please check that before you buy.")
-    if results.unmet_wishes:
-        wishes = joined((describe(constraint, profile) for constraint in results.unmet_wishes), "or")
+    if unmet := [own for own in results.unmet_wishes if own not in results.unsaid]:
+        wishes = joined((describe(constraint, profile).removeprefix("with ") for constraint in unmet), "or")
         notes.append(f"None of these is listed with {wishes}.")
     return notes
 

@@ -29,7 +29,9 @@ def _asked_otherwise(profile: Profile) -> frozenset[str]:
 @lru_cache(maxsize=8192)
 def _words_in(title: str) -> tuple[dict[str, str], tuple[tuple[str, str], ...]]:
     """Its plain words, each with its term, and those of them that stand side by side."""
-    split = fold(title).replace(",", " , ").split()
+    split = (
+        fold(title).replace(",", " , ").split() if not title.isupper() or len(title.split()) > 3 else []
+    )  # a bare name
     plain = {word: own for word in split if (own := _plain_term(word))}
     return plain, tuple(dict.fromkeys(pair for pair in pairwise(split) if pair[0] in plain and pair[1] in plain))
 

@@ -45,6 +45,7 @@ class Results:
     sold_out: list[Constraint] = field(default_factory=list)  # some have, but none is in stock
     unverified: list[Constraint] = field(default_factory=list)
     unmet_wishes: list[Constraint] = field(default_factory=list)  # no match has this
+    unsaid: list[Constraint] = field(default_factory=list)  # those of them that are not worth saying, or saying again
     exact_from: Decimal | None = None  # what meeting everything but the ceiling would cost
     topic: Topic | None = None  # to ask about
     ordered_by: str = ""  # with no wish to go by: rating, variety or unseen

@@ -22,6 +22,8 @@ from shelftalk.tools.context import ToolContext
 from shelftalk.tools.ingredients import AvoidIngredient, avoid_ingredient
 from shelftalk.tools.outcomes import CartShown, Dropped, Outcome, Remark, Step
 
+SOME = 0.1  # of a kind's products
+
 
 @dataclass(frozen=True)
 class Refinement:
@@ -84,7 +86,8 @@ def want(memory: Memory, shelf: Shelf, constraint: Constraint) -> Step:
     if is_a_guess(constraint, shelf):
         constraint = constraint.model_copy(update={"hard": False})
     checkable = constraint.attribute == USE_CASE or criterion_for(constraint, shelf) is not None
-    return memory.edited(*retractions, Want(constraint, checkable)), [Dropped(stale)] if stale else []
+    told = [old for old in stale if old.hard or old.attribute not in (FEATURE, USE_CASE)]
+    return memory.edited(*retractions, Want(constraint, checkable)), [Dropped(told)] if told else []
 
 
 def _outdated_by(new: Constraint, memory: Memory, profile: Profile) -> list[Retract]:
@@ -109,13 +112,14 @@ def _outdated_by(new: Constraint, memory: Memory, profile: Profile) -> list[Retr
 
 
 def _left_behind(memory: Memory, shelf: Shelf, new: Constraint) -> list[Constraint]:
-    """On a move to another category, the earlier wants that nothing in it could meet: 16 GB of RAM, for a jacket."""
+    """On a move to another kind of product, the earlier wants that say little of it: 16 GB of RAM, for a jacket."""
     before = [old for old in memory.ledger.about(CATEGORY) if not old.is_exclusion]
+    is_named = before or any(said.names_it for said in memory.wording)
     if (
         new.attribute != CATEGORY
         or new.is_exclusion
         or not new.hard
-        or not before
+        or not is_named
         or any(old.values == new.values for old in before)
     ):
         return []
@@ -123,14 +127,23 @@ def _left_behind(memory: Memory, shelf: Shelf, new: Constraint) -> list[Constrai
     if criterion is None or not (inside := shelf.arrays.meeting(criterion)).any():
         return []
 
+    def share(old: Constraint) -> float:
+        meeting = criterion_for(old, shelf)
+        return 0 if meeting is None else float(shelf.arrays.meeting(meeting)[inside].mean())
+
+    is_narrower = any(share(old) > 0.5 for old in before)  # sofa beds, after sofas
+
     def applies(old: Constraint) -> bool:
         if old.attribute == USE_CASE:
             wants = [
                 w for name in old.values if name in shelf.profile.purposes for w in shelf.profile.purposes[name].wants
             ]
-            return any(shelf.arrays.values(shelf.profile.facet(w.attribute))[inside].any() for w in wants[:2])
-        meeting = criterion_for(old, shelf)
-        return meeting is not None and bool(shelf.arrays.meeting(meeting)[inside].any())
+            return is_narrower or any(
+                shelf.arrays.values(shelf.profile.facet(w.attribute))[inside].any() for w in wants[:2]
+            )
+        if old.attribute == FEATURE and before and not is_narrower:
+            return False  # they described the other thing
+        return share(old) > (0 if is_narrower or (old.values and old.attribute != FEATURE) else SOME)
 
     earlier = [
         e.constraint for e in memory.ledger.entries if e.turn < memory.turn and e.constraint in memory.ledger.in_force

@@ -63,7 +63,26 @@ def _searched(call: SearchCall, context: ToolContext) -> tuple[Memory, Results]:
     asked = wanted, query, closed, context.limit, *((last.end, last.start) if paging else (0, 0)), context.further
     key = (*asked, shelf.stock_version, searcher.without, vectors)
     results = shelf.edition.searches.fetch(key, lambda: _results(shelf, searcher, *asked))
-    return memory, replace(results, unchanged=tuple(match.item.ids for match in results.listed) == last.variant_ids)
+    is_unchanged = tuple(match.item.ids for match in results.listed) == last.variant_ids
+    return memory, replace(
+        results, unchanged=is_unchanged, unsaid=_not_worth_saying(results.unmet_wishes, memory, shelf)
+    )
+
+
+def _not_worth_saying(unmet: list[Constraint], memory: Memory, shelf: Shelf) -> list[Constraint]:
+    """A word that is not met is said once, and not at all when it is one of a story's many."""
+    words = [
+        own.constraint
+        for own in memory.ledger.entries
+        if own.turn == memory.turn and own.constraint.attribute == FEATURE
+    ]
+    told = words if len(words) <= ENOUGH else []
+    roles = (shelf.profile.facet(own.attribute).role for own in unmet)
+    return [
+        own
+        for own, role in zip(unmet, roles, strict=True)
+        if role == "gender" or (own.attribute == FEATURE and own not in told)
+    ]
 
 
 def _within_the_set(memory: Memory, shelf: Shelf) -> tuple[Memory, list[Constraint]]:

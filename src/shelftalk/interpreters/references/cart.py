@@ -38,7 +38,12 @@ def cart_calls(command: ChangeCart, context: Context) -> Iterator[object]:
         yield from (bare, Tell(Notice("nothing_in_cart" if where == "cart" else "nothing_saved")))
         return
     reference = point_at(command.which, context, [line.ids for line in among] if among else None)
-    if not isinstance(reference, Pointed):
+    is_of_one = (command.quantity or 1) > 1 and terms(command.which) in (
+        ("those",),
+        ("them",),
+        ("these",),
+    )  # "six of those"
+    if not isinstance(reference, Pointed) or (is_of_one and len(reference.items) > 1):
         yield from (bare, unresolved(reference, command, where))
         return
     for item in reference.items:

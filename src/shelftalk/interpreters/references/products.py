@@ -71,7 +71,8 @@ def _references(command: Describe, context: Context) -> list[tuple[str, Referenc
     if found:
         return found
     is_of_several = command.aspect in _OF_SEVERAL or command.which == "them"
-    in_focus = memory.discussed if len(memory.discussed) > is_of_several else ()
+    is_in_hand = memory.basket.in_hand and command.aspect not in _OF_SEVERAL  # a pair of gloves is "them" too
+    in_focus = memory.discussed if len(memory.discussed) > is_of_several or is_in_hand else ()
     in_focus = () if command.aspect == "range" and not command.which else in_focus
     items = list(filter(None, context.shelf.items_by_id(in_focus or listed[:10] or memory.discussed)))
     return [("", Pointed(items) if items else Unclear([]))]

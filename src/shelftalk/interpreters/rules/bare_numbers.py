@@ -17,6 +17,8 @@ LONGEST_ANSWER = 6  # spans
 
 def read_bare_number(amount: Amount, spans: list[Span], index: int, context: Context) -> Sense:
     after, lead = touching(spans, index, 1), " ".join(span.text for span in spans[max(0, index - 3) : index])
+    if after and spans[index + 1].glued and (isinstance(after, Word) or spans[index + 1].text == "s"):  # "under 3s"
+        return Word(in_catalog=True)
     is_marked = bool(amount.op or amount.upper or amount.step or amount.scale > 1)
     counts = after in (Cue.THING, Cue.PERSON, Cue.COUNTED) or isinstance(after, Word | Value)
     is_of_others = isinstance(after, Word) and (

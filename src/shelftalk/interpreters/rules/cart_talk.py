@@ -14,6 +14,7 @@ from shelftalk.interpreters.rules.objects import (
     is_a_preference,
     is_a_sort_order,
     is_a_wish,
+    is_graded,
     is_in_full,
     is_to_a_number,
     parts_of,
@@ -167,7 +168,7 @@ class CartTalk:
     def _change_to(self, old: Run, new: Run, *, is_quantity: bool = False) -> Command | None:
         quantity, rest = quantified(new)
         which = text_of(old)
-        is_quantity |= bool(starting(new[number_at(new)[1] :], "counters"))
+        is_quantity |= bool(number_at(new)[1] and starting(new[number_at(new)[1] :], "counters"))
         if quantity is not None and not telling(rest) and (is_quantity or not self._is_a_size(old, quantity)):
             is_plausible = is_quantity or self.is_placed or quantity <= LARGEST_BARE_QUANTITY or is_a_place(old)
             return ChangeCart(action="set_quantity", which=which, quantity=quantity) if is_plausible else None
@@ -301,6 +302,9 @@ class CartTalk:
             )
         is_shown = isinstance(reference, Pointed) or (not isinstance(reference, Absent) and reference.count <= 5)
         is_shown &= not is_a_preference(name, self.context)
+        is_sure |= (
+            isinstance(reference, Pointed) and words_of(name[-1:]) == ("one",) and not is_graded(name, self.context)
+        )  # "give me the green one"
         return is_sure and is_shown and (points(name) or (counted and isinstance(reference, Pointed)))
 
     def _trimmed(self, run: Run, *, cart: bool = False) -> Run:

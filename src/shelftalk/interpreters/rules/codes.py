@@ -18,6 +18,7 @@ def code_in(text: str, shelf: Shelf) -> re.Match[str] | None:
     """One that a product has; or that none has, but that can be nothing else."""
     for found in list(_CANDIDATE.finditer(text))[:MOST_TRIED]:
         code, is_labelled = found[0], bool(match("picking.code_label", text[: found.start()]))
+        is_labelled &= len(code) > 2  # "number 3" is a place in the list
         is_alone = code == text.strip(" ?.!") and code[0].isalpha()
         if (is_labelled or is_alone or _LIKE_A_CODE.fullmatch(code)) and shelf.with_code(code):
             return found

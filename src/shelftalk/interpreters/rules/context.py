@@ -46,6 +46,13 @@ class Context:
         """Whether any product of these kinds, or else of the kind under discussion has this phrase."""
         return self._has_any(HasWords((phrase,)), self._of_kinds(kinds or self.kinds_in_force))
 
+    def is_common(self, phrase: Terms) -> bool:
+        """Whether it is said of many products of the kind under discussion, as "hood" is of jackets."""
+        if self._discussed is None:
+            return False
+        saying, titled = (self.shelf.arrays.meeting(HasWords((phrase,), *where)) for where in ((), ("name",)))
+        return bool(saying[self._discussed].mean() >= SOME / 2 or self._discussed[titled].mean() >= SOME)
+
     @cached_property
     def kinds_in_force(self) -> tuple[str, ...]:
         return tuple(value for constraint in self.wanted(CATEGORY) for value in constraint.values)

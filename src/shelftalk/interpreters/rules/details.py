@@ -101,8 +101,25 @@ def in_a_phrase(spans: list[Span], index: int, context: Context) -> Joined:
         or span.sense in _SPARE
         or (is_unlisted and (isinstance(span.sense, Name) or not facet.values))
     )
-    if not is_spare or context.profile.sole_kind or not span.text.isalpha() or is_function_word(span.text):
+    if (
+        not is_spare
+        or context.profile.sole_kind
+        or not span.text.replace(" ", "").isalpha()
+        or is_function_word(span.text)
+    ):
         return None
+    is_asked_for = any(
+        own.sense is Cue.STOCKED or stance_of(own.sense) in (Stance.WANT, Stance.NEED)
+        for own in spans[max(0, index - 4) : index]
+    )
+    if (
+        is_unlisted
+        and isinstance(span.sense, Name)
+        and context.profile.guesses_kinds
+        and " " in span.text
+        and is_asked_for
+    ):
+        return _DETAIL, index  # "a hard drive", where no pack knows it for a kind
     is_telling = isinstance(span.sense, Degree | Quality) or span.sense is Cue.POLICY
     if is_telling and _answers_openly(spans, context) and context.in_a_listing(terms(span.text)):
         return _DETAIL, index

@@ -50,7 +50,12 @@ def on_the_last(ask: Ask, context: Context) -> Iterator[tuple[str, Choices]]:
         sums = (ceiling / 2, ceiling, ceiling * 2)
         choices: Choices = {_under(own, context): [_ceiling(own)] for own in sums}
         yield ask.text, choices | _NO_BUDGET
-    elif has_any(symbols, "turning") and has_any(symbols, "pointing") and not context.memory.basket.lines:
+    elif (
+        has_any(symbols, "turning")
+        and has_any(symbols, "pointing")
+        and not context.memory.basket.lines
+        and context.memory.turn - max(ledger.changes, default=0) <= 2
+    ):
         named = [own for own in last if own.values and own.attribute not in (CATEGORY, USE_CASE, INGREDIENT)]
         for own in [own for own in named if own.hard or own.attribute != FEATURE][-1:]:
             facet = context.facet(own.attribute)
@@ -125,7 +130,8 @@ def _on_the_budget(claims: list[Claim], context: Context) -> Iterator[tuple[str,
     if not unsure or not (sums or held) or is_overruled:
         return
     first, *others = [*said, *held, *sums]
-    combined = [first + sign * other for other in others[:1] for sign in (-1, 1) if other < first or not held]
+    is_a_step = len(sums) == 1 and held and any(says(own.clause.text, "words.stepping") for own in unsure)
+    combined = [first + sign * other for other in others[:1] for sign in (-1, 1) if is_a_step or not held]
     ceilings = dict.fromkeys(own for own in (*sums, *said, *held, *combined) if own > 0)
     choices: Choices = {_under(own, context): [_ceiling(own)] for own in sorted([*ceilings][:MOST_SUMS])}
     for floor in (own.thing.number for own in unsure if isinstance(own.thing, Amount) and own.thing.op in LOWER):

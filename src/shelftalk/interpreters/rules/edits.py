@@ -10,7 +10,7 @@ from shelftalk.interpreters.rules.likelihood import FOREIGN
 from shelftalk.interpreters.rules.phrases import opposite
 from shelftalk.interpreters.rules.senses import Amount, Cue, Name, Quality, Stance, Value, Word
 from shelftalk.interpreters.rules.wordlist import says
-from shelftalk.products import CATEGORY, FEATURE, MATERIAL, PRICE, USE_CASE, Kind
+from shelftalk.products import BRAND, CATEGORY, FEATURE, MATERIAL, MODEL, PRICE, USE_CASE, Kind
 from shelftalk.search.conditions import bare_op
 from shelftalk.state.commands import Avoid, Command, Converse, NoPreference, Refine, Require, TakeBack, Wish
 from shelftalk.state.constraints import LOWER, NO, UPPER, YES, Op
@@ -124,13 +124,32 @@ def _value(value: Value, claim: Claim, context: Context) -> Commands:
         adds = claim.is_beside("also|too") and attribute not in (FEATURE, CATEGORY) and value.op is Op.IS
         earlier = [name for own in context.wanted(attribute) for name in own.values] if adds else []
         wanting = Require if _filters(value, claim, context) else Wish
-        yield wanting(attribute=attribute, op=op, values=[*earlier, *values])
+        *kind_of, head = values[0].split()
+        if attribute == CATEGORY and kind_of and _is_sold_only_as(head, values, context):  # "a dining chair"
+            yield from (
+                wanting(attribute=attribute, values=[head]),
+                Wish(attribute=FEATURE, values=[" ".join(kind_of)]),
+            )
+        else:
+            yield wanting(attribute=attribute, op=op, values=[*earlier, *values])
+
+
+def _is_sold_only_as(head: str, values: list[str], context: Context) -> bool:
+    facet = context.facet(CATEGORY)
+    is_named = facet.matching(*values) or any(map(context.in_a_title, facet.spellings(values[0])))
+    return len(values) == 1 and not is_named and bool(facet.matching(head))
 
 
 def _filters(value: Value, claim: Claim, context: Context) -> bool:
     facet = context.facet(value.attribute)
     if facet.name == FEATURE:
         return claim.stance is Stance.MUST or (value.firm and claim.stance not in _SOFT)
+    if (
+        not (facet.role or facet.attribute.option)
+        and (context.profile.guesses_kinds or facet.attribute.products < 0.2 * context.profile.products)
+        and facet.name not in (MODEL, BRAND, CATEGORY)
+    ):
+        return claim.stance is Stance.MUST  # a filter on it would hide all that lack the column
     is_patchy = facet.attribute.derived and facet.attribute.products < 0.5 * context.profile.products
     if is_patchy and (facet.concept.personal or facet.concept.in_prose) and facet.role != MATERIAL:
         return False  # a toy that does not say "kids" is still for them

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from shelftalk.interpreters.rules.answers import answer_to_a_question
+from shelftalk.interpreters.rules.antecedents import with_antecedents
 from shelftalk.interpreters.rules.cart_talk import CartTalk
 from shelftalk.interpreters.rules.comparing import comparison
 from shelftalk.interpreters.rules.context import Context
@@ -65,7 +66,10 @@ def read_errands(message: str, context: Context) -> Errands:
     if answer := answer_to_a_question(message, context):
         return Errands(answer)
     errands, rest, is_cut_short = Errands(), list[str](), False
-    for number, text in enumerate(_requests(message)):
+    requests = _requests(message)
+    if len(resolved := with_antecedents(requests[:MOST_REQUESTS], context)) < len(requests) <= MOST_REQUESTS:
+        requests, message = resolved, " ".join(resolved)
+    for number, text in enumerate(requests):
         run = _less_lead_ins(corrected(tokenise(text), vocabulary_of(context.profile)))
         is_idle = not run or is_only(run, "checkout.no")
         if number >= MOST_REQUESTS and errands.commands and starting(run, *_CART_VERBS):
@@ -181,11 +185,10 @@ def _heads_for_checkout(run: Run, text: str, context: Context) -> bool:
     says_it = (
         "checkout" in words
         or words[-2:] == ("check", "out")
-        or (contains(words, ("check", "out")) and len(telling(run)) < 4)
+        or (contains(words, ("check", "out")) and len(telling(run)) < 4 and not contains(words, ("out", "the")))
     )
     is_held = (
-        any(word in words for word in ("not", "no", "before", "after", "at", "during", "the"))
-        and "checkout" not in words[-1:]
+        any(word in words for word in ("not", "no", "before", "after", "at", "during")) and "checkout" not in words[-1:]
     )
     is_plain = len(run) <= 8 and not text.endswith("?") and "not" not in words and not has(run, "postponing")
     return (
@@ -244,7 +247,10 @@ def _not_to_be_done(run: Run, talk: CartTalk, *, is_refusal: bool) -> list[Comma
     if starting(bare, "checkout.asks", "checkout.of_it") and len(bare) <= 4:
         return [Remind(topic="not_ordered")] if is_refusal else []
     is_about_the_cart = bool(starting(bare, *_CART_VERBS)) and (bool(talk.commands(bare)) or not telling(bare[1:]))
-    return [Remind(topic="cart_left_alone")] if is_about_the_cart and is_refusal else []
+    is_a_demand = any(
+        word in ("that", "without", "unless") for word in words_of(bare)[2:]
+    )  # "I will not buy one that…"
+    return [Remind(topic="cart_left_alone")] if is_about_the_cart and is_refusal and not is_a_demand else []
 
 
 def _about_orders(text: str, run: Run, context: Context) -> list[Command]:

@@ -30,6 +30,7 @@ def _guessed(claim: Claim, context: Context, *, names_it: bool) -> Claim:
         return replace(claim, stance=Stance.WANT)  # neither can be checked, and the reply says so
     if isinstance(claim.thing, Word):  # some listing has nearly any word, so a story's would rank by accident
         is_telling = not (names_it and context.memory.asked_about != FEATURE) and not claim.is_beside("past|mention")
+        is_telling &= context.memory.asked_about == FEATURE or context.in_a_title(terms(claim.spans[-1].text))
         return replace(claim, stance=Stance.HEDGE) if is_telling and not is_negated else claim
     if isinstance(claim.thing, Quality) and isinstance(claim.following, Word):  # "a big campus"
         return replace(claim, stance=Stance.MENTION)
@@ -68,7 +69,9 @@ def _with_its_kind(claims: list[Claim], context: Context) -> list[Claim]:
     kinds = [own for own in claims if isinstance(own.thing, Value) and own.attribute == CATEGORY]
     standing = {id(own): _standing(own, context) for own in kinds if own.stance in (*WANTING, None, Stance.MENTION)}
     best = max(
-        (own for own in reversed(kinds) if standing.get(id(own))), key=lambda own: standing[id(own)], default=None
+        (own for own in reversed(kinds) if standing.get(id(own))),
+        key=lambda own: (standing[id(own)], own.is_beside("asking|stocked") or own is kinds[0]),
+        default=None,
     )
     if best and standing[id(best)] < _ASKED_FOR - 1 and (context.kinds_in_force or context.profile.sole_kind):
         best = None
@@ -99,6 +102,8 @@ def _standing(claim: Claim, context: Context) -> int:
         and not claim.is_beside("(asking to|to asking)")
     ):
         return 0  # "a case for my phone", "something to carry my laptop in"
+    if claim.stance is Stance.MENTION and claim.is_beside("them verb"):
+        return 0  # "those are printers"
     if is_in_force:
         return _ASKED_FOR if claim.stance is not Stance.MENTION else 1
     is_asked_for = any(

@@ -3,7 +3,7 @@
 from shelftalk.catalog_db.facets import Facet
 from shelftalk.interpreters.rules.context import Context
 from shelftalk.interpreters.rules.forms import match, matches, substances_in, things_in
-from shelftalk.interpreters.rules.routing import Ask
+from shelftalk.interpreters.rules.routing import Ask, is_question
 from shelftalk.interpreters.rules.senses import (
     Cue,
     Mention,
@@ -15,7 +15,8 @@ from shelftalk.interpreters.rules.senses import (
     Word,
     attribute_of,
 )
-from shelftalk.products import FEATURE, INGREDIENT_LIST, MATERIAL, PRICE, SALE, USE_CASE
+from shelftalk.interpreters.rules.wordlist import says
+from shelftalk.products import BRAND, FEATURE, INGREDIENT_LIST, MATERIAL, MODEL, PRICE, SALE, USE_CASE
 from shelftalk.state.commands import Aspect, Describe
 from shelftalk.state.turn import Intent
 from shelftalk.text.files import bundled
@@ -30,6 +31,8 @@ def inquiry(ask: Ask, context: Context) -> Describe:
     is_on_stock = bool(match("questions.on_stock", ask.text))
     if not (is_on_stock or ask.has(Cue.WHICH)):  # "does it run small?" asks for no size
         senses = [own for own in senses if not _is_a_choice(context.facet(attribute_of(own)))]
+    if ask.has(Cue.WITH) or says(ask.text, "relations.compatible_with"):  # "does it work with a Mac?" asks for no brand
+        senses = [own for own in senses if attribute_of(own) not in (BRAND, MODEL)]
     places = [n if n > 0 else count + 1 + n for sense in senses if isinstance(sense, Position) for n in sense.places]
     attributes = [name for name in dict.fromkeys(map(attribute_of, senses)) if name and name not in (FEATURE, USE_CASE)]
     asks_the_price = "how much" in ask.text.lower() and not (attributes or has_words)
@@ -43,6 +46,9 @@ def inquiry(ask: Ask, context: Context) -> Describe:
     is_open = is_open and (
         ask.has(Cue.DETAILS) or not any(clause.asked or clause.has(Cue.WH) for clause in ask.clauses) or len(senses) < 4
     )
+    is_open |= not any(map(is_question, ask.clauses)) and not says(
+        ask.text, "words.questioning"
+    )  # "the Stefan looks nice"
     return Describe(
         positions=places,
         attributes=[SALE] if is_on_sale else [*attributes, *[PRICE] * asks_the_price],

@@ -12,8 +12,19 @@ from shelftalk.interpreters.rules.policy_talk import with_policy
 from shelftalk.interpreters.rules.reading import Reading, as_an_aside, interpret, read_clauses
 from shelftalk.interpreters.rules.routing import route
 from shelftalk.interpreters.rules.set_talk import set_commands
+from shelftalk.interpreters.rules.wordlist import says
 from shelftalk.search.meaning import Meaning
-from shelftalk.state.commands import ChangeCart, CheckOut, Command, Converse, Describe, Edit, Search, Unmatched, by_code
+from shelftalk.state.commands import (
+    ChangeCart,
+    CheckOut,
+    Command,
+    Converse,
+    Describe,
+    Edit,
+    LookUpPolicy,
+    Search,
+    by_code,
+)
 from shelftalk.text.words import plain
 from shelftalk.tools.ingredients import ReportReaction
 
@@ -27,9 +38,11 @@ def read_message(message: str, context: Context, meaning: Meaning | None = None)
     if reading := in_another_language(text, context):
         return reading
     lifted = lift(text, context)
-    if commands := set_commands(lifted.rest, context) or _by_its_code(lifted.rest, context):
-        return _with_what_was_lifted(Reading(commands), lifted)
     errands = read_errands(lifted.rest, context)
+    if commands := set_commands(lifted.rest, context, may_plan=not errands.commands) or _by_its_code(
+        lifted.rest, context
+    ):
+        return _with_what_was_lifted(Reading(commands), lifted)
     reading = _read_rest(errands.rest, context, meaning) if errands.rest else Reading([])
     reading = _with_what_was_lifted(_with_errands(reading, errands), lifted)
     return reading if reading.commands else Reading([Converse(topic="acknowledged")])
@@ -62,9 +75,9 @@ def _less_small_talk(commands: list[Command]) -> list[Command]:
 def _with_errands(reading: Reading, errands: Errands) -> Reading:
     if not errands.commands:
         return reading
-    rest = as_an_aside(
-        [own for own in _less_small_talk(reading.commands) if not isinstance(own, Unmatched)], errands.rest
-    )
+    rest = as_an_aside(_less_small_talk(reading.commands), reading.claims, errands.rest)
+    if not ("?" in errands.rest or says(errands.rest, "words.questioning")):  # a remark on a product asks nothing
+        rest = [own for own in rest if not isinstance(own, Describe | LookUpPolicy)]
     is_plain = not errands.rest and errands.commands in ([CheckOut()], [ChangeCart(action="show")])
     return replace(reading, commands=[*errands.before, *rest, *errands.after], is_plain=is_plain)
 

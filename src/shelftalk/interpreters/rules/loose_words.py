@@ -1,11 +1,11 @@
 """Words that name no attribute. They rank, unless they are insisted on, refused or asked for by name."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from shelftalk.interpreters.rules.claims import WANTING, Claim
 from shelftalk.interpreters.rules.context import Context
-from shelftalk.interpreters.rules.senses import Cue, Stance, Word, attribute_of
+from shelftalk.interpreters.rules.senses import Cue, Degree, Quality, Span, Stance, Value, Word, attribute_of, stance_of
 from shelftalk.products import BRAND, CATEGORY, FEATURE
 from shelftalk.state.commands import Avoid, Command, Require, Wish
 from shelftalk.text.dictionary import is_english
@@ -20,12 +20,56 @@ def edits_for_words(claim: Claim, context: Context, *, is_alone: bool) -> Iterat
     is_known = claim.thing == Word(in_catalog=True)
     if claim.stance is Stance.AVOID and is_known and len(claim.spans) <= LONGEST_NAME and Cue.TO not in claim.cues:
         yield Avoid(attribute=FEATURE, values=[claim.text.lower()])
+    elif claim.stance in WANTING and (size := _names_another_thing(claim, context)):
+        yield Require(attribute=CATEGORY, values=[" ".join(span.text.lower() for span in claim.spans[-size:])])
+        yield from _wishes(claim.spans[:-size], context)
+    elif claim.stance in WANTING and _is_lacking(claim, context):
+        yield Require(attribute=FEATURE, values=[claim.text.lower()])
     elif claim.stance in WANTING and (demand := _demand(claim, is_alone=is_alone)):
         yield demand
     elif claim.stance in WANTING:
-        known = (span.text.lower() for span in claim.spans if span.sense == Word(in_catalog=True))
-        telling = (word for word in known if context.profile.share(terms(word)) <= COMMONEST or not word.isalpha())
-        yield from (Wish(attribute=FEATURE, values=[word]) for word in telling)
+        is_an_aside = not {Cue.OWNER, Cue.SUBJECT, Cue.FOR, Cue.IN}.isdisjoint(claim.cues[-2:])
+        yield from _wishes(
+            [own for own in claim.spans if not is_an_aside or context.in_a_title(terms(own.text))], context
+        )
+
+
+def _wishes(spans: Sequence[Span], context: Context) -> Iterator[Command]:
+    known = (span.text.lower() for span in spans if span.sense == Word(in_catalog=True))
+    telling = (word for word in known if context.profile.share(terms(word)) <= COMMONEST or not word.isalpha())
+    return (Wish(attribute=FEATURE, values=[word]) for word in telling)
+
+
+def _is_lacking(claim: Claim, context: Context) -> bool:
+    """ "I need bluetooth", said of a list, outweighs whatever was only wished for."""
+    is_needed = any(stance_of(own) is Stance.NEED for own in claim.cues[-1:]) and len(claim.clause.things) == 1
+    return is_needed and bool(context.memory.listing.variant_ids) and context.in_a_listing(terms(claim.text))
+
+
+def _names_another_thing(claim: Claim, context: Context) -> int:
+    """How many of its last words do, once something else has been looked for: "I also need a surge protector"."""
+    spans = claim.clause.spans
+    at = spans.index(claim.spans[0])
+    lead = [
+        own
+        for own in spans[:at]
+        if own.sense not in (Cue.FILLER, Cue.ANY) and not isinstance(own.sense, Degree | Quality | Value)
+    ]
+    is_asked_for = bool(lead) and (
+        lead[-1].sense is Cue.STOCKED or stance_of(lead[-1].sense) in (Stance.WANT, Stance.NEED)
+    )
+    is_countable = claim.text.endswith("s") or any(
+        own.text.lower() in ("a", "an") for own in spans[max(0, at - 3) : at]
+    )
+    is_the_head = not isinstance(claim.following, Value) and claim.following is not Cue.THING
+    if (
+        not (is_asked_for and is_countable and is_the_head and context.memory.listing.variant_ids)
+        or context.profile.sole_kind
+    ):
+        return 0
+    names = [terms(" ".join(own.text for own in claim.spans[-size:])) for size in (2, 1) if size <= len(claim.spans)]
+    name = next((own for own in names if context.in_a_title(own)), ())
+    return 0 if not name or context.is_common(name) else 1 + (name != names[-1])
 
 
 def _demand(claim: Claim, *, is_alone: bool) -> Command | None:

@@ -55,7 +55,9 @@ def named(spans: list[Span], index: int, context: Context) -> Joined:
         )
         if other is not None and isinstance(sense, Name | Quality) and not has_its_value:  # "300 in size medium"
             facet = context.facet(sense.attribute)
-            is_its_label = other == index + 1 and isinstance(sense, Quality) and sense.grade == "plain" and amount.unit
+            is_its_label = (
+                other == index + 1 and isinstance(sense, Quality) and sense.grade == "plain" and not amount.currencies
+            )
             if is_its_label and facet.dimension == "length" and (measure := as_measure_of(amount, facet, context)):
                 return measure, other  # "200 cm wide"
             if (measure := as_measure_of(amount, facet, context)) and (isinstance(sense, Name) or not amount.unit):

@@ -1,14 +1,16 @@
 """Finds where a question names a product: "does the Dell have HDMI?", "how much is the Approach Under Glove?"."""
 
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
+from shelftalk.interpreters.rules.antecedents import place_named
 from shelftalk.interpreters.rules.context import Context
 from shelftalk.interpreters.rules.names import best_named, in_catalog
 from shelftalk.interpreters.rules.objects import is_a_place
 from shelftalk.interpreters.rules.senses import Cue, Mention, Position, Quality, attribute_of
 from shelftalk.interpreters.rules.vocabulary import vocabulary_of
-from shelftalk.interpreters.rules.wordlist import Run, text_of, words_of
+from shelftalk.interpreters.rules.wordlist import Run, has, text_of, words_of
 from shelftalk.products import BRAND, CATEGORY, MODEL
+from shelftalk.text.dictionary import is_english
 from shelftalk.text.files import word_list
 from shelftalk.text.words import is_function_word
 
@@ -19,7 +21,9 @@ MOST_TRIED = 3
 def mention_in(tokens: Run, context: Context) -> tuple[int, int, Mention] | None:
     """With where it starts and ends."""
     words = words_of(tokens)
-    opening = () if "not" in words[:4] else words[:3]
+    opening = (
+        () if "not" in words[:4] else (*words[:3], *["tell"] * ("tell" in words or ("about", "the") in pairwise(words)))
+    )
     if "?" not in words and not any(word in word_list("english.words.opening_a_question") for word in opening):
         return None
     starts = [at for at, word in enumerate(words[:-1]) if word == "the" or (word == "about" and words[at + 1] != "the")]
@@ -36,6 +40,28 @@ def mention_in(tokens: Run, context: Context) -> tuple[int, int, Mention] | None
             )
             if not is_yet_to_be_found and _names_a_product(name[:length], context, is_one=is_one, is_last=is_last):
                 return start + (words[start] != "the"), end, Mention(text_of(tokens[start + 1 : end]))
+    return _of_the_list(tokens, context)
+
+
+def _of_the_list(tokens: Run, context: Context) -> tuple[int, int, Mention] | None:
+    """ "How many players is Grackles?": a word that is no English, and is in the title of one listed product."""
+    for end in (
+        at for at, own in enumerate(tokens) if own.term == "one" and "the" in words_of(tokens[max(0, at - 4) : at])
+    ):
+        start = max(at for at in range(end) if tokens[at].term == "the")
+        if (
+            any(own.number for own in tokens[start:end])
+            and not is_a_place(tokens[start:])
+            and (place := place_named(tokens[start:end], context))
+        ):
+            return start, end + 1, Mention(f"#{place}")  # "the 80 dollar one"
+    senses, is_stocked = vocabulary_of(context.profile).senses, has(tokens, "other.stocked")
+    for at, token in enumerate(tokens if context.memory.listing.variant_ids and not is_stocked else ()):
+        is_a_name = token.text[0].isalpha() and (token.marked or not is_english(token.text))
+        is_a_value = any(attribute_of(own) not in ("", BRAND, MODEL) for own in senses.get((token.term,), ()))
+        is_definite = token.marked or words_of(tokens[at - 1 : at]) == ("the",)
+        if is_a_name and is_definite and not is_a_value and (place := place_named([token], context)):
+            return at, at + 1, Mention(f"#{place}")
     return None
 
 

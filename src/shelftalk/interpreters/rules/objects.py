@@ -83,7 +83,8 @@ def parts_of(run: Run) -> list[Run]:
     for at, token in enumerate(run):
         rest = run[at + 1 :]
         starts_anew = points(rest) or number_at(rest)[1] or words_of(rest[:1]) in (("a",), ("an",), ("and",))
-        if token.term in ("and", ",", "&", "+", "plus") and starts_anew:
+        is_its_count = token.term == "," and words_of(rest[1:]) in (("of", "them"), ("of", "those"))
+        if token.term in ("and", ",", "&", "+", "plus") and starts_anew and not is_its_count:
             parts += [[]] * bool(parts[-1])
         else:
             parts[-1].append(token)
@@ -105,6 +106,12 @@ def quantified(run: Run) -> tuple[int | None, Run]:
     if number is not None and not is_measure and (counter or number < 100 or length == len(run)):
         return number, run[length + counter :]
     words = words_of(run)
+    if (
+        words[-2:] in (("of", "them"), ("of", "those"))
+        and words[-4:-3] == (",",)
+        and (number := number_at(run[-3:])[0])
+    ):
+        return number, run[:-4]  # "the first one, two of them"
     if words[-1:] == ("twice",):
         return 2, run[:-1]
     if words and words[-1][0] == "x" and words[-1][1:].isdecimal() and len(words[-1]) < 5:
@@ -129,6 +136,13 @@ def is_a_wish(run: Run, context: Context) -> bool:
     senses = [span.sense for span in tag(run, vocabulary_of(context.profile))] if run else []
     refines = any(isinstance(sense, Quality) and sense.grade == "more" for sense in senses[2:])
     return refines or (any(isinstance(s, Comparator) for s in senses) and any(isinstance(s, Amount) for s in senses))
+
+
+def is_graded(run: Run, context: Context) -> bool:
+    return any(
+        isinstance(span.sense, Quality) and span.sense.grade != "plain"
+        for span in tag(run, vocabulary_of(context.profile))
+    )
 
 
 def is_in_full(name: Run, reference: Pointed) -> bool:

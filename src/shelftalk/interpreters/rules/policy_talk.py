@@ -100,14 +100,15 @@ def _is_on_the_terms(
         )
     topics = topics_of(message)
     if any(ask.intent in (Intent.PRODUCT_QUESTION, Intent.COMPARE) for ask in asks):
-        return _is_among(topics, "service") and bool(match("questions.of_the_shop", message))
+        is_a_service = bool(match("questions.for_a_service", message))
+        return is_a_service or (_is_among(topics, "service") and bool(match("questions.of_the_shop", message)))
     is_lost = all(isinstance(own, c.Converse) and own.topic not in _COURTESIES for own in reading.commands)
     if _is_among(topics, "only_service") or (_is_among(topics, "service") and (is_asked or is_lost)):
         return is_asked or is_of_an_order or (is_lost and not context.in_a_title(words))
     if is_asked and has_phrase(words[:6], word_list("policies.routing.offering")):
         return any(word.endswith(word_list("policies.routing.activities")) for word in terms(clauses[0].text)[:7])
     is_of_the_shop = is_of_an_order or (is_asked and not {"you", "your", "i", "my"}.isdisjoint(words))
-    if not is_of_the_shop or says(message, "words.showing") or any(own.attribute == USE_CASE for own in reading.claims):
+    if not is_of_the_shop or any(own.attribute == USE_CASE for own in reading.claims):
         return False
     return (is_lost and is_asked and bool(topics - {"timing"})) or read_inquiry(
         message, context.shelf, meaning

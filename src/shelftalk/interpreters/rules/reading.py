@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from shelftalk.interpreters.rules import bounds, budgets, details, measures, phrases, ranges
-from shelftalk.interpreters.rules.claims import Claim
+from shelftalk.interpreters.rules.claims import WANTING, Claim
 from shelftalk.interpreters.rules.clauses import Clause, split
 from shelftalk.interpreters.rules.context import Context
 from shelftalk.interpreters.rules.doubts import on_the_cart
@@ -13,14 +13,32 @@ from shelftalk.interpreters.rules.mentions import mention_in
 from shelftalk.interpreters.rules.relating import relation_in
 from shelftalk.interpreters.rules.routing import Ask
 from shelftalk.interpreters.rules.searching import Request, read_request
-from shelftalk.interpreters.rules.senses import Cue, Span, Value
+from shelftalk.interpreters.rules.senses import Cue, Name, Span, Value, Word
 from shelftalk.interpreters.rules.spelling import corrected
 from shelftalk.interpreters.rules.tagging import resolve, tag
 from shelftalk.interpreters.rules.vocabulary import vocabulary_of
 from shelftalk.interpreters.rules.wording import wording
 from shelftalk.interpreters.rules.wordlist import says
-from shelftalk.products import CATEGORY, FEATURE, USE_CASE, Kind
-from shelftalk.state.commands import Command, Converse, Edit, LookUpPolicy, Search, Topic, Wish
+from shelftalk.products import BRAND, CATEGORY, FEATURE, PRICE, USE_CASE, Kind
+from shelftalk.state.commands import (
+    AskAbout,
+    Avoid,
+    Command,
+    Converse,
+    Edit,
+    LookUpPolicy,
+    NoPreference,
+    Refine,
+    Relate,
+    Require,
+    Search,
+    StartOver,
+    TakeBack,
+    Topic,
+    Undo,
+    Unmatched,
+    Wish,
+)
 from shelftalk.state.memory import Said
 from shelftalk.state.questions import AttributeQuestion
 from shelftalk.state.turn import Intent
@@ -119,23 +137,54 @@ def interpret(asks: list[Ask], context: Context) -> Reading:
         if ask.intent is Intent.SEARCH:
             request = read_request(ask, context)
             is_aside = any(own.intent in (Intent.COMPARE, Intent.PRODUCT_QUESTION) for own in asks)
-            commands += as_an_aside(request.commands, ask.text) if is_aside else request.commands
+            commands += as_an_aside(request.commands, request.claims, ask.text) if is_aside else request.commands
         else:
             commands.append(_command(ask, context))
+    idle = (Converse(topic="acknowledged"), *[Converse(topic="advice")] * (Search() in commands))
+    commands = [own for own in commands if own not in idle] or commands
     commands = commands or [Converse(topic=_topic(asks) or "unclear")]
     return Reading(
         commands, request.claims, tuple(wording(request.claims, context)), request.is_plain and len(asks) == 1
     )
 
 
-def as_an_aside(commands: list[Command], text: str) -> list[Command]:
-    """Beside a question or an errand, a remark with only wishes in it must not replace the list that is spoken of."""
-    is_loose = all(
-        own == Search() or (isinstance(own, Wish) and own.attribute in (FEATURE, USE_CASE)) for own in commands
-    )
-    if not is_loose or says(text, "words.asking_for_more"):
+def as_an_aside(commands: list[Command], claims: Sequence[Claim], text: str) -> list[Command]:
+    """Beside a question or an errand, only a plain request replaces the list that is spoken of. A limit still holds."""
+    steers = any(isinstance(own, Undo | StartOver | Relate | Refine) or own == Search(more=True) for own in commands)
+    if (
+        steers
+        or any(map(_is_a_request, claims))
+        or (says(text, "words.asking_for_more") and Search() in commands and not claims)
+    ):
         return commands
-    return [own for own in commands if isinstance(own, Wish) and own.attribute == USE_CASE]
+    return [own for own in commands if not isinstance(own, Edit | Search | Unmatched | AskAbout) or _is_a_limit(own)]
+
+
+def _is_a_request(claim: Claim) -> bool:
+    is_a_fragment = not claim.is_beside("subject|verb|owner|the|it|them|unknown") and not isinstance(
+        claim.thing, Word | Name
+    )
+    return claim.is_sure and claim.stance in WANTING and (claim.is_beside("requesting") or is_a_fragment)
+
+
+def _is_a_limit(command: Command) -> bool:
+    if isinstance(command, AskAbout):
+        return any(
+            arguments.get("attribute") in (PRICE, BRAND) and tool != TakeBack.tool
+            for own in command.doubts
+            for calls in own.choices.values()
+            for tool, arguments in calls
+        )
+    is_refused = isinstance(command, Avoid) and command.attribute not in (FEATURE, CATEGORY)
+    return (
+        is_refused
+        or (
+            isinstance(command, Require | Wish | TakeBack | NoPreference)
+            and command.attribute in (PRICE, USE_CASE)
+            and not isinstance(command, Wish)
+        )
+        or (isinstance(command, Wish) and command.attribute == USE_CASE)
+    )
 
 
 def _topic(asks: list[Ask]) -> Topic | None:

@@ -8,6 +8,7 @@ from shelftalk.interpreters.rules.forms import match
 from shelftalk.interpreters.rules.senses import (
     Amount,
     Cue,
+    Degree,
     Mention,
     Name,
     Position,
@@ -53,6 +54,8 @@ def route(clauses: list[Clause], memory: Memory) -> list[Ask]:
         sentence = list(group)
         refines = any(map(_refines, sentence))  # "the second one, but lighter"
         own = [_intent(clause, memory, refines=refines) for clause in sentence]
+        if len(sentence) > 1 and sentence[-1].has(Cue.STOCKED) and not any(map(_points, sentence)):
+            own = [None if intent is Intent.PRODUCT_QUESTION else intent for intent in own[:-1]] + own[-1:]
         for index, clause in enumerate(sentence):
             near = next(filter(None, (*reversed(own[:index]), *own[index:])), None)
             # "If I spill tea on it, am I covered?" is one question.
@@ -85,6 +88,10 @@ def _searches(clause: Clause) -> bool:
     return any(named) or clause.has(Cue.THING, Cue.UNDO, Cue.START_OVER, Cue.NEXT, Cue.STOCKED)
 
 
+def _points(clause: Clause) -> bool:
+    return clause.has(Cue.IT, Cue.THEM) or any(isinstance(own, Position | Mention) for own in clause.senses)
+
+
 def _refines(clause: Clause) -> bool:
     return any(isinstance(own, Quality) and (own.grade == "more" or clause.has(Cue.TOO)) for own in clause.things)
 
@@ -111,6 +118,9 @@ def _intent(clause: Clause, memory: Memory, *, refines: bool) -> Intent | None:
     is_a_definition = clause.text.lower().startswith("what is") and len(clause.spans) == 3 and bool(clause.things)
     strays = clause.has(Cue.OFF_TOPIC) and (is_asked or Cue.OFF_TOPIC in clause.senses[:4])
     has_a_demand = any(isinstance(own, Quality) or (isinstance(own, Amount) and own.op) for own in clause.things)
+    has_a_demand |= any(
+        isinstance(own, Degree) and own.direction == "better" for own in clause.senses
+    )  # "what is a good…"
     return (
         Intent.OTHER if (clause.has(Cue.RECAP, Cue.ADVICE) or strays or is_a_definition) and not has_a_demand else None
     )
@@ -120,6 +130,12 @@ def _is_on_the_list(clause: Clause, memory: Memory) -> bool:
     """Or on the product in view."""
     if clause.has(Cue.DETAILS) and not any(isinstance(own, Value) for own in clause.things):
         return True
+    if (
+        clause.has(Cue.STOCKED)
+        and not clause.has(Cue.IT, Cue.THEM, Cue.WH, Cue.WHICH)
+        and not any(isinstance(own, Value | Amount) and attribute_of(own) != CATEGORY for own in clause.things[:1])
+    ):
+        return False  # "do you sell telescopes?"
     is_of_them_all = says(clause.text, "of_every_match") and any(isinstance(own, Quality) for own in clause.things)
     if not is_question(clause) or clause.has(*_STEERING) or is_of_them_all:
         return False

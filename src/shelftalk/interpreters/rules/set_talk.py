@@ -19,10 +19,11 @@ _JOINT = re.compile(r",(?!\d{3})|;|\.\s|\s(?:and|plus|&|\+)\s", re.IGNORECASE)
 _AND = re.compile(r"\s(?:and|plus|&|\+)\s", re.IGNORECASE)
 
 
-def set_commands(text: str, context: Context) -> list[c.Command]:
+def set_commands(text: str, context: Context, *, may_plan: bool = True) -> list[c.Command]:
     if len(text) > LONGEST_REQUEST:
         return []
-    return _of_the_set(text, context) or _asked_together(text, context)
+    is_on_the_list = bool(context.memory.listing.variant_ids) and bool(match("sets.of_the_list", text))
+    return _of_the_set(text, context) or (_asked_together(text, context) if may_plan and not is_on_the_list else [])
 
 
 def _of_the_set(text: str, context: Context) -> list[c.Command]:

@@ -1,5 +1,7 @@
 """From tokens to spans, each with the one sense that its neighbours support."""
 
+import re
+
 from shelftalk.interpreters.rules.amounts import read_amount, read_position
 from shelftalk.interpreters.rules.context import Context
 from shelftalk.interpreters.rules.senses import (
@@ -26,10 +28,13 @@ from shelftalk.interpreters.rules.vocabulary import LONGEST_PHRASE, Vocabulary
 from shelftalk.interpreters.rules.wordlist import says
 from shelftalk.products import BRAND, CATEGORY, FEATURE, MODEL, PRICE, USE_CASE
 from shelftalk.state.constraints import UPPER, Op
+from shelftalk.text.dictionary import is_english
 from shelftalk.text.files import word_list
-from shelftalk.text.tokens import Token, written
+from shelftalk.text.tokens import Token, tokenise, written
 from shelftalk.text.words import is_function_word, terms
 
+FEW, MANY = 3, 1000  # products. In a large shop, an English word that is the brand of so few is seldom meant as one
+_MEASUREMENTS = re.compile(r"\d{2,3}x\d{2,3}(?:x\d{2,3})?\b")  # "160x200"
 _ARTICLES = frozenset({Cue.FILLER, Cue.THE})
 _ENDS = (None, Cue.STOP, Cue.QUESTION_MARK, Cue.COMMA)
 
@@ -63,6 +68,10 @@ def _longest(tokens: list[Token], start: int, vocabulary: Vocabulary) -> tuple[t
     for sense, end in filter(None, (read_amount(tokens, start, vocabulary), read_position(tokens, start))):
         readings[end] = (*readings.get(end, ()), sense)
     end = max(readings, default=start + 1)
+    if tokens[start].number and (size := _MEASUREMENTS.match(written(tokens[start : start + 8]))):
+        return (Word(in_catalog=set(terms(size[0])) <= vocabulary.profile.words.keys()),), start + len(
+            tokenise(size[0])
+        )
     if tokens[start].text[0].isalpha() and (not readings or _continues_code(tokens, end, vocabulary)):
         while _continues_code(tokens, end, vocabulary):
             end += 1
@@ -182,8 +191,25 @@ def _amount_fit(amount: Amount, spans: list[Span], index: int, context: Context)
 def _value_fit(value: Value, spans: list[Span], index: int, context: Context) -> float:
     facet, span = context.facet(value.attribute), spans[index]
     before, after = sense_beside(spans, index, -1, _ARTICLES), _senses(spans, index, 1)
-    if is_function_word(span.text) and not span.marked and value.attribute == BRAND and len(spans) > 1:
+    if is_function_word(span.text.split()[0]) and not span.marked and value.attribute == BRAND and len(spans) > 1:
         return -1  # a brand called AND
+    is_a_plain_word = (
+        value.attribute == BRAND
+        and all(map(is_english, span.text.split()))
+        and value.values[0] not in context.profile.brands
+    )
+    if (
+        is_a_plain_word
+        and sum(facet.by_key[key].products for key in facet.matching(value.values[0])) < FEW
+        and context.profile.products > MANY
+    ):
+        return (
+            4
+            if Name(BRAND) in (before, *after)
+            or before in (Cue.FROM, Cue.BY)
+            or value.attribute == context.memory.asked_about
+            else -1
+        )
     if Name(value.attribute) in (before, *after):
         return 4
     ordinary = any(not isinstance(sense, Value | Name | Amount) for sense in span.senses)
