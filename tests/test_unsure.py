@@ -10,7 +10,7 @@ from conftest import wants
         "Dell? not in this lifetime",
         "Dell wore me out",
         "you could not pay me to carry a Dell",
-        "if it says Dell on the lid, keep it",
+        "if it says Dell on it, spare us both",
         "my aunt keeps telling me to get a Dell",
         "not that I hate Dell",
     ],

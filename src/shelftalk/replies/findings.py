@@ -7,7 +7,7 @@ from shelftalk.catalog_db.profile import Profile
 from shelftalk.money import show_money
 from shelftalk.products import PRICE
 from shelftalk.replies.listings import contents_text, picture_text, quoted_text
-from shelftalk.replies.phrases import describe, fact, joined, sentence, shortened, tag_of
+from shelftalk.replies.phrases import describe, fact, joined, sentence, shortened, tag_of, with_contact
 from shelftalk.replies.shopping import what_is_left
 from shelftalk.state.turn import Comparison, Evidence
 from shelftalk.tools import findings as f
@@ -26,7 +26,12 @@ class Wording:
         self._details, self._profile, self._each = details, profile, range(len(details.items))
 
     def sentences(self) -> list[str]:
-        return list(dict.fromkeys(filter(None, map(self._sentence, self._details.findings))))
+        findings = self._details.findings
+        if len(findings) > 1 and all(
+            isinstance(own, Quoted) and not (own.excerpts or own.is_a_summary) for own in findings
+        ):
+            return [with_contact("Their listings don't say, so please ask the store", self._details.contact)]
+        return list(dict.fromkeys(filter(None, map(self._sentence, findings))))
 
     def evidence(self) -> list[Evidence]:
         quoting = (own for own in self._details.findings if isinstance(own, Quoted | Contains))

@@ -7,7 +7,7 @@ from shelftalk.interpreters.rules.amounts import read_position
 from shelftalk.interpreters.rules.context import Context
 from shelftalk.interpreters.rules.senses import Cue, Position, attribute_of
 from shelftalk.interpreters.rules.vocabulary import vocabulary_of
-from shelftalk.interpreters.rules.wordlist import Run, says
+from shelftalk.interpreters.rules.wordlist import Run, says, words_of
 from shelftalk.products import CATEGORY
 from shelftalk.text.dictionary import is_english
 from shelftalk.text.tokens import tokenise
@@ -71,7 +71,7 @@ def place_named(run: Run, context: Context) -> int | None:
 def _places_at(run: Run, at: int, context: Context) -> tuple[int, ...]:
     found = read_position(run, at)
     senses = (found[0],) if found else vocabulary_of(context.profile).senses.get((run[at].term,), ())
-    is_pointed_at = bool(found) or (at > 0 and run[at - 1].term == "the")
+    is_pointed_at = bool(found) or run[max(0, at - 1)].term == "the" or words_of(run[at + 1 : at + 2]) == ("one",)
     count = len(context.memory.listing.variant_ids)
     places = (n for own in senses if isinstance(own, Position) and is_pointed_at for n in own.places)
     return tuple(n if n > 0 else count + 1 + n for n in places if abs(n) <= count)

@@ -214,7 +214,7 @@ def _by_its_place(run: Run) -> Run:
 def _less_its_aside(run: Run, context: Context) -> Run:
     """ "Add two of the third, the twins will fight otherwise": a reason is no part of the request."""
     at = next((n for n, token in enumerate(run) if token.term == "," and n > 1), len(run))
-    aside = run[at + 1 :]
+    aside = run[at + 1 :] if words_of(run[at + 1 : at + 2]) != ("and",) else []
     is_a_request = (starting(run, *_CART_VERBS, "verbs.want") or number_at(run)[1]) and any(
         points(run[n:at]) for n in range(at)
     )

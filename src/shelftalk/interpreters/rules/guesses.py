@@ -6,7 +6,7 @@ from shelftalk.interpreters.rules.claims import WANTING, Claim
 from shelftalk.interpreters.rules.context import Context
 from shelftalk.interpreters.rules.likelihood import FOREIGN
 from shelftalk.interpreters.rules.senses import Cue, Name, Quality, Stance, Value, Word, attribute_of, stance_of
-from shelftalk.products import BRAND, CATEGORY, FEATURE, MODEL, USE_CASE, Kind
+from shelftalk.products import BRAND, CATEGORY, FEATURE, MODEL, PRICE, USE_CASE, Kind
 from shelftalk.text.words import has_phrase, terms
 
 _ASKED_FOR = 4
@@ -67,7 +67,17 @@ def _could_matter(claim: Claim, context: Context, *, is_negated: bool) -> bool:
 def _with_its_kind(claims: list[Claim], context: Context) -> list[Claim]:
     """Of the kinds that it names, one clause's are wanted. With none, it is the one that a trouble calls for."""
     kinds = [own for own in claims if isinstance(own.thing, Value) and own.attribute == CATEGORY]
-    standing = {id(own): _standing(own, context) for own in kinds if own.stance in (*WANTING, None, Stance.MENTION)}
+    has_a_sum = any(
+        own.attribute == PRICE
+        and not any(own.clause is kind.clause for kind in kinds[:1])
+        and own.clause.opener is not Cue.COMMA
+        for own in claims
+    )
+    standing = {
+        id(own): _standing(own, context, has_a_sum=has_a_sum)
+        for own in kinds
+        if own.stance in (*WANTING, None, Stance.MENTION)
+    }
     best = max(
         (own for own in reversed(kinds) if standing.get(id(own))),
         key=lambda own: (standing[id(own)], own.is_beside("asking|stocked") or own is kinds[0]),
@@ -78,7 +88,12 @@ def _with_its_kind(claims: list[Claim], context: Context) -> list[Claim]:
 
     def settled(claim: Claim) -> Claim:
         is_listed_with_it = best and standing[id(claim)] == standing[id(best)] and claim.clause is best.clause
-        return replace(claim, stance=Stance.WANT if is_listed_with_it else Stance.MENTION)
+        stance = Stance.WANT if is_listed_with_it else Stance.MENTION
+        return replace(
+            claim,
+            stance=stance,
+            is_sure=claim.is_sure and (claim.stance is Stance.MENTION) == (stance is Stance.MENTION),
+        )
 
     claims = [settled(own) if id(own) in standing else own for own in claims]
     if best or context.kinds_in_force or context.profile.sole_kind or not claims:
@@ -90,7 +105,7 @@ def _with_its_kind(claims: list[Claim], context: Context) -> list[Claim]:
     return [*(Claim(Value(CATEGORY, (name,)), (), Stance.WANT, claims[0].clause) for name in [*hinted][:1]), *claims]
 
 
-def _standing(claim: Claim, context: Context) -> int:
+def _standing(claim: Claim, context: Context, *, has_a_sum: bool) -> int:
     """How plainly a kind is the one that is wanted: "I need a hoodie", "hoodies", "I lost my hoodie"."""
     values = claim.thing.values if isinstance(claim.thing, Value) else ()
     is_sold, is_in_force = context.facet(CATEGORY).matching(*values), set(values) <= set(context.kinds_in_force)
@@ -104,6 +119,8 @@ def _standing(claim: Claim, context: Context) -> int:
         return 0  # "a case for my phone", "something to carry my laptop in"
     if claim.stance is Stance.MENTION and claim.is_beside("them verb"):
         return 0  # "those are printers"
+    if context.kinds_in_force and not is_in_force and claim.is_beside("also|too") and has_a_sum:
+        return 0  # "I need boots as well, so make it $600"
     if is_in_force:
         return _ASKED_FOR if claim.stance is not Stance.MENTION else 1
     is_asked_for = any(

@@ -69,7 +69,7 @@ def _is_a_demand(claim: Claim) -> bool:
         return (
             claim.attribute not in ("", CATEGORY)
             and isinstance(claim.thing, Value | Amount)
-            and not _is_asked(claim.clause)
+            and not (_is_asked(claim.clause) and len(claim.clause.spans) > len(claim.spans))
         )
     if (
         claim.stance is Stance.MENTION

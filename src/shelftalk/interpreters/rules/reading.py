@@ -11,7 +11,7 @@ from shelftalk.interpreters.rules.doubts import on_the_cart
 from shelftalk.interpreters.rules.inquiries import inquiry
 from shelftalk.interpreters.rules.mentions import mention_in
 from shelftalk.interpreters.rules.relating import relation_in
-from shelftalk.interpreters.rules.routing import Ask
+from shelftalk.interpreters.rules.routing import Ask, is_question
 from shelftalk.interpreters.rules.searching import Request, read_request
 from shelftalk.interpreters.rules.senses import Cue, Name, Span, Value, Word
 from shelftalk.interpreters.rules.spelling import corrected
@@ -22,12 +22,11 @@ from shelftalk.interpreters.rules.wordlist import says
 from shelftalk.products import BRAND, CATEGORY, FEATURE, PRICE, USE_CASE, Kind
 from shelftalk.state.commands import (
     AskAbout,
-    Avoid,
     Command,
     Converse,
+    Describe,
     Edit,
     LookUpPolicy,
-    NoPreference,
     Refine,
     Relate,
     Require,
@@ -136,16 +135,23 @@ def interpret(asks: list[Ask], context: Context) -> Reading:
     for ask in asks:
         if ask.intent is Intent.SEARCH:
             request = read_request(ask, context)
-            is_aside = any(own.intent in (Intent.COMPARE, Intent.PRODUCT_QUESTION) for own in asks)
+            is_aside = any(map(_asks_of_a_product, asks))
             commands += as_an_aside(request.commands, request.claims, ask.text) if is_aside else request.commands
         else:
             commands.append(_command(ask, context))
+    if any(isinstance(own, Edit) for own in commands) and not any(map(_asks_of_a_product, asks)):
+        commands = [own for own in commands if not isinstance(own, Describe)]  # "no Dell, the last one broke"
     idle = (Converse(topic="acknowledged"), *[Converse(topic="advice")] * (Search() in commands))
     commands = [own for own in commands if own not in idle] or commands
     commands = commands or [Converse(topic=_topic(asks) or "unclear")]
     return Reading(
         commands, request.claims, tuple(wording(request.claims, context)), request.is_plain and len(asks) == 1
     )
+
+
+def _asks_of_a_product(ask: Ask) -> bool:
+    is_asked = any(map(is_question, ask.clauses)) or ask.has(Cue.DETAILS) or says(ask.text, "words.questioning")
+    return ask.intent is Intent.COMPARE or (ask.intent is Intent.PRODUCT_QUESTION and is_asked)
 
 
 def as_an_aside(commands: list[Command], claims: Sequence[Claim], text: str) -> list[Command]:
@@ -175,16 +181,10 @@ def _is_a_limit(command: Command) -> bool:
             for calls in own.choices.values()
             for tool, arguments in calls
         )
-    is_refused = isinstance(command, Avoid) and command.attribute not in (FEATURE, CATEGORY)
-    return (
-        is_refused
-        or (
-            isinstance(command, Require | Wish | TakeBack | NoPreference)
-            and command.attribute in (PRICE, USE_CASE)
-            and not isinstance(command, Wish)
-        )
-        or (isinstance(command, Wish) and command.attribute == USE_CASE)
-    )
+    if isinstance(command, Require):
+        return command.amount is not None
+    attribute = getattr(command, "attribute", FEATURE)
+    return attribute == USE_CASE if isinstance(command, Wish) else attribute not in (FEATURE, CATEGORY)
 
 
 def _topic(asks: list[Ask]) -> Topic | None:

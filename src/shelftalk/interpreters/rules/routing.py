@@ -141,6 +141,8 @@ def _is_on_the_list(clause: Clause, memory: Memory) -> bool:
         return False
     if clause.has(Cue.STOCKED) and clause.has(Cue.IT):
         return True  # "do you have it in blue?"
+    if len(memory.discussed) == 1 and clause.senses[0] is Cue.WH and [type(own) for own in clause.things] == [Name]:
+        return True  # "what colours do you have?"
     if says(clause.text, "words.of_the_list") or (clause.senses[0] is Cue.WHICH and len(memory.discussed) > 1):
         return not clause.takes(Stance.AVOID)
     if match("questions.for_others", clause.text) or (clause.takes(*_DEMANDING) and not memory.discussed):

@@ -86,12 +86,7 @@ def _is_ambiguous(claim: Claim, earlier: list[Claim], context: Context) -> bool:
     echoes = (
         isinstance(claim.thing, Value) and claim.is_beside("too|also|same|^(or|and)") and not claim.is_beside("asking")
     )
-    return (
-        claim.stance is Stance.WANT
-        and echoes
-        and any(refusals)
-        and not (earlier and earlier[-1].clause is claim.clause)
-    )
+    return claim.stance is Stance.WANT and echoes and any(refusals)
 
 
 def _edits(ask: Ask, claims: list[Claim], context: Context) -> list[c.Command]:
