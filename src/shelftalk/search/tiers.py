@@ -102,7 +102,7 @@ class Tiers:
         is_accessory = accessories_to(thing, self._shelf)[self._variants]
         is_titled = self._meets(HasWords((thing[-1:],), "name"))
         if not any(own.constraint.attribute in NAMED for own in (*self._plan.hard, *self._plan.guessed)):
-            missed = missed + 0.25 * ~is_titled  # a printer that fits on a desk is less of one than a desk tidy is
+            missed = missed + 1.25 * ~is_titled  # a printer that fits on a desk is less of one than a desk tidy is
         is_sold = (missed[is_titled & ~is_accessory] == 0).any()  # or else a case for it is the nearest thing
         return np.where(is_accessory, np.maximum(missed + 0.125, (len(thing) - 0.625) * is_sold), missed)
 

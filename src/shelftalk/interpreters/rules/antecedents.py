@@ -17,17 +17,21 @@ RARE = 0.05  # of the products. A word in more names none
 _PRONOUN = re.compile(
     r"\b(?:(?:that|this) one|it|them|those|(?:that|this)(?=\W*$| too\b| to\b| plus\b| in\b))\b", re.IGNORECASE
 )
+_COUNT_ALONE = re.compile(
+    r"\b(add (?:\d+|two|three|four|five|six))(?: (?:packs|boxes|pairs|pieces))?(?=\W*$| to )", re.IGNORECASE
+)
 
 
 def with_antecedents(requests: Sequence[str], context: Context) -> list[str]:
     """ "The Stefan will do nicely. Add six of those" is "Add six of #3"."""
     resolved = list[str]()
-    for text in requests:
+    for request in requests:
+        text = _COUNT_ALONE.sub(r"\1 of them", request) if resolved else request
         remark = resolved[-1] if resolved and _PRONOUN.search(text) and not _is_a_request(resolved[-1]) else ""
         if remark and not place_named(tokenise(text), context) and (place := place_named(tokenise(remark), context)):
             resolved[-1] = _PRONOUN.sub(f"#{place}", text, count=1)
         else:
-            resolved.append(text)
+            resolved.append(request)
     return resolved
 
 
@@ -49,7 +53,7 @@ def place_named(run: Run, context: Context) -> int | None:
         if own.number and own.number > 9 and abs(own.number - (item.variant.price or 0)) < own.number / 40
     }
     words = {
-        own.term: own.marked or not is_english(own.text)
+        own.term: own.marked or (own is run[0] and own.text.istitle()) or not is_english(own.text)
         for own in run
         if len(own.term) > 1
         and not is_function_word(own.text)

@@ -10,6 +10,7 @@ from shelftalk.interpreters.rules.wordlist import says
 from shelftalk.products import CATEGORY, PRICE
 from shelftalk.state.constraints import LOWER, UPPER
 from shelftalk.text.files import word_list
+from shelftalk.text.words import terms
 
 YEARS = range(1930, 2036)
 LONGEST_ANSWER = 6  # spans
@@ -38,10 +39,19 @@ def read_bare_number(amount: Amount, spans: list[Span], index: int, context: Con
         return sense
     is_round = amount.number % (10 if len(spans) <= 2 * LONGEST_ANSWER or context.wanted(PRICE) else 50) == 0
     if not is_counting and (amount.op in UPPER or (is_price(amount, context) and (is_marked or is_round))):
-        is_sure = (is_marked and (amount.op not in LOWER or is_round)) or says(lead, "words.budgeting")
+        is_sure = (is_marked and (amount.op not in LOWER or amount.number % 5 == 0)) or says(lead, "words.budgeting")
         return replace(amount, attribute=PRICE, guessed=not is_sure)
     is_of_a_name = isinstance(touching(spans, index, -1), Value | Word) or len(spans) == 1
-    return Word(in_catalog=f"{amount.number:f}" in context.profile.words) if is_of_a_name else Cue.COUNTED
+    is_an_age = (
+        amount.number < 100
+        and index
+        and not context.in_a_listing(terms(f"{spans[index - 1].text} {spans[index].text}"))
+    )
+    return (
+        Word(in_catalog=f"{amount.number:f}" in context.profile.words)
+        if is_of_a_name and not is_an_age
+        else Cue.COUNTED
+    )
 
 
 def _as_a_change(amount: Amount, context: Context) -> Sense | None:

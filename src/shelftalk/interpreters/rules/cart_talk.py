@@ -6,6 +6,7 @@ its object is a product that has been shown, is in the cart, or is named outrigh
 
 from dataclasses import dataclass, replace
 
+from shelftalk.interpreters.rules.antecedents import place_named
 from shelftalk.interpreters.rules.context import Context
 from shelftalk.interpreters.rules.names import are_options, is_an_option
 from shelftalk.interpreters.rules.objects import (
@@ -39,6 +40,7 @@ from shelftalk.interpreters.rules.wordlist import (
 )
 from shelftalk.state.commands import Action, ChangeCart, Command, Remind
 from shelftalk.text.files import word_list
+from shelftalk.text.tokens import tokenise
 from shelftalk.text.words import terms
 
 LARGEST_BARE_QUANTITY = 30  # "make it 700" is a budget
@@ -284,6 +286,13 @@ class CartTalk:
         if are_options(telling(name), profile) and not is_a_place(name) and (follows or len(memory.discussed) == 1):
             name, options, action = [], what, "add_another" if follows else "add"
         reference = point_at(text_of(name), self.context)
+        is_priced = points(name) and any(token.number for token in part) and not is_a_place(name)
+        if (
+            is_priced
+            and not isinstance(reference, Pointed)
+            and (place := place_named(quantified(part)[1], self.context))
+        ):
+            name = tokenise(f"#{place}")  # "the 276 one"
         if (
             not self.is_placed
             and not follows

@@ -109,6 +109,8 @@ def _lead(number: int, clauses: Sequence[Clause], symbols: list[list[str]]) -> l
     """What the remark before a clause leaves hanging over it: "ideally, black", "what I don't want: Dell"."""
     clause, earlier = clauses[number], symbols[number - 1]
     if clause.opener is Cue.COMMA and _is_a_remark(clauses[number - 1]):
+        if clauses[number - 1].opener is Cue.CONDITION and len(earlier) > 3:
+            return [Cue.CONDITION]
         if len(earlier) <= 2 and has_any(earlier, "softening small* $"):
             return ["hedge"]
         if has_any(earlier, ". refusing small* $") and not has_any(earlier, "refusing .* (that|it|them)"):
@@ -133,6 +135,8 @@ def _is_a_remark(clause: Clause) -> bool:
 def _symbol(span: Span, context: Context) -> str:
     match span.sense:
         case Cue() | Word() | Degree() if own_symbols().get(span.text.lower(), FUNDS) != FUNDS:
+            return own_symbols()[span.text.lower()]
+        case Attitude() if own_symbols().get(span.text.lower(), "").startswith(span.sense.stance):
             return own_symbols()[span.text.lower()]
         case Cue():
             return span.sense

@@ -17,7 +17,7 @@ from shelftalk.interpreters.rules.senses import (
     stance_of,
     touching,
 )
-from shelftalk.products import BRAND, CATEGORY, FEATURE, MODEL, PRICE, USE_CASE
+from shelftalk.products import BRAND, CATEGORY, FEATURE, MATERIAL, MODEL, PRICE, USE_CASE
 from shelftalk.text.dictionary import is_english
 from shelftalk.text.words import is_function_word, terms
 
@@ -61,15 +61,28 @@ def of_a_detail(spans: list[Span], index: int, context: Context) -> Joined:
         for own in earlier[-3:]
         if own.sense is not Cue.STOCKED
     )
+    is_spoken_of = any(stance_of(own.sense) is Stance.MATTERS for own in earlier)
     if facet.name == CATEGORY:
-        is_detail = (is_had and (has_a_kind or any(is_a_kind_near[: len(earlier)]))) or _answers_openly(spans, context)
+        is_had |= is_spoken_of or bool(
+            context.kinds_in_force
+            and touching(spans, index, -1) is Cue.COUNTED
+            and span.text.endswith("s")
+            and not any(own.sense is Cue.SUBJECT for own in earlier[-4:])
+        )
+        if (is_had and (has_a_kind or any(is_a_kind_near[: len(earlier)]))) or _answers_openly(spans, context):
+            return Word(in_catalog=set(terms(span.text)) <= context.profile.words.keys()), index
+        is_detail = False
     elif facet.name == BRAND:
         is_detail = is_english(span.text) and not span.marked and _answers_openly(spans, context)
     else:
         has_a_kind |= any(is_a_kind_near[: len(earlier)])
         is_an_adjective = span.text.isalpha() and isinstance(after, Word) and not any(is_a_kind_near[len(earlier) :])
         is_a_compound = is_an_adjective and context.in_a_listing(terms(f"{span.text} {spans[index + 1].text}"))
-        is_a_trim = is_had and facet.role == "color" and not (facet.attribute.option or context.profile.sole_kind)
+        is_a_trim = (
+            (is_had or is_spoken_of)
+            and (facet.role == "color" or (facet.role == MATERIAL and facet.attribute.derived))
+            and not (facet.attribute.option or context.profile.sole_kind)
+        )
         is_detail = not facet.concept.personal and (
             (has_a_kind and (is_a_compound or is_a_trim)) or _answers_openly(spans, context)
         )

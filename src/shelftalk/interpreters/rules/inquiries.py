@@ -16,7 +16,7 @@ from shelftalk.interpreters.rules.senses import (
     attribute_of,
 )
 from shelftalk.interpreters.rules.wordlist import says
-from shelftalk.products import BRAND, FEATURE, INGREDIENT_LIST, MATERIAL, MODEL, PRICE, SALE, USE_CASE
+from shelftalk.products import BRAND, CATEGORY, FEATURE, INGREDIENT_LIST, MATERIAL, MODEL, PRICE, SALE, USE_CASE
 from shelftalk.state.commands import Aspect, Describe
 from shelftalk.state.turn import Intent
 from shelftalk.text.files import bundled
@@ -28,11 +28,13 @@ MOST_CHECKED = 4
 def inquiry(ask: Ask, context: Context) -> Describe:
     senses, count, question = ask.senses, len(context.memory.listing.variant_ids), _question(ask)
     has_words = any(isinstance(sense, Word) for sense in senses)
-    is_on_stock = bool(match("questions.on_stock", ask.text))
+    is_on_stock = bool(match("questions.on_stock", ask.text)) and not says(ask.text, "words.on_contents")
     if not (is_on_stock or ask.has(Cue.WHICH)):  # "does it run small?" asks for no size
         senses = [own for own in senses if not _is_a_choice(context.facet(attribute_of(own)))]
     if ask.has(Cue.WITH) or says(ask.text, "relations.compatible_with"):  # "does it work with a Mac?" asks for no brand
         senses = [own for own in senses if attribute_of(own) not in (BRAND, MODEL)]
+    if not any(clause.senses[0] is Cue.VERB and len(clause.things) == 1 for clause in ask.clauses):  # "is it a tablet?"
+        senses = [own for own in senses if not (isinstance(own, Value) and own.attribute == CATEGORY)]
     places = [n if n > 0 else count + 1 + n for sense in senses if isinstance(sense, Position) for n in sense.places]
     attributes = [name for name in dict.fromkeys(map(attribute_of, senses)) if name and name not in (FEATURE, USE_CASE)]
     asks_the_price = "how much" in ask.text.lower() and not (attributes or has_words)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from shelftalk.interpreters.rules.asides import as_an_aside
 from shelftalk.interpreters.rules.codes import code_in
 from shelftalk.interpreters.rules.context import Context
 from shelftalk.interpreters.rules.errands import Errands, read_errands
@@ -9,7 +10,7 @@ from shelftalk.interpreters.rules.foreign import in_another_language
 from shelftalk.interpreters.rules.goods_talk import Lifted, is_a_reaction, lift
 from shelftalk.interpreters.rules.lookups import lookup_in
 from shelftalk.interpreters.rules.policy_talk import with_policy
-from shelftalk.interpreters.rules.reading import Reading, as_an_aside, interpret, read_clauses
+from shelftalk.interpreters.rules.reading import Reading, interpret, read_clauses
 from shelftalk.interpreters.rules.routing import route
 from shelftalk.interpreters.rules.set_talk import set_commands
 from shelftalk.interpreters.rules.wordlist import says

@@ -18,7 +18,10 @@ COMMONEST = 0.7  # a word in more of the listings ranks nothing
 def edits_for_words(claim: Claim, context: Context, *, is_alone: bool) -> Iterator[Command]:
     """`is_alone` is for a message that names no kind of product."""
     is_known = claim.thing == Word(in_catalog=True)
-    if claim.stance is Stance.AVOID and is_known and len(claim.spans) <= LONGEST_NAME and Cue.TO not in claim.cues:
+    is_refused = claim.stance is Stance.AVOID or (
+        claim.stance is Stance.NOT and claim.is_beside("^not") and not claim.is_beside("subject|verb|it")
+    )
+    if is_refused and is_known and len(claim.spans) <= LONGEST_NAME and Cue.TO not in claim.cues:
         yield Avoid(attribute=FEATURE, values=[claim.text.lower()])
     elif claim.stance in WANTING and (size := _names_another_thing(claim, context)):
         yield Require(attribute=CATEGORY, values=[" ".join(span.text.lower() for span in claim.spans[-size:])])
@@ -28,9 +31,16 @@ def edits_for_words(claim: Claim, context: Context, *, is_alone: bool) -> Iterat
     elif claim.stance in WANTING and (demand := _demand(claim, is_alone=is_alone)):
         yield demand
     elif claim.stance in WANTING:
-        is_an_aside = not {Cue.OWNER, Cue.SUBJECT, Cue.FOR, Cue.IN}.isdisjoint(claim.cues[-2:])
+        is_an_aside = not {Cue.OWNER, Cue.SUBJECT, Cue.FOR, Cue.IN}.isdisjoint(claim.cues) or claim.is_beside(
+            "owner|that verb"
+        )
         yield from _wishes(
-            [own for own in claim.spans if not is_an_aside or context.in_a_title(terms(own.text))], context
+            [
+                own
+                for own in claim.spans
+                if not is_an_aside or context.in_a_listing(terms(own.text), context.categories)
+            ],
+            context,
         )
 
 

@@ -14,6 +14,7 @@ from shelftalk.interpreters.rules.senses import (
     Cue,
     Degree,
     Name,
+    Position,
     Quality,
     Sense,
     Span,
@@ -39,6 +40,15 @@ def named(spans: list[Span], index: int, context: Context) -> Joined:
     amount = spans[index].sense
     if not isinstance(amount, Amount) or amount.attribute:
         return None
+    is_a_place = amount == Amount(amount.number) and amount.number in range(
+        1, len(context.memory.listing.variant_ids) + 1
+    )
+    if (
+        is_a_place
+        and spans[index - 1].text.lower() in ("on", "of")
+        and touching(spans, index, 1) in (None, Cue.QUESTION_MARK)
+    ):
+        return Position((int(amount.number),)), index  # "the refresh rate on 2?"
     amount = _stepped(amount, spans, index)
     after = neighbour(spans, index, 1, _NEAR | {Cue.VERB, Cue.OWNER})
     if after is not None and spans[after].sense == Attitude(Stance.ACCEPT, "after") and not amount.currencies:

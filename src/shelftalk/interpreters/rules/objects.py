@@ -83,12 +83,21 @@ def parts_of(run: Run) -> list[Run]:
     for at, token in enumerate(run):
         rest = run[at + 1 :]
         starts_anew = points(rest) or number_at(rest)[1] or words_of(rest[:1]) in (("a",), ("an",), ("and",))
-        is_its_count = token.term == "," and words_of(rest[1:]) in (("of", "them"), ("of", "those"))
+        is_its_count = token.term == "," and (
+            words_of(rest[1:]) in (("of", "them"), ("of", "those")) or _is_its_price(rest)
+        )
         if token.term in ("and", ",", "&", "+", "plus") and starts_anew and not is_its_count:
             parts += [[]] * bool(parts[-1])
         else:
             parts[-1].append(token)
     return [part for part in parts if part] or [[]]
+
+
+def _is_its_price(run: Run) -> bool:
+    """ "…, the $279 one"."""
+    return (
+        words_of(run[:1]) == ("the",) and words_of(run[-1:]) == ("one",) and len(run) <= 4 and (run[-2].number or 0) > 9
+    )
 
 
 def quantified(run: Run) -> tuple[int | None, Run]:

@@ -77,6 +77,8 @@ def negated_attitude(spans: list[Span], index: int, _: Context) -> Joined:
         return None
     other = neighbour(spans, index, 1, _AUXILIARY)
     if other is not None and isinstance(sense := spans[other].sense, Attitude) and sense.stance in _NEGATED:
+        if spans[other].text.lower().endswith((" but", " than", "except")):  # "it cannot be anything but black"
+            return None
         soft = sense.stance is Stance.HEDGE and sense.side != "before"  # "not preferred"
         return Attitude(Stance.NEEDLESS if soft else _NEGATED[sense.stance], sense.side), other
     liking = next((n for n in range(index + 1, other or len(spans)) if spans[n].text.lower() == "like"), None)

@@ -4,39 +4,30 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from shelftalk.interpreters.rules import bounds, budgets, details, measures, phrases, ranges
-from shelftalk.interpreters.rules.claims import WANTING, Claim
+from shelftalk.interpreters.rules.asides import as_an_aside, asks_of_a_product
+from shelftalk.interpreters.rules.claims import Claim
 from shelftalk.interpreters.rules.clauses import Clause, split
 from shelftalk.interpreters.rules.context import Context
 from shelftalk.interpreters.rules.doubts import on_the_cart
 from shelftalk.interpreters.rules.inquiries import inquiry
 from shelftalk.interpreters.rules.mentions import mention_in
 from shelftalk.interpreters.rules.relating import relation_in
-from shelftalk.interpreters.rules.routing import Ask, is_question
+from shelftalk.interpreters.rules.routing import Ask
 from shelftalk.interpreters.rules.searching import Request, read_request
-from shelftalk.interpreters.rules.senses import Cue, Name, Span, Value, Word
+from shelftalk.interpreters.rules.senses import Cue, Span, Value
 from shelftalk.interpreters.rules.spelling import corrected
 from shelftalk.interpreters.rules.tagging import resolve, tag
 from shelftalk.interpreters.rules.vocabulary import vocabulary_of
 from shelftalk.interpreters.rules.wording import wording
-from shelftalk.interpreters.rules.wordlist import says
-from shelftalk.products import BRAND, CATEGORY, FEATURE, PRICE, USE_CASE, Kind
+from shelftalk.products import CATEGORY, FEATURE, Kind
 from shelftalk.state.commands import (
-    AskAbout,
     Command,
     Converse,
     Describe,
     Edit,
     LookUpPolicy,
-    Refine,
-    Relate,
-    Require,
     Search,
-    StartOver,
-    TakeBack,
     Topic,
-    Undo,
-    Unmatched,
-    Wish,
 )
 from shelftalk.state.memory import Said
 from shelftalk.state.questions import AttributeQuestion
@@ -135,11 +126,11 @@ def interpret(asks: list[Ask], context: Context) -> Reading:
     for ask in asks:
         if ask.intent is Intent.SEARCH:
             request = read_request(ask, context)
-            is_aside = any(map(_asks_of_a_product, asks))
+            is_aside = any(map(asks_of_a_product, asks))
             commands += as_an_aside(request.commands, request.claims, ask.text) if is_aside else request.commands
         else:
             commands.append(_command(ask, context))
-    if any(isinstance(own, Edit) for own in commands) and not any(map(_asks_of_a_product, asks)):
+    if any(isinstance(own, Edit) for own in commands) and not any(map(asks_of_a_product, asks)):
         commands = [own for own in commands if not isinstance(own, Describe)]  # "no Dell, the last one broke"
     idle = (Converse(topic="acknowledged"), *[Converse(topic="advice")] * (Search() in commands))
     commands = [own for own in commands if own not in idle] or commands
@@ -147,44 +138,6 @@ def interpret(asks: list[Ask], context: Context) -> Reading:
     return Reading(
         commands, request.claims, tuple(wording(request.claims, context)), request.is_plain and len(asks) == 1
     )
-
-
-def _asks_of_a_product(ask: Ask) -> bool:
-    is_asked = any(map(is_question, ask.clauses)) or ask.has(Cue.DETAILS) or says(ask.text, "words.questioning")
-    return ask.intent is Intent.COMPARE or (ask.intent is Intent.PRODUCT_QUESTION and is_asked)
-
-
-def as_an_aside(commands: list[Command], claims: Sequence[Claim], text: str) -> list[Command]:
-    """Beside a question or an errand, only a plain request replaces the list that is spoken of. A limit still holds."""
-    steers = any(isinstance(own, Undo | StartOver | Relate | Refine) or own == Search(more=True) for own in commands)
-    if (
-        steers
-        or any(map(_is_a_request, claims))
-        or (says(text, "words.asking_for_more") and Search() in commands and not claims)
-    ):
-        return commands
-    return [own for own in commands if not isinstance(own, Edit | Search | Unmatched | AskAbout) or _is_a_limit(own)]
-
-
-def _is_a_request(claim: Claim) -> bool:
-    is_a_fragment = not claim.is_beside("subject|verb|owner|the|it|them|unknown") and not isinstance(
-        claim.thing, Word | Name
-    )
-    return claim.is_sure and claim.stance in WANTING and (claim.is_beside("requesting") or is_a_fragment)
-
-
-def _is_a_limit(command: Command) -> bool:
-    if isinstance(command, AskAbout):
-        return any(
-            arguments.get("attribute") in (PRICE, BRAND) and tool != TakeBack.tool
-            for own in command.doubts
-            for calls in own.choices.values()
-            for tool, arguments in calls
-        )
-    if isinstance(command, Require):
-        return command.amount is not None
-    attribute = getattr(command, "attribute", FEATURE)
-    return attribute == USE_CASE if isinstance(command, Wish) else attribute not in (FEATURE, CATEGORY)
 
 
 def _topic(asks: list[Ask]) -> Topic | None:

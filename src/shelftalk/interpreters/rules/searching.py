@@ -9,6 +9,7 @@ from shelftalk.interpreters.rules.context import Context
 from shelftalk.interpreters.rules.doubts import choices_on, doubt, on_the_last
 from shelftalk.interpreters.rules.edits import edits_for
 from shelftalk.interpreters.rules.guesses import with_guesses
+from shelftalk.interpreters.rules.kinds import is_a_wanted_kind
 from shelftalk.interpreters.rules.loose_words import edits_for_words, is_unmatched
 from shelftalk.interpreters.rules.routing import Ask
 from shelftalk.interpreters.rules.senses import (
@@ -46,7 +47,8 @@ def read_request(ask: Ask, context: Context) -> Request:
     read = claims_of(ask.clauses, context)
     read = [replace(own, stance=None) if _is_ambiguous(own, read[:n], context) else own for n, own in enumerate(read)]
     claims = with_guesses(read, context)
-    edits = _edits(ask, claims, context)
+    kinds = (own.thing.values for own in claims if is_a_wanted_kind(own) and isinstance(own.thing, Value))
+    edits = _edits(ask, claims, context.naming(sum(kinds, ())))
     steering = (
         [c.StartOver()]
         if ask.has(Cue.START_OVER)

@@ -193,23 +193,12 @@ def _value_fit(value: Value, spans: list[Span], index: int, context: Context) ->
     before, after = sense_beside(spans, index, -1, _ARTICLES), _senses(spans, index, 1)
     if is_function_word(span.text.split()[0]) and not span.marked and value.attribute == BRAND and len(spans) > 1:
         return -1  # a brand called AND
-    is_a_plain_word = (
-        value.attribute == BRAND
-        and all(map(is_english, span.text.split()))
-        and value.values[0] not in context.profile.brands
-    )
-    if (
-        is_a_plain_word
-        and sum(facet.by_key[key].products for key in facet.matching(value.values[0])) < FEW
-        and context.profile.products > MANY
-    ):
-        return (
-            4
-            if Name(BRAND) in (before, *after)
-            or before in (Cue.FROM, Cue.BY)
-            or value.attribute == context.memory.asked_about
-            else -1
+    if value.attribute == BRAND and _is_seldom_a_brand(span, value, context):
+        is_named = (
+            Name(BRAND) in (before, *after) or before in (Cue.FROM, Cue.BY) or context.memory.asked_about == BRAND
         )
+        is_alone = sum(own.marked for own in spans if own is not span) == 0 and (span.marked or len(spans) == 1)
+        return 4 if is_named or is_alone or (span.marked and context.wanted(BRAND)) else -1
     if Name(value.attribute) in (before, *after):
         return 4
     ordinary = any(not isinstance(sense, Value | Name | Amount) for sense in span.senses)
@@ -250,6 +239,16 @@ def _value_fit(value: Value, spans: list[Span], index: int, context: Context) ->
         return {BRAND: 0.45, CATEGORY: 0.4, MODEL: 0.46, USE_CASE: 0.42, FEATURE: 0}[value.attribute]
     having = sum(facet.by_key[key].products for key in facet.matching(value.values[0]))
     return 0.3 * having / context.profile.products
+
+
+def _is_seldom_a_brand(span: Span, value: Value, context: Context) -> bool:
+    facet, profile = context.facet(BRAND), context.profile
+    is_a_word = all(map(is_english, span.text.split())) and value.values[0] not in profile.brands
+    return (
+        is_a_word
+        and profile.products > MANY
+        and sum(facet.by_key[key].products for key in facet.matching(*value.values)) < FEW
+    )
 
 
 def _is_the_wearer(spans: list[Span], index: int) -> bool:
