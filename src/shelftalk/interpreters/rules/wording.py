@@ -47,7 +47,16 @@ def _runs(claims: list[Claim], context: Context) -> list[list[Claim]]:
     for before, claim in zip([None, *claims], claims, strict=False):
         is_owned = claim.stance is Stance.MENTION and {Cue.FOR, Cue.OWNER} <= {*claim.cues}  # "a charger for my Dell"
         is_personal = context.facet(claim.attribute).concept.personal
-        if not (claim.stance in WANTING or is_owned) or not isinstance(claim.thing, Word | Value) or is_personal:
+        is_a_clue = (
+            claim.stance is None
+            and claim.thing == Word(in_catalog=True)
+            and not (context.profile.sole_kind or claim.is_beside("doubt|told"))
+        )
+        if (
+            not (claim.stance in WANTING or is_owned or is_a_clue)
+            or not isinstance(claim.thing, Word | Value)
+            or is_personal
+        ):
             continue
         if runs and before and runs[-1][-1] is before and before.clause is claim.clause and not claim.cues:
             runs[-1].append(claim)
