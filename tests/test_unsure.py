@@ -13,6 +13,9 @@ from conftest import wants
         "if it says Dell on it, spare us both",
         "my aunt keeps telling me to get a Dell",
         "not that I hate Dell",
+        "Dell and I are through",
+        "I find Dell a bit dull",
+        "our office only allows Dell",
     ],
 )
 def test_a_brand_in_no_plain_form_is_asked_about(chat, message):
@@ -57,6 +60,8 @@ def test_a_ceiling_moves_only_for_what_is_marked_as_one(chat, message):
     [
         ("I will not buy one that is not a Lenovo", "Lenovo"),
         ("my last Acer died, so never again", "no Acer"),
+        ("my back cannot take anything other than a Lenovo", "Lenovo"),
+        ("my old one died, I need a replacement for at most $600", "up to $600"),
         ("raise my limit to 1350", "up to $1,350"),
         ("lower the budget to $200", "up to $200"),
         ("for games. $1,200 in total. It must not drop to 20 fps", "up to $1,200"),

@@ -22,7 +22,7 @@ def read_bare_number(amount: Amount, spans: list[Span], index: int, context: Con
         return Word(in_catalog=True)
     is_marked = bool(amount.op or amount.upper or amount.step or amount.scale > 1)
     counts = after in (Cue.THING, Cue.PERSON, Cue.COUNTED) or isinstance(after, Word | Value)
-    is_of_others = isinstance(after, Word) and (
+    is_of_others = (isinstance(after, Word) or after is Cue.PERSON) and (
         not amount.op or any(own.text.endswith("s") for own in spans[index + 1 : index + 3])
     )
     is_counting = counts and amount.op not in UPPER and (amount.number < 100 or not is_marked or is_of_others)

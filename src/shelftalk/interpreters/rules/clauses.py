@@ -95,7 +95,8 @@ def split(spans: list[Span]) -> list[Clause]:
 
 
 def _opens_a_clause(spans: list[Span], index: int) -> bool:
-    return sense_beside(spans, index, 1, frozenset({Cue.ALSO})) in _NEW_CLAUSE
+    is_one_subject = [span.text.lower() for span in spans[index + 1 : index + 3]] in (["i", "are"], ["i", "were"])
+    return not is_one_subject and sense_beside(spans, index, 1, frozenset({Cue.ALSO})) in _NEW_CLAUSE
 
 
 def _unpunctuated(spans: list[Span], index: int) -> bool:

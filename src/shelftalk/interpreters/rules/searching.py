@@ -80,6 +80,8 @@ def _is_ambiguous(claim: Claim, earlier: list[Claim], context: Context) -> bool:
         return is_spent or (claim.thing.guessed and claim.stance is not Stance.MENTION)
     if isinstance(claim.thing, Name):  # "skip the touchscreen", when none was asked for
         return claim.stance is Stance.DROP and not wanted and context.facet(claim.attribute).kind is Kind.BOOLEAN
+    if claim.stance is Stance.ACCEPT:  # "our club only allows Dell"
+        return claim.is_beside("want accept") and not context.excluded(claim.attribute)
     if claim.stance is Stance.NEEDLESS:  # "silk is not happening"
         return isinstance(claim.thing, Value) and not wanted and claim.is_beside("needless_after")
     refusals = [own.stance in REFUSING for own in earlier[-1:]] or [

@@ -50,7 +50,7 @@ def _runs(claims: list[Claim], context: Context) -> list[list[Claim]]:
         is_a_clue = (
             claim.stance is None
             and claim.thing == Word(in_catalog=True)
-            and not (context.profile.sole_kind or claim.is_beside("doubt|told"))
+            and not (context.profile.sole_kind or claim.is_beside("refusing|refused|lifting|lifted|told"))
         )
         if (
             not (claim.stance in WANTING or is_owned or is_a_clue)
