@@ -15,7 +15,7 @@ from conftest import wants
         "not that I hate Dell",
         "Dell and I are through",
         "I find Dell a bit dull",
-        "our office only allows Dell",
+        "our club only allows Dell",
     ],
 )
 def test_a_brand_in_no_plain_form_is_asked_about(chat, message):
