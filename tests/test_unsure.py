@@ -9,6 +9,7 @@ from conftest import wants
     [
         "Dell? not in this lifetime",
         "Dell wore me out",
+        "Dell, really?",
         "you could not pay me to carry a Dell",
         "if it says Dell on it, spare us both",
         "my aunt keeps telling me to get a Dell",
