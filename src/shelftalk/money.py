@@ -27,9 +27,13 @@ def from_stored(stored: int) -> Decimal:
     return amount.quantize(Decimal("0.01")) if stored % 100 == 0 else amount.normalize()
 
 
+def symbol_of(currency: str) -> str:
+    return get_currency_symbol(currency, locale="en_US")
+
+
 @cache
 def _style(currency: str) -> tuple[str, int]:
-    symbol = get_currency_symbol(currency, locale="en_US")
+    symbol = symbol_of(currency)
     return (f"{symbol} " if symbol.isalpha() else symbol), get_currency_precision(currency)
 
 

@@ -35,6 +35,7 @@ _SEND_BACK = re.compile(r"\b(?:send|sending|mail|ship|post)(?: \w+){0,3} back\b"
 _ASKED = re.compile(
     r"\b(?:how (?:long|soon|many|much|do)|when (?:do|will)|can i|do you|what is|what's)\b[^.!?]*", re.IGNORECASE
 )
+_SET_ASIDE = re.compile(r"^.*[.!,] but (?=(?:how|what|when|do|can)\b)|, not \w+(?: \w+)?\W*$", re.IGNORECASE)
 _SECOND_QUESTION = re.compile(
     r"(?:\?\s+(?:and |also,? )?|,? (?:and|also) (?=(?:do|does|is|are|can|how|what|what's|whats|when|will)\b))",
     re.IGNORECASE,
@@ -188,6 +189,7 @@ def answering_passages(message: str, shelf: Shelf, meaning: Meaning | None) -> t
 
 def _readings(message: str) -> list[str]:
     """What to look up, in order. The story around a question may raise other topics than its own."""
+    message = _SET_ASIDE.sub("", message)
     asked = found[-1] if (found := _ASKED.findall(message)) else ""
     tries = [asked, message] if _is_plain(asked) else [message, asked if "shipping" in topics_of(asked) else ""]
     # Of two questions, one may have no topic: "what is the return window, and does the box matter?".

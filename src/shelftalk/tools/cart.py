@@ -5,7 +5,7 @@ from typing import assert_never
 from uuid import uuid4
 
 from shelftalk.catalog_db.shelf import Item, Shelf
-from shelftalk.state.basket import MOST_LINES, MOST_OF_ONE, Ids, Line, with_line, without
+from shelftalk.state.basket import MOST_LINES, MOST_OF_ONE, Basket, Ids, Line, with_line, without
 from shelftalk.state.commands import Action, ChangeCart, as_call, by_ids, by_product
 from shelftalk.state.memory import Listing, Memory
 from shelftalk.state.questions import Offer, WhichOption
@@ -84,6 +84,8 @@ class _CartChange:
             self.outcomes.append(Notice("on_request", name))
         elif not held and not old and len(basket.lines) >= MOST_LINES:
             self.outcomes.append(Notice("cart_full", quantity=MOST_LINES))
+        elif self._is_said_twice(item):
+            return
         elif not quantity:
             self.outcomes.append(Notice("none_added"))
         elif self._is_too_many(item, held + quantity, instead_of):
@@ -95,6 +97,13 @@ class _CartChange:
             kind, other = ("changed", instead_of.variant_name) if instead_of else ("added", "")
             variant = item.variant
             self.outcomes.append(Notice(kind, name, other, quantity, variant.price, price_from=variant.price_from))
+
+    def _is_said_twice(self, item: Item) -> bool:
+        """ "I want the blue one. Add the blue mug" asks for one."""
+        basket, call = self.memory.basket, self._call
+        if call.action != "add" or call.quantity or not basket.earlier or basket.earlier.turn != self.memory.turn:
+            return False
+        return basket.quantity_of(item.ids) > Basket(lines=basket.earlier.lines).quantity_of(item.ids)
 
     def _variant_of(self, product: Item) -> Item | OptionNeeded | Notice:
         selection = self._call.selection

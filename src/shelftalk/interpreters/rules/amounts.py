@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from shelftalk.interpreters.rules.senses import Amount, Cue, Position, Sense, Value
 from shelftalk.interpreters.rules.vocabulary import Vocabulary, phrase_terms
-from shelftalk.money import LARGEST
+from shelftalk.money import LARGEST, symbol_of
 from shelftalk.state.constraints import Op
 from shelftalk.text.currencies import signs
 from shelftalk.text.files import bundled, word_list
@@ -37,8 +37,10 @@ def _phrases(table: str, key: str) -> dict[Terms, bool]:
 
 
 @cache
-def _currencies() -> dict[Terms, tuple[str, ...]]:
+def _currencies(stores: str) -> dict[Terms, tuple[str, ...]]:
+    """With the store's own, as its replies write it, so that each suggestion can be read back."""
     named = {phrase_terms(sign): codes for sign, codes in signs().items() if sign not in ("try", "rub", "cad")}
+    named.setdefault(phrase_terms(symbol_of(stores)), (stores,))
     for nation, code in bundled("english")["numbers"]["nationalities"].items():
         named |= {phrase_terms(f"{nation} {unit}"): (code,) for unit in ("", "dollars", "bucks")}
     return named | {(*phrase, "."): codes for phrase, codes in named.items() if phrase == ("rs",)}
@@ -77,7 +79,8 @@ def read_position(tokens: list[Token], start: int) -> tuple[Sense, int] | None:
 
 
 def read_amount(tokens: list[Token], start: int, vocabulary: Vocabulary) -> tuple[Sense, int] | None:
-    currencies, at = _match(tokens, start, _currencies())
+    known = _currencies(vocabulary.profile.currency)
+    currencies, at = _match(tokens, start, known)
     written = tokens[at].number if at < len(tokens) else None
     number, end = (written, at + 1) if written is not None else _match(tokens, at, _numbers("small"))
     if number is None:
@@ -97,7 +100,7 @@ def read_amount(tokens: list[Token], start: int, vocabulary: Vocabulary) -> tupl
     counted, counted_end = _match(tokens, end + gap, _phrases("cues", "counted"))
     if counted and not currencies and written is not None:
         return Cue.COUNTED, counted_end
-    after, after_end = _currency_after(tokens, end + gap)
+    after, after_end = _currency_after(tokens, end + gap, known)
     if not (currencies or after) and _is_a_rate(tokens, end):
         return Cue.COUNTED, end + 1
     if after and (not _opens_amount(tokens, after_end) or not (currencies or tokens[end + gap].joint)):
@@ -115,12 +118,14 @@ def read_amount(tokens: list[Token], start: int, vocabulary: Vocabulary) -> tupl
     return Amount(number, currencies=currencies or (), scale=int(scale or 1), op=op), end
 
 
-def _currency_after(tokens: list[Token], index: int) -> tuple[tuple[str, ...] | None, int]:
+def _currency_after(
+    tokens: list[Token], index: int, known: Mapping[Terms, tuple[str, ...]]
+) -> tuple[tuple[str, ...] | None, int]:
     """ "400 CAD", unlike "under 1500 CAD work"."""
     following = [token.term for token in tokens[index : index + 2] if token.is_word]
     if following[:1] == ["cad"] and all(map(is_function_word, following[1:])):
         return ("CAD",), index + 1
-    return _match(tokens, index, _currencies())
+    return _match(tokens, index, known)
 
 
 def _is_a_rate(tokens: list[Token], index: int) -> bool:

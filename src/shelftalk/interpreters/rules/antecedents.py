@@ -15,10 +15,12 @@ from shelftalk.text.words import is_function_word, terms
 
 RARE = 0.05  # of the products. A word in more names none
 _PRONOUN = re.compile(
-    r"\b(?:(?:that|this) one|it|them|those|(?:that|this)(?=\W*$| too\b| to\b| plus\b| in\b))\b", re.IGNORECASE
+    r"\b(?:(?:that|this) one|it|them|those|(?:that|this|(?<=put |add )one)(?=\W*$| too\b| to\b| plus\b| in\b))\b",
+    re.IGNORECASE,
 )
+_THE_ONE = re.compile(r"\bthe (?:[\w$.]+ ){1,3}one\b", re.IGNORECASE)
 _COUNT_ALONE = re.compile(
-    r"\b(add (?:\d+|two|three|four|five|six))(?: (?:packs|boxes|pairs|pieces))?(?=\W*$| to )", re.IGNORECASE
+    r"\b((?:add|take) (?:\d+|two|three|four|five|six))(?: (?:packs|boxes|pairs|pieces))?(?=\W*$| to )", re.IGNORECASE
 )
 
 
@@ -28,11 +30,19 @@ def with_antecedents(requests: Sequence[str], context: Context) -> list[str]:
     for request in requests:
         text = _COUNT_ALONE.sub(r"\1 of them", request) if resolved else request
         remark = resolved[-1] if resolved and _PRONOUN.search(text) and not _is_a_request(resolved[-1]) else ""
-        if remark and not place_named(tokenise(text), context) and (place := place_named(tokenise(remark), context)):
-            resolved[-1] = _PRONOUN.sub(f"#{place}", text, count=1)
+        if remark and not place_named(tokenise(text), context) and (which := _pointed_at_in(remark, context)):
+            resolved[-1] = _PRONOUN.sub(which, text, count=1)
         else:
             resolved.append(request)
     return resolved
+
+
+def _pointed_at_in(remark: str, context: Context) -> str:
+    """Words that point at some product win over the one in view, even if they must be asked about."""
+    if place := place_named(tokenise(remark), context):
+        return f"#{place}"
+    phrases: list[str] = _THE_ONE.findall(remark)
+    return phrases[0] if len(phrases) == 1 else ""
 
 
 def _is_a_request(text: str) -> bool:
@@ -60,7 +70,7 @@ def place_named(run: Run, context: Context) -> int | None:
         and context.profile.share((own.term,)) <= max(RARE, 12 / context.profile.products)
         if not any(isinstance(sense, Cue) or attribute_of(sense) == CATEGORY for sense in senses.get((own.term,), ()))
     }
-    is_pointing = any(own.term in ("the", "that") for own in run)
+    is_pointing = any(own.term in ("the", "that") for own in run) or len(words) > 1
     shared = [[word for word in words if word in terms(item.product.title)] for item in listed]
     scores = [
         len(own) * (is_pointing or any(map(words.get, own))) + 2 * (n in priced) for n, own in enumerate(shared, 1)

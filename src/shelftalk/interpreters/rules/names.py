@@ -63,7 +63,7 @@ def best_named(words: Terms, items: Sequence[Item], profile: Profile) -> tuple[l
         name = _name_words(item, profile)
         rest = tuple(word for word in words if not _is_among(word, name))
         facts = {word for key, text in item.facts.items() for word in _fact_words(key, text, profile)} if rest else ()
-        unmet = [word for word in rest if word not in facts]
+        unmet = [word for word in rest if word not in facts and not _is_its_price(word, item)]
         if len(unmet) < len(words) and all(is_an_option(word, profile) for word in unmet):
             title = {word for word in terms(item.product.title) if not is_function_word(word)}
             whole = all(_is_among(word, set(words)) for word in title - set(terms(item.product.brand)))
@@ -72,6 +72,13 @@ def best_named(words: Terms, items: Sequence[Item], profile: Profile) -> tuple[l
     best = min((score for score, _, _ in scored), default=None)
     winners = [(item, rest) for score, item, rest in scored if score == best]
     return [item for item, _ in winners], winners[0][1] if winners else ()
+
+
+def _is_its_price(word: str, item: Item) -> bool:
+    """ "The 285 one". A small whole number is more likely a size."""
+    return word == f"{item.variant.price:.2f}" or (
+        word.isdecimal() and len(word) > 2 and abs(int(word[:12]) - item.variant.price) < 1
+    )
 
 
 def is_anothers_name(words: Terms, item: Item, context: Context) -> bool:

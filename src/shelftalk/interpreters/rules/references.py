@@ -114,9 +114,16 @@ class _Pointing:
         is_vague = all(is_an_option(word, self._context.profile) or self._is_filler(word) for word in words)
         if words and not (is_vague and says(self._words, "one") and "one" not in self._words[-1:]):
             named = self._named(words, by_options=is_vague)
+            if isinstance(named, Absent) and (quality := self._only_quality()):
+                return self._extreme(quality, ())
             if named:
                 return named
         return self._implied(words)
+
+    def _only_quality(self) -> Quality | None:
+        """ "The cheap one" is the cheapest."""
+        senses = [span.sense for span in self._spans if self._telling([span])]
+        return senses[0] if len(senses) == 1 and isinstance(senses[0], Quality) and "one" in self._words else None
 
     def _items(self, ids: Sequence[Ids]) -> list[Item]:
         return [item for item in self._context.shelf.items_by_id(ids) if item] if ids else []
