@@ -12,7 +12,7 @@ from shelftalk.interpreters.rules.senses import Amount, Cue, Mention, Position, 
 from shelftalk.interpreters.rules.wordlist import says
 from shelftalk.products import CATEGORY, FEATURE, PRICE, USE_CASE
 from shelftalk.search.meaning import Meaning
-from shelftalk.search.policies import read_inquiry, topics_of
+from shelftalk.search.policies import SHOPPING, best_passage, read_inquiry, topics_of
 from shelftalk.state import commands as c
 from shelftalk.state.turn import Intent
 from shelftalk.text.files import word_list
@@ -107,9 +107,13 @@ def _is_on_the_terms(
         return is_asked or is_of_an_order or (is_lost and not context.in_a_title(words))
     if is_asked and has_phrase(words[:6], word_list("policies.routing.offering")):
         return any(word.endswith(word_list("policies.routing.activities")) for word in terms(clauses[0].text)[:7])
-    is_of_the_shop = is_of_an_order or (is_asked and not {"you", "your", "i", "my"}.isdisjoint(words))
-    if not is_of_the_shop or any(own.attribute == USE_CASE for own in reading.claims):
+    is_personal = not {"you", "your", "i", "my"}.isdisjoint(words)
+    if not (is_of_an_order or (is_asked and is_personal)) or any(own.attribute == USE_CASE for own in reading.claims):
         return False
-    return (is_lost and is_asked and bool(topics - {"timing"})) or read_inquiry(
-        message, context.shelf, meaning
-    ).is_on_service
+    inquiry = read_inquiry(message, context.shelf, meaning)
+    if inquiry.is_on_service or (is_lost and is_asked and inquiry.has_a_subject):
+        return True
+    asks_for_goods = any(own.has(Cue.STOCKED) for own in clauses) or any(
+        own.attribute and own.is_sure for own in reading.claims
+    )
+    return not asks_for_goods and inquiry.likened_to != SHOPPING and bool(best_passage(inquiry, context.shelf, meaning))
