@@ -66,6 +66,7 @@ def shown(turn):
         ("peanut", "A swap for peanut butter.", "contains"),
         ("peanut", "Serve cold; made with peanuts. Ingredients: oats.", "contains"),
         ("fragrance", "This unscented balm soothes.", "free"),
+        ("fragrance", "Ingredients: Aqua, Fragrant Oil.", "contains"),
         ("oats", "Gluten-free.", "unknown"),
         ("dairy", "Ingredients: cocoa butter, coconut milk.", "free"),
         ("dairy", "Vegan. Ingredients: sugar, whey.", "contains"),
