@@ -8,6 +8,7 @@ from shelftalk.moved import MovedModules
 
 if TYPE_CHECKING:
     from shelftalk.app import Assistant
+    from shelftalk.connecting import connect_shop, sync_catalog
     from shelftalk.errors import ShelftalkError
     from shelftalk.evals.conversations import evaluate
     from shelftalk.frames import to_frame
@@ -21,12 +22,14 @@ __all__ = [
     "Card",
     "ShelftalkError",
     "Turn",
+    "connect_shop",
     "embed_catalog",
     "evaluate",
     "export_catalog",
     "import_catalog",
     "inspect_catalog",
     "list_orders",
+    "sync_catalog",
     "to_frame",
 ]
 
@@ -38,12 +41,14 @@ _HOMES = {
     "Card": "state.turn",
     "ShelftalkError": "errors",
     "Turn": "state.turn",
+    "connect_shop": "connecting",
     "embed_catalog": "store",
     "evaluate": "evals.conversations",
     "export_catalog": "store",
     "import_catalog": "store",
     "inspect_catalog": "store",
     "list_orders": "store",
+    "sync_catalog": "connecting",
     "to_frame": "frames",
 }
 

@@ -24,6 +24,7 @@ from shelftalk.replies.results import stock_in_trade
 from shelftalk.replies.views import thread_view
 from shelftalk.search.explaining import explain
 from shelftalk.settings import Settings, load_settings
+from shelftalk.shops.connected import ConnectedShop
 from shelftalk.state.commands import Command
 from shelftalk.state.ledger import Ledger
 from shelftalk.state.memory import Memory
@@ -65,7 +66,7 @@ class Assistant:
         self._catalog = open_catalog(settings)
         self._threads = Threads(self._catalog.folder, self._catalog.database_url)
         self._own_thread = uuid4().hex
-        desk = rehearsal_desk(self._catalog) if rehearsing else open_desk(self._catalog, settings)
+        desk = rehearsal_desk(self._catalog) if rehearsing else _desk(self._catalog, settings)
         self.services = _open_services(self._catalog, WINDOW, models, settings, desk, settings.daily_tokens)
         self.graph = build_graph(self.services, self._threads.saver)
 
@@ -196,6 +197,10 @@ class Assistant:
         self.close()
 
 
+def _desk(catalog: Catalog, settings: Settings) -> Desk:
+    return open_desk(catalog, settings, live=ConnectedShop(catalog, settings))
+
+
 def _open_services(
     catalog: Catalog, window: int, models: Models | None, settings: Settings, desk: Desk, daily_tokens: int | None
 ) -> Services:
@@ -217,7 +222,7 @@ def _open_services(
 def _served_graph() -> Graph:
     settings = load_settings()
     catalog, models = open_catalog(settings), open_models(None, None, settings)
-    desk = open_desk(catalog, settings)
+    desk = _desk(catalog, settings)
     return build_graph(_open_services(catalog, SERVER_WINDOW, models, settings, desk, settings.served_daily_tokens))
 
 

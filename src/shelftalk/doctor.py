@@ -4,24 +4,33 @@ import os
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
+from time import time
 from typing import Literal, NamedTuple
+
+from babel.dates import format_timedelta
 
 from shelftalk.catalog_db.catalog import FORMAT_VERSION, Catalog
 from shelftalk.catalog_db.vector_server import ServerVectors
 from shelftalk.catalog_db.vectors import stored_digests
 from shelftalk.errors import EmbeddingError, ShelftalkError
 from shelftalk.handoff.desk import open_desk
+from shelftalk.importers.columns import is_private
 from shelftalk.importers.vectorising import digest, product_text
+from shelftalk.products import RESERVED
 from shelftalk.providers import open_models
 from shelftalk.settings import Settings, load_settings
+from shelftalk.shops.client import shown
 from shelftalk.store import Location, catalog_for
+from shelftalk.text.words import terms
 from shelftalk.threads import Threads
 
 Verdict = Literal["ok", "warning", "fault"]
 Result = tuple[Verdict, str]
 LEAST_FREE_MB = 100
+STALE_AFTER = 4  # missed syncs
 
 
 class Finding(NamedTuple):
@@ -38,12 +47,15 @@ def examine(store: Location | None = None) -> Iterator[Finding]:
         yield _checked("Checkout", partial(_checkout, catalog, settings))
         yield (first := _checked("Catalog", partial(_catalog, catalog)))
         if first.verdict == "ok":
-            for subject, check in (
+            checks: tuple[tuple[str, Callable[[Catalog], Result]], ...] = (
+                ("Shop", partial(_shop, settings)),
+                ("Columns", _columns),
                 ("Policies", _policies),
                 ("Vectors", _vectors),
                 ("Threads", _threads),
                 ("Disk", _disk),
-            ):
+            )
+            for subject, check in checks:
                 yield _checked(subject, partial(check, catalog))
 
 
@@ -65,6 +77,8 @@ def _models(settings: Settings) -> Result:
 
 def _checkout(catalog: Catalog, settings: Settings) -> Result:
     shop = open_desk(catalog, settings, delivering=False).shop
+    if catalog.stored_format() == FORMAT_VERSION and (link := catalog.link()) and link.has_a_checkout:
+        return "ok", "It is the shop's own."
     if shop.shopify_url or shop.woocommerce_url or shop.checkout_url or shop.webhook_url:
         return "ok", "Orders are handed over."
     return "warning", "Orders are only recorded. To hand them over, put a checkout_url or a webhook_url in shop.toml."
@@ -82,6 +96,32 @@ def _catalog(catalog: Catalog) -> Result:
         return "warning", f"It has format {found}. Back it up; the next command that opens it will migrate it."
     with catalog.reading() as shelf:
         return "ok", f"{shelf.profile.products:,} products, in format {found}."
+
+
+def _shop(settings: Settings, catalog: Catalog) -> Result:
+    if not (link := catalog.link()):
+        return "ok", "None is connected."
+    age_s = time() - link.synced_at
+    ago = format_timedelta(-int(age_s) - 1, add_direction=True, locale="en")
+    moment = datetime.fromtimestamp(link.synced_at, UTC)
+    last = f"{shown(link.url)}. The last sync was {ago}, at {moment:%Y-%m-%d %H:%M} UTC."
+    if link.error:
+        return "fault", f"{last} A later one failed: {link.error}"
+    if age_s > STALE_AFTER * max(settings.sync_minutes, 15) * 60:
+        return "warning", f"{last} Run `shelftalk serve`, or `shelftalk sync` on a schedule."
+    return "ok", last
+
+
+def _columns(catalog: Catalog) -> Result:
+    """An earlier release held fewer of them back."""
+    allowed = set(map(terms, catalog.remembered().get("mapping", {}).get("show", ())))
+    with catalog.reading() as shelf:
+        names = [
+            own for own in shelf.profile.facets if own not in RESERVED and is_private(own) and terms(own) not in allowed
+        ]
+    if names:
+        return "warning", f"Shoppers can see {', '.join(names[:10])}. Import again to hold back what looks private."
+    return "ok", "None that shoppers see looks private."
 
 
 def _policies(catalog: Catalog) -> Result:

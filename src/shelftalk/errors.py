@@ -13,6 +13,14 @@ class StoreError(ShelftalkError):
     """A store cannot be opened, read or written."""
 
 
+class ShopError(ShelftalkError):
+    """A live shop cannot be reached, or its answer cannot be used."""
+
+    def __init__(self, message: str, status: int = 0) -> None:
+        super().__init__(message)
+        self.status = status  # of its answer, if it gave one
+
+
 class RequestError(ShelftalkError, ValueError):
     """A request was refused before it touched its thread."""
 

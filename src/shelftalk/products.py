@@ -2,7 +2,9 @@
 
 import html
 import re
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from datetime import datetime
 from decimal import Decimal
 from enum import IntEnum, StrEnum
 from typing import NamedTuple
@@ -43,6 +45,44 @@ def with_options(title: str, options: dict[str, str]) -> str:
 
 
 @dataclass(frozen=True, slots=True)
+class Sale:
+    """A reduction that is yet to start, or yet to end."""
+
+    price: Decimal
+    regular: Decimal
+    starts: datetime | None = None
+    ends: datetime | None = None
+
+    def is_on(self, now: datetime) -> bool:
+        return (self.starts or now) <= now and (not self.ends or now < self.ends)
+
+    def next_change(self, now: datetime) -> datetime | None:
+        return next((moment for moment in (self.starts, self.ends) if moment and moment > now), None)
+
+
+@dataclass(frozen=True, slots=True)
+class Ordering:
+    """What a shopper must know before they order a variant, besides its price."""
+
+    least: int = 1
+    step: int = 1
+    most: int | None = None
+    awaited: str = ""  # "pre-order" or "back-order", with any date
+    payments: str = ""  # how a price that is not paid at once is made up
+
+    def rounded_up(self, quantity: int) -> int:
+        return -(-max(quantity, self.least) // self.step) * self.step
+
+    def rounded_down(self, quantity: int) -> int:
+        """Zero, when that is too few."""
+        whole = min(quantity, self.most or quantity) // self.step * self.step
+        return whole if whole >= self.least else 0
+
+
+AS_USUAL = Ordering()
+
+
+@dataclass(frozen=True, slots=True)
 class Variant:
     id: str
     price: Decimal
@@ -55,6 +95,14 @@ class Variant:
     sku: str = ""  # the merchant's own code, which need not be unique
     on_request: bool = False  # the file gives no price, and `price` is 0
     barcode: str = ""
+    sale: Sale | None = None
+    ordering: Ordering = AS_USUAL
+
+    def priced_at(self, now: datetime) -> "Variant":
+        if not (sale := self.sale):
+            return self
+        price, before = (sale.price, sale.regular) if sale.is_on(now) else (sale.regular, None)
+        return replace(self, price=price, list_price=before, sale=sale if sale.next_change(now) else None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +117,11 @@ class Product:
     image: str = ""
     attributes: dict[str, str] = field(default_factory=dict)  # as the file spells them
     tags: tuple[str, ...] = ()
+    more_images: tuple[str, ...] = ()
+
+    def with_images(self, images: Iterable[str]) -> "Product":
+        first, *more = list(dict.fromkeys(filter(None, images))) or [""]
+        return replace(self, image=first, more_images=tuple(more))
 
     @property
     def subtitle(self) -> str:

@@ -1,6 +1,7 @@
 """What an operator can set, by argument or by `SHELFTALK_*` environment variable."""
 
 import re
+from ipaddress import ip_address
 from pathlib import Path
 from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
@@ -13,6 +14,13 @@ from shelftalk.errors import SettingsError, first_fault
 
 SHORTEST_TOKEN = 16
 SERVERS_DAILY_TOKENS = 2_000_000
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
 
 
 def _address(url: str) -> str:
@@ -57,7 +65,11 @@ class Settings(BaseSettings):
     daily_tokens: int | None = Field(default=None, ge=0)
     database_url: SecretStr = SecretStr("")
     chroma_url: Address = ""
+    woocommerce_key: SecretStr = SecretStr("")
+    woocommerce_secret: SecretStr = SecretStr("")
     # For `shelftalk serve`.
+    sync_minutes: float = Field(default=15, ge=0, le=525_600)
+    shop_webhook_secret: SecretStr = SecretStr("")
     public_url: Address = ""
     allowed_origins: Annotated[Listed, AfterValidator(lambda origins: tuple(map(_origin, origins)))] = ()
     merchant_token: SecretStr = SecretStr("")

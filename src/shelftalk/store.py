@@ -50,6 +50,9 @@ def import_catalog(
     price_scale: Decimal | float | str | None = None,
     keep_free: bool = False,
     keep_unpriced: bool = False,
+    encoding: str | None = None,
+    hide: Sequence[str] = (),
+    show: Sequence[str] = (),
     compatibility: Location | None = None,
     vectors: bool = True,
     embeddings: str | None = None,
@@ -63,8 +66,8 @@ def import_catalog(
 
     `force` lets it remove most of the products. As a function, it is asked with how many, and of how many.
     """
-    flags = {"currency": currency, "columns": columns, "decimal": decimal, "price_scale": price_scale}
-    urls = _urls(Path(store), load_settings())
+    flags: dict[str, Any] = {"currency": currency, "columns": columns, "decimal": decimal, "price_scale": price_scale}
+    flags |= {"encoding": encoding, "ignore": hide, "show": show}
     job = Job(
         sources=sources_in(source),
         mapping=make_mapping(
@@ -78,10 +81,15 @@ def import_catalog(
         progress=progress,
         pairings=read_pairings(Path(compatibility)) if compatibility else None,
     )
+    return run_import(job, store, vectors=vectors, embeddings=embeddings)
+
+
+def run_import(job: Job, store: Location, *, vectors: bool, embeddings: str | None = None) -> ImportReport:
+    urls = _urls(Path(store), load_settings())
     with ExitStack() as stack:
-        catalog = stack.enter_context(closing((_opened if merge else Catalog)(Path(store), *urls)))
+        catalog = stack.enter_context(closing((_opened if job.merge else Catalog)(Path(store), *urls)))
         model = _embedding_model(catalog, embeddings)
-        if dry_run and not catalog.stored_format():
+        if job.dry_run and not catalog.stored_format():
             packs, catalog = catalog.packs, Catalog(Path(stack.enter_context(TemporaryDirectory())))
             stack.callback(catalog.close)
             catalog.packs = packs
@@ -89,9 +97,9 @@ def import_catalog(
             report = Import(catalog, job).run()
         except sqlite3.Error as error:
             raise StoreError(f"The import has no room to work ({error}). Free some space, or set TMPDIR.") from error
-    if vectors and not dry_run and model != NONE:
+    if vectors and not job.dry_run and model != NONE:
         try:  # the catalog is committed, so the store already answers
-            report.vectors = f"{embed_catalog(store, embeddings=model, progress=progress):,} products embedded"
+            report.vectors = f"{embed_catalog(store, embeddings=model, progress=job.progress):,} products embedded"
         except EmbeddingError as error:
             report.vectors = str(error)
     return report

@@ -1,28 +1,35 @@
 """Opening a store's catalog: connections, transactions and the format version."""
 
+import logging
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from threading import Lock
-from typing import Any
+from time import time
+from typing import Any, TypeGuard
 
 from sqlalchemy import Connection, Select, inspect, select
 
 from shelftalk.catalog_db.database import Sqlite, is_postgres, open_database
 from shelftalk.catalog_db.edition import Edition
+from shelftalk.catalog_db.offers import Revision, follow_sales
 from shelftalk.catalog_db.precomputed import precompute
 from shelftalk.catalog_db.profile import read_profile
 from shelftalk.catalog_db.shelf import Shelf
 from shelftalk.catalog_db.tables import CATALOG, PRODUCTS
 from shelftalk.catalog_db.vector_server import ServerVectors
 from shelftalk.catalog_db.vectors import FolderVectors, VectorHome
-from shelftalk.catalog_db.writer import Writer
+from shelftalk.catalog_db.writer import Writer, link_in
 from shelftalk.errors import StoreError
+from shelftalk.state.shop_link import ShopLink
 from shelftalk.text.packs import Pack, available_packs
 
-FORMAT_VERSION = 4  # also the name of the newest migration
+log = logging.getLogger("shelftalk")
+FORMAT_VERSION = 5  # also the name of the newest migration
 CATALOG_FILE = "catalog.db"
 LOCK_WAIT_S = 30
+SALES_RETRY_S = 300
+_VERSIONS = "SELECT version, stock_version, next_sale FROM catalog"
 Rederive = Callable[[Writer, dict[str, Any], Sequence[Pack]], None]
 
 
@@ -35,6 +42,7 @@ class Catalog:
         self._database = open_database(folder / CATALOG_FILE, database_url, LOCK_WAIT_S)
         self._edition: Edition | None = None
         self._lock = Lock()
+        self._sales_wait_until = 0.0
 
     @classmethod
     def open(
@@ -67,14 +75,57 @@ class Catalog:
 
     @contextmanager
     def reading(self) -> Iterator[Shelf]:
-        with self.transaction() as connection:
-            version, stock_version = connection.exec_driver_sql("SELECT version, stock_version FROM catalog").one()
-            with self._lock:
-                if not self._edition or self._edition.profile.version != version:
-                    head = connection.execute(select(CATALOG)).one()
-                    self._edition = Edition(read_profile(connection, head, self.packs))
-                edition = self._edition
-            yield Shelf(connection, self._database.index, edition, stock_version)
+        """The first reader after a sale starts or ends changes the prices, so no process need be running then."""
+        while True:
+            with self.transaction() as connection:
+                version, stock_version, next_sale = connection.exec_driver_sql(_VERSIONS).one()
+                if not next_sale or time() < max(next_sale, self._sales_wait_until):
+                    yield Shelf(connection, self._database.index, self._edition_of(version, connection), stock_version)
+                    return
+            self._follow_sales()
+
+    def _edition_of(self, version: int, connection: Connection) -> Edition:
+        with self._lock:
+            if not self._edition or self._edition.profile.version != version:
+                head = connection.execute(select(CATALOG)).one()
+                self._edition = Edition(read_profile(connection, head, self.packs))
+            return self._edition
+
+    def _follow_sales(self) -> None:
+        try:
+            with self.transaction(writing=True) as connection:
+                follow_sales(connection)
+        except StoreError as error:  # a read-only store still answers
+            log.warning("A sale has started or ended, but its prices could not be changed: %s", error)
+            self._sales_wait_until = time() + SALES_RETRY_S
+
+    def link(self) -> ShopLink | None:
+        """To the live shop, if it is connected to one."""
+        with self._database.transaction("glancing") as connection:
+            return link_in(connection)
+
+    def claim_sync(self, every_s: float) -> bool:
+        """Whether one is due. Only one of the workers that ask is told so."""
+
+        def is_due(link: ShopLink | None) -> TypeGuard[ShopLink]:
+            return link is not None and link.tried_at + every_s <= time()
+
+        if not is_due(self.link()):  # looking must not wait for an import's lock
+            return False
+        with self.transaction(writing=True) as connection:
+            if is_due(link := link_in(connection)):
+                Writer(connection, self._database.index).connect(link.model_copy(update={"tried_at": time()}))
+                return True
+        return False
+
+    def note_on_link(self, revisions: Sequence[Revision] = (), **changes: object) -> None:
+        """With any offers that the shop has changed. A store that is no longer connected is left alone."""
+        with self.transaction(writing=True) as connection:
+            if link := link_in(connection):
+                writer = Writer(connection, self._database.index)
+                writer.connect(link.model_copy(update=changes))
+                if revisions:
+                    writer.revise(revisions)
 
     @contextmanager
     def replacing(self, *, keep: bool = True) -> Iterator[Writer]:

@@ -1,9 +1,10 @@
-"""What a server notes beside its conversations: the threads that it issued, replies to repeat, and the day's tokens.
+"""What a server notes beside its conversations: the threads that it issued, replies to repeat, tries, and tokens.
 
 In SQLite these share the conversations' file, so that no import's lock holds them up.
 """
 
 from datetime import UTC, datetime
+from hashlib import sha256
 from pathlib import Path
 from time import time
 from typing import Any, NamedTuple
@@ -29,6 +30,7 @@ from shelftalk.catalog_db.database import open_database, upsert
 
 THREADS_FILE = "threads.db"
 REPLY_LIFETIME_S = 24 * 3600
+TRIES_LIFETIME_S = 3600
 
 _METADATA = MetaData()
 _ISSUED = Table(
@@ -51,6 +53,13 @@ _REPLIES = Table(
 _SPENDING = Table(
     "model_spending", _METADATA, Column("day", String, primary_key=True), Column("tokens", BigInteger, nullable=False)
 )
+_TRIES = Table(
+    "counted_try",
+    _METADATA,
+    Column("key", String, primary_key=True),
+    Column("since", Float, nullable=False, index=True),
+    Column("tries", Integer, nullable=False),
+)
 _FINDING = select(_ISSUED.c.used_at, _ISSUED.c.note).where(_ISSUED.c.id == bindparam("id"))  # every turn asks
 
 
@@ -69,7 +78,7 @@ class SessionStore:
     def __init__(self, folder: Path, database_url: str = "") -> None:
         self._database = open_database(folder / THREADS_FILE, database_url, LOCK_WAIT_S)
         with self._database.transaction("reading") as connection:
-            is_made = connection.dialect.has_table(connection, _SPENDING.name)
+            is_made = connection.dialect.has_table(connection, _TRIES.name)
         if not is_made:
             with self._database.transaction("writing") as connection:
                 _METADATA.create_all(connection)
@@ -101,6 +110,14 @@ class SessionStore:
 
     def drop_old_replies(self) -> None:
         self._write(delete(_REPLIES).where(_REPLIES.c.kept_at < time() - REPLY_LIFETIME_S))
+
+    def count_try(self, key: str) -> int:
+        """How many there have been, with this one, in the hour since the first."""
+        with self._database.transaction("noting") as connection:
+            connection.execute(delete(_TRIES).where(_TRIES.c.since < time() - TRIES_LIFETIME_S))
+            adding = upsert(connection, _TRIES).values(key=sha256(key.encode()).hexdigest(), since=time(), tries=1)
+            counting = adding.on_conflict_do_update(index_elements=["key"], set_={"tries": _TRIES.c.tries + 1})
+            return int(connection.execute(counting.returning(_TRIES.c.tries)).scalar_one())
 
     def spent_today(self) -> int:
         return sum(tokens for (tokens,) in self._read(select(_SPENDING.c.tokens).where(_SPENDING.c.day == _today())))

@@ -6,7 +6,8 @@ from functools import partial
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from sqlalchemy import BindParameter, Connection, Integer, Row, Select, bindparam, select
+from pydantic import TypeAdapter
+from sqlalchemy import BindParameter, ColumnElement, Connection, Integer, Row, Select, bindparam, select
 
 from shelftalk.catalog_db.arrays import Arrays
 from shelftalk.catalog_db.criteria import IN_STOCK, AllOf, Criterion, written_out
@@ -15,7 +16,18 @@ from shelftalk.catalog_db.facets import Facet
 from shelftalk.catalog_db.tables import CODES, EDGES, PASSAGES, PRODUCTS, VARIANTS
 from shelftalk.catalog_db.text_index import TextIndex
 from shelftalk.money import from_stored
-from shelftalk.products import CATEGORY, Passage, Product, Relation, Variant, full_name, with_options
+from shelftalk.products import (
+    AS_USUAL,
+    CATEGORY,
+    Ordering,
+    Passage,
+    Product,
+    Relation,
+    Sale,
+    Variant,
+    full_name,
+    with_options,
+)
 from shelftalk.text.codes import plain_code
 from shelftalk.text.words import Terms
 
@@ -28,6 +40,7 @@ _ITEMS_BY_KEY, _ITEMS_BY_ID = _ITEMS.where(VARIANTS.c.key.in_(_KEYS)), _ITEMS.wh
 _WHOLE_BY_KEY = _ITEMS.where(PRODUCTS.c.key.in_(_KEYS)).order_by(VARIANTS.c.key)
 _KEYS_BY_ID = select(PRODUCTS.c.id, PRODUCTS.c.key).where(PRODUCTS.c.id.in_(_IDS))
 _TEXTS = {name: select(PRODUCTS.c.key, PRODUCTS.c[name]).where(PRODUCTS.c.key.in_(_KEYS)) for name in ("id", "title")}
+_SALE, _ORDERING = TypeAdapter(Sale), TypeAdapter(Ordering)
 
 
 class Offer(NamedTuple):
@@ -159,6 +172,12 @@ class Shelf:
         keys = self._connection.scalars(select(CODES.c.variant_key).where(CODES.c.code == plain_code(code)).limit(50))
         return self.items(sorted(keys)) or self.variants_of(code)
 
+    def owner_of(self, variant_id: str) -> str | None:
+        """The id of the product that has this variant, in any choice of its open options."""
+        is_it = (VARIANTS.c.id == variant_id) | VARIANTS.c.id.startswith(f"{variant_id}?", autoescape=True)
+        owner: str | None = self._connection.scalar(select(PRODUCTS.c.id).join(VARIANTS).where(is_it).limit(1))
+        return owner
+
     def passages(self) -> list[Passage]:
         return [Passage(row.title, row.text) for row in self._connection.execute(select(PASSAGES).order_by("key"))]
 
@@ -181,9 +200,9 @@ class Shelf:
         return [Item(row.variant_key, _product([row]), row.derived, bool(row.in_stock), row.key) for row in rows]
 
 
-def all_products(connection: Connection) -> Iterator[Product]:
+def all_products(connection: Connection, *conditions: ColumnElement[bool]) -> Iterator[Product]:
     """The whole catalog, in the order that it was imported."""
-    query = select(PRODUCTS, *_VARIANT_COLUMNS).join(VARIANTS).order_by(VARIANTS.c.key)
+    query = select(PRODUCTS, *_VARIANT_COLUMNS).join(VARIANTS).where(*conditions).order_by(VARIANTS.c.key)
     for _, rows in groupby(connection.execute(query.execution_options(yield_per=1000)), key=lambda row: row.key):
         yield _product(list(rows))
 
@@ -202,6 +221,8 @@ def _product(rows: list[Row[Any]]) -> Product:
             sku=row.variant_sku,
             on_request=row.variant_on_request,
             barcode=row.variant_barcode,
+            sale=_SALE.validate_json(row.variant_sale) if row.variant_sale else None,
+            ordering=_ORDERING.validate_json(row.variant_ordering) if row.variant_ordering else AS_USUAL,
         )
         for row in rows
     )
@@ -217,4 +238,5 @@ def _product(rows: list[Row[Any]]) -> Product:
         row.image,
         row.attributes,
         tuple(row.tags),
+        tuple(row.more_images),
     )

@@ -20,6 +20,8 @@ class CatalogRow(SQLModel, table=True):
     packs: list[str] = Field(sa_type=JSON)
     remembered: dict[str, Any] = Field(sa_type=JSON)  # the merchant's mapping
     stock_version: int  # bumped by each change of stock between imports
+    next_sale: float | None  # when one next starts or ends
+    connection: dict[str, Any] | None = Field(sa_type=JSON)  # to a live shop
 
 
 class ProductRow(SQLModel, table=True):
@@ -35,6 +37,7 @@ class ProductRow(SQLModel, table=True):
     attributes: dict[str, str] = Field(sa_type=JSON)
     derived: dict[str, str] = Field(sa_type=JSON)
     tags: list[str] = Field(sa_type=JSON)
+    more_images: list[str] = Field(sa_type=JSON)
 
 
 class VariantRow(SQLModel, table=True):
@@ -54,6 +57,8 @@ class VariantRow(SQLModel, table=True):
     family: int  # the same for products with one title and brand
     on_request: bool  # it has no price, and `price` is 0
     barcode: str
+    sale: str | None  # JSON, as is the next
+    ordering: str | None
 
 
 class CodeRow(SQLModel, table=True):

@@ -12,6 +12,7 @@ from pydantic_core import to_json
 from sqlalchemy import Connection, Table, delete, insert, select, update
 
 from shelftalk.catalog_db.database import is_postgres, load_rows, upsert
+from shelftalk.catalog_db.offers import Revision, keep_orders_current, next_sale, revise_offers, stored_offer
 from shelftalk.catalog_db.shelf import all_products
 from shelftalk.catalog_db.tables import (
     ATTRIBUTES,
@@ -19,7 +20,6 @@ from shelftalk.catalog_db.tables import (
     CODES,
     EDGES,
     FACTS,
-    ORDERS,
     PAIRINGS,
     PASSAGES,
     PRODUCTS,
@@ -28,8 +28,8 @@ from shelftalk.catalog_db.tables import (
     WORDS,
 )
 from shelftalk.catalog_db.text_index import Document, TextIndex
-from shelftalk.money import to_stored
 from shelftalk.products import BRAND, CATEGORY, RESERVED, Attribute, Edge, Pairing, Passage, Product, Variant
+from shelftalk.state.shop_link import ShopLink
 from shelftalk.text.codes import plain_code
 from shelftalk.text.links import link_words
 from shelftalk.text.units import without_units
@@ -52,6 +52,11 @@ def _unglued(text: str) -> str:
 
 def _json(value: object) -> str:
     return to_json(value).decode()
+
+
+def link_in(connection: Connection) -> ShopLink | None:
+    stored = connection.scalar(select(CATALOG.c.connection))
+    return ShopLink.model_validate(stored) if stored else None
 
 
 @dataclass
@@ -81,6 +86,7 @@ class Writer:
             CODES: [],
         }  # in their columns' order
         self._documents: list[Document] = []
+        self._with_sales: list[Variant] = []
 
     def old_products(self) -> Iterator[Product]:
         return all_products(self._connection)
@@ -97,15 +103,22 @@ class Writer:
         self._index.clear(self._connection)
 
     def keep_orders_current(self) -> None:
-        """For a rewrite that changes no stock, after which a cancellation must still give its own back."""
-        is_current = ORDERS.c.catalog_version == select(CATALOG.c.version).scalar_subquery()
-        self._connection.execute(update(ORDERS).where(is_current).values(catalog_version=ORDERS.c.catalog_version + 1))
+        keep_orders_current(self._connection)
+
+    def revise(self, revisions: Sequence[Revision]) -> None:
+        revise_offers(self._connection, revisions)
+
+    def link(self) -> ShopLink | None:
+        return link_in(self._connection)
+
+    def connect(self, link: ShopLink | None) -> None:
+        self._connection.execute(update(CATALOG).values(connection=link.model_dump(mode="json") if link else None))
 
     def add(self, product: Product, derived: dict[str, str], codes: Sequence[str] = ()) -> None:
         """`codes` are the product's own, beside its variants'."""
         self.products += 1
         texts = (product.id, product.title, product.brand, product.category, product.description, product.url)
-        packed = map(_json, (product.attributes, derived, product.tags))
+        packed = map(_json, (product.attributes, derived, product.tags, product.more_images))
         self._rows[PRODUCTS].append((self.products, *texts, product.image, *packed))
         shared = {BRAND: product.brand, CATEGORY: product.category} | derived | product.attributes
         held: dict[tuple[str, str], tuple[int, str]] = {}
@@ -153,7 +166,12 @@ class Writer:
         if self._too_varied:
             self._connection.execute(delete(FACTS).where(FACTS.c.value_key.not_in(select(VALUES.c.key))))
         self._connection.execute(
-            update(CATALOG).values(version=CATALOG.c.version + 1, products=self.products, packs=packs)
+            update(CATALOG).values(
+                version=CATALOG.c.version + 1,
+                products=self.products,
+                packs=packs,
+                next_sale=next_sale(self._with_sales),
+            )
         )
 
     def replace_policies(self, passages: Sequence[Passage]) -> None:
@@ -181,10 +199,12 @@ class Writer:
         self.variants += 1
         name = f"{product.brand}\n{product.title}".lower().encode()
         family = int.from_bytes(blake2b(name, digest_size=4).digest(), signed=True)
-        prices = to_stored(variant.price), to_stored(variant.list_price) if variant.list_price else None
-        details = variant.available, variant.stock, _json(variant.options), variant.image, variant.price_from
+        *offer, sale, ordering = stored_offer(variant).values()
+        details = _json(variant.options), variant.image, variant.price_from, variant.sku, family, variant.on_request
         own = self.variants, self.products, variant.id
-        self._rows[VARIANTS].append((*own, *prices, *details, variant.sku, family, variant.on_request, variant.barcode))
+        self._rows[VARIANTS].append((*own, *offer, *details, variant.barcode, sale, ordering))
+        if variant.sale:
+            self._with_sales.append(variant)
 
     def _value(self, name: str, text: str, option: bool) -> tuple[int, str]:
         """A value's key, which is 0 where nothing filters on it, and its words."""

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from shelftalk.cli.options import AnyStore, AsJson, Embeddings, Store
+from shelftalk.cli.options import AnyStore, AsJson, Currency, Embeddings, Force, Hide, NoVectors, Policies, Show, Store
 from shelftalk.errors import SettingsError, ShelftalkError
 
 
@@ -19,23 +19,24 @@ class DecimalMark(StrEnum):
 def import_files(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", readable=False, help="The catalog files.")],
     store: Store,
-    policies: Annotated[Path | None, typer.Option(metavar="FILE", help="Markdown, text, HTML or a CSV.")] = None,
-    currency: Annotated[
-        str | None, typer.Option(metavar="CODE", help="The prices' currency. Converts nothing.")
-    ] = None,
+    policies: Policies = None,
+    currency: Currency = None,
     columns: Annotated[list[str] | None, typer.Option("--map", metavar="ROLE=COLUMN", help="Name a column.")] = None,
     decimal: Annotated[DecimalMark | None, typer.Option(help="The prices' decimal mark.")] = None,
     price_scale: Annotated[str | None, typer.Option(metavar="N", help="Multiply prices: 0.01 for cents.")] = None,
+    encoding: Annotated[str | None, typer.Option(metavar="NAME", help="The file's, such as cp1250.")] = None,
+    hide: Hide = None,
+    show: Show = None,
     mapping: Annotated[Path | None, typer.Option(metavar="FILE", help="The options above, as TOML.")] = None,
     forget: Annotated[bool, typer.Option("--forget", help="Drop the mapping that the store remembers.")] = False,
     merge: Annotated[bool, typer.Option("--merge", help="Update only the products in the files.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Report, and change nothing.")] = False,
-    force: Annotated[bool, typer.Option("--force", "--yes", help="Allow removing most of the catalog.")] = False,
+    force: Force = False,
     keep_free: Annotated[bool, typer.Option("--keep-free", help="Keep products priced at zero.")] = False,
     keep_unpriced: Annotated[bool, typer.Option("--keep-unpriced", help="List those with no price too.")] = False,
     compatibility: Annotated[Path | None, typer.Option(metavar="FILE", help="A CSV of what fits what.")] = None,
     embeddings: Embeddings = None,
-    no_vectors: Annotated[bool, typer.Option("--no-vectors", help="Make no embeddings (search is lexical).")] = False,
+    no_vectors: NoVectors = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print the counts as one JSON object.")] = False,
 ) -> None:
     """Make the files the store's catalog."""
@@ -53,6 +54,9 @@ def import_files(
             columns=dict(map(_pair, columns or [])),
             decimal=decimal.value if decimal else None,
             price_scale=price_scale,
+            encoding=encoding,
+            hide=hide or (),
+            show=show or (),
             keep_free=keep_free,
             keep_unpriced=keep_unpriced,
             compatibility=compatibility,

@@ -12,10 +12,13 @@ from shelftalk.interpreters.rules.context import Context
 from shelftalk.interpreters.rules.interpreter import read_message
 from shelftalk.interpreters.rules.reading import Reading
 from shelftalk.interpreters.taps import opens_with_a_yes
+from shelftalk.interpreters.tracking import tracking_in
 from shelftalk.providers import TurnBudget
 from shelftalk.state.commands import Remind
+from shelftalk.state.questions import WhoseOrder
 from shelftalk.state.turn import read_request
 from shelftalk.text.card_numbers import without_card_numbers
+from shelftalk.text.emails import without_emails
 
 
 def rewrite(state: State, config: RunnableConfig, *, services: Services) -> Update:
@@ -32,14 +35,24 @@ def rewrite(state: State, config: RunnableConfig, *, services: Services) -> Upda
         return {"work": work.given(Reading.of(given.commands))}
     if (message := work.request.message) != request.message:
         reminded = work.given(Reading.of([Remind(topic="no_cards")]))
-        return {"work": reminded, "messages": [HumanMessage(message, id=newest.id)]}
+        return {"work": reminded, "messages": [HumanMessage(without_emails(message), id=newest.id)]}
+    if ("@" in message or isinstance(work.before.question, WhoseOrder)) and services.desk and services.desk.connected:
+        tracking, message = tracking_in(message, work.before), without_emails(message)
+        work = work.adding(request=work.request.model_copy(update={"message": message}))
+        work = work.given(Reading.of([tracking])) if tracking else _with_hints(work, config, services)
+        return {"work": work, "messages": [HumanMessage(message, id=newest.id)]}
+    return {"work": _with_hints(work, config, services)}
+
+
+def _with_hints(work: Work, config: RunnableConfig, services: Services) -> Work:
     if not (loop := _model_loop(config, services)):
-        return {"work": work}
+        return work
+    message = work.request.message
     with services.catalog.reading() as shelf:
         reading = read_message(message, context := Context(shelf, work.before), services.searcher.meaning)
         hints = hints_from(reading, context)
     guard = Guard(message, hints, work.before, opens_with_a_yes(message, work.before))
-    return {"work": work.adding(loop=loop, has_a_model=True, reading=reading, hints=hints, guard=guard)}
+    return work.adding(loop=loop, has_a_model=True, reading=reading, hints=hints, guard=guard)
 
 
 def _model_loop(config: RunnableConfig, services: Services) -> ModelLoop | None:

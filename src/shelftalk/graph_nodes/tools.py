@@ -6,29 +6,44 @@ from langchain_core.runnables import RunnableConfig
 from shelftalk.graph_nodes.state import Services, State, Update, Work, tool_context
 from shelftalk.interpreters.model.steps import take_step
 from shelftalk.interpreters.references import run_commands
+from shelftalk.interpreters.rules.reading import Reading
 from shelftalk.state.commands import PlaceOrder
 from shelftalk.tools.checkout import OutOfDate
-from shelftalk.tools.outcomes import Notice
+from shelftalk.tools.live_shop import hand_over
+from shelftalk.tools.outcomes import Notice, ShopCheckout
 
 TRIES = 5
 
 
 def tools(state: State, config: RunnableConfig, *, services: Services) -> Update:
-    """Run the calls in order, on one view of the catalog. If an order finds it out of date, they start again."""
+    """Run the calls. A connected shop is asked for the cart's prices before its checkout is linked to."""
     work = state["work"]
-    if not (work.is_read and work.reading):
-        return {"work": _the_models_step(work, config, services)}
+    work = (
+        _the_commands(work, work.reading, config, services)
+        if work.is_read and work.reading
+        else _the_models_step(work, config, services)
+    )
+    if ShopCheckout() in work.outcomes and services.desk and (shop := services.desk.live):
+        age_s = shop.refresh([line.id for line in work.cart.lines])
+        with services.catalog.reading() as shelf:
+            hand_over(context := tool_context(work, shelf, services, config), shop, age_s)
+            work = work.after(context, [])
+    return {"work": work}
+
+
+def _the_commands(work: Work, reading: Reading, config: RunnableConfig, services: Services) -> Work:
+    """In order, on one view of the catalog. If an order finds it out of date, they start again."""
     # A typed yes is to the summary that the shopper can see, if their client says which that is.
     yes = PlaceOrder(summary_id=work.request.summary_id or "")
-    commands = [yes if own == PlaceOrder() else own for own in work.reading.commands]
+    commands = [yes if own == PlaceOrder() else own for own in reading.commands]
     for _ in range(TRIES):
         with services.catalog.reading() as shelf, suppress(OutOfDate):
-            run_commands(commands, context := tool_context(work, shelf, services, config), work.reading.said)
-            return {"work": work.after(context, work.reading.intents)}
+            run_commands(commands, context := tool_context(work, shelf, services, config), reading.said)
+            return work.after(context, reading.intents)
     with services.catalog.reading() as shelf:
         context = tool_context(work, shelf, services, config)
         context.outcomes.append(Notice("stock_keeps_changing"))
-        return {"work": work.after(context, work.reading.intents)}
+        return work.after(context, reading.intents)
 
 
 def _the_models_step(work: Work, config: RunnableConfig, services: Services) -> Work:

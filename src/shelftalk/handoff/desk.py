@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from shelftalk.catalog_db.catalog import Catalog
 from shelftalk.catalog_db.orders import OrderBook, Rehearsal
+from shelftalk.handoff.live import LiveShop
 from shelftalk.handoff.shop import Shop, read_shop
 from shelftalk.handoff.webhook import Courier
 from shelftalk.settings import Settings
@@ -14,13 +15,21 @@ class Desk:
     book: OrderBook
     shop: Shop
     courier: Courier | None = None
+    live: LiveShop | None = None
+
+    @property
+    def connected(self) -> LiveShop | None:
+        """The shop, while it is the one that takes orders."""
+        return self.live if self.live and self.live.has_a_checkout() else None
 
     def close(self) -> None:
         if self.courier:
             self.courier.stop()
+        if self.live:
+            self.live.close()
 
 
-def open_desk(catalog: Catalog, settings: Settings, *, delivering: bool = True) -> Desk:
+def open_desk(catalog: Catalog, settings: Settings, *, delivering: bool = True, live: LiveShop | None = None) -> Desk:
     """`delivering` keeps sending the outbox in the background, until the desk is closed."""
     shop = read_shop(catalog.folder)
     book = OrderBook(catalog, announcing=bool(shop.webhook_url))
@@ -28,7 +37,7 @@ def open_desk(catalog: Catalog, settings: Settings, *, delivering: bool = True) 
     courier = Courier(book, shop.webhook_url, secret) if shop.webhook_url else None
     if courier and delivering:
         courier.start()
-    return Desk(book, shop, courier)
+    return Desk(book, shop, courier, live)
 
 
 def rehearsal_desk(catalog: Catalog) -> Desk:

@@ -36,6 +36,7 @@ class Shop(BaseModel):
     woocommerce_url: Address | None = None
     checkout_url: Address | None = None
     webhook_url: Address | None = None
+    account_url: Address | None = None
 
     @model_validator(mode="after")
     def _has_known_placeholders(self) -> Self:

@@ -12,6 +12,7 @@ from shelftalk.text.packs import Concept
 from shelftalk.text.units import Unit, unit_named
 
 MOSTLY = 0.9
+STRAY = 0.2
 _QUANTITY = re.compile(rf"(?:up to |approx\.? |~)?(-?)({NUMBER})[ -]?([^\d(]*)(?:\(.*\))?", re.IGNORECASE)
 _HEADER_UNIT = re.compile(r".*(?:[(\[](?:in )?([^()\[\]]+)[)\]]|[ _](?:in )?([a-zA-Z]{2,}))")
 
@@ -29,9 +30,16 @@ class _Quantity(NamedTuple):
 
 
 def infer_type(
-    name: str, counts: Mapping[str, int], stated_unit: str | None = None, concept: Concept | None = None
+    name: str,
+    counts: Mapping[str, int],
+    stated_unit: str | None = None,
+    concept: Concept | None = None,
+    mark: str = ".",
 ) -> Typed:
-    """`counts` is how many products have each value. Bare numbers are in the unit that the merchant states."""
+    """`counts` is how many products have each value. Bare numbers are in the unit that the merchant states.
+
+    `mark` is the decimal mark of the file's prices, for a column that does not show its own.
+    """
     truths = {text: truth for text in counts if (truth := _truth(text)) is not None}
     if _weight(truths, counts) >= MOSTLY * sum(counts.values()):
         return Typed(Kind.BOOLEAN, numbers=truths)
@@ -44,12 +52,14 @@ def infer_type(
     for text, quantity in quantities.items():
         if quantity.unit:
             units[quantity.unit] += counts[text]
+    if concept and units.total() < STRAY * candidates:  # one "2.4 GHz" among the ratings
+        units = Counter({unit: count for unit, count in units.items() if unit.dimension == concept.dimension})
     unit = (
         units.most_common(1)[0][0]
         if units
         else unit_named(stated_unit or "") or _header_unit(name) or _usual_unit(concept, quantities)
     )
-    numbers = _numbers(quantities, unit)
+    numbers = _numbers(quantities, unit, mark)
     if not numbers or _weight(numbers, counts) < MOSTLY * candidates:
         return Typed(Kind.TEXT)
     return Typed(Kind.NUMBER, unit.symbol if unit else "", numbers)
@@ -95,8 +105,8 @@ def _header_unit(name: str) -> Unit | None:
     return unit_named(found[1] or found[2]) if found else None
 
 
-def _numbers(quantities: dict[str, _Quantity], usual: Unit | None) -> dict[str, float]:
-    mark = decimal_mark(quantity.digits for text, quantity in quantities.items() if "+" not in text) or "."
+def _numbers(quantities: dict[str, _Quantity], usual: Unit | None, mark: str = ".") -> dict[str, float]:
+    mark = decimal_mark(quantity.digits for text, quantity in quantities.items() if "+" not in text) or mark
     numbers = {}
     for text, quantity in quantities.items():
         amount, unit = read_number(quantity.digits, "." if "+" in text else mark), quantity.unit or usual

@@ -4,7 +4,7 @@ import html
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping
-from datetime import UTC, date, datetime, timedelta
+from datetime import date
 from decimal import Context, Decimal
 from functools import cache, lru_cache
 from math import isfinite
@@ -20,9 +20,6 @@ from shelftalk.text.files import word_list
 LARGEST_STOCK = 2**31 - 1
 _COUNT = re.compile(r"[>~]?\s*(-?\d{1,3}(?:[,. ]\d{3})+|-?\d{1,12})(?:[.,]\d{1,2}|[.,]\d{4,})?\+?(?: [a-z ]+)?")
 _WHOLE = re.compile(r"(-?\d+)\.0+")
-_LOCAL_DATE = re.compile(r"(\d\d?)([/.-])(\d\d?)\2(\d{4}|\d\d)\b")
-_ZONED = re.compile(r"[\d-]{10}[T ]\d\d:[\d:.]+(?:Z|[+-]\d\d:?\d\d)")
-_LAST_DAY = datetime(9999, 12, 30, tzinfo=UTC)  # "9999-12-31" stands for never, and has no next day
 _TAG = re.compile(r"</?[a-zA-Z][a-zA-Z0-9]*(?:\s[^<>]*)?/?>")
 _BREAKS = re.compile(r"<(?=/?(?:p|div|li|br|tr|td|th|h\d|ul|ol|dd|dt)\b)", re.IGNORECASE)
 _MOST_TAGS = 5000  # an HTML parser's time grows with the square of the nesting
@@ -168,37 +165,12 @@ def read_stock(quantity: str, availability: str = "") -> tuple[int | None, bool]
     return count, available
 
 
-def is_running(start: str, end: str, *, day_first: bool = False) -> bool:
-    """Whether now is within a sale's dates. The sale is taken to be off when they cannot be read."""
-    day_first = day_first or shows_day_first(start) or shows_day_first(end)
-    try:
-        begun = not start or _span(start, day_first=day_first)[0] <= datetime.now(UTC)
-        return begun and (not end or datetime.now(UTC) < _span(end, day_first=day_first)[1])
-    except (ValueError, OverflowError):
-        return False
+def images_in(text: str) -> list[str]:
+    """Addresses as a cell lists them: between bars, commas or spaces, or as JSON."""
+    if text.startswith("["):
+        return re.findall(r"""["']([^"']+)["']""", text.replace("\\/", "/"))
+    return list(filter(None, re.split(r" \| |[,;|\s]+(?=https?://)", text)))
 
 
-def is_past(end: str) -> bool:
-    """False for a date that cannot be read."""
-    try:
-        return _span(end, day_first=shows_day_first(end))[1] <= datetime.now(UTC)
-    except (ValueError, OverflowError):
-        return False
-
-
-def shows_day_first(text: str) -> bool:
-    """25/03/30 does, and 02/03/30 does not."""
-    return bool((found := _LOCAL_DATE.match(text)) and int(found[1]) > 12)
-
-
-def _span(text: str, *, day_first: bool) -> tuple[datetime, datetime]:
-    """A time with its zone is that moment. Anything else is a whole day, since the shop's zone is not known."""
-    if found := _LOCAL_DATE.match(text):
-        day, month = (found[1], found[3]) if day_first or found[2] != "/" else (found[3], found[1])
-        year = int(found[4])
-        begins = datetime(year + 2000 * (year < 100), int(month), int(day), tzinfo=UTC)
-    elif _ZONED.fullmatch(text := text.strip()):
-        return (moment := datetime.fromisoformat(text)), moment
-    else:
-        begins = datetime.fromisoformat(re.split("[T ,]", text)[0]).replace(tzinfo=UTC)
-    return begins, min(begins, _LAST_DAY) + timedelta(days=1)
+def objects_in(record: Mapping[str, Any], key: str) -> list[dict[str, Any]]:
+    return [own for own in record[key] if isinstance(own, dict)] if isinstance(record.get(key), list) else []

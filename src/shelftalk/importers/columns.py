@@ -34,7 +34,7 @@ def is_ignored(header: str) -> bool:
 
 @lru_cache(maxsize=50_000)
 def is_private(name: str) -> bool:
-    return bool(re.fullmatch(bundled("columns")["private"], " ".join(terms(name))))
+    return bool(re.fullmatch(bundled("columns")["private"], " ".join(terms(_CAMEL.sub(" ", name))), re.VERBOSE))
 
 
 @lru_cache(maxsize=50_000)

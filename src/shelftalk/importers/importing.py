@@ -2,29 +2,35 @@
 
 from collections.abc import Callable
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
+from itertools import groupby
 from statistics import median
 from typing import Any
 
 from shelftalk.catalog_db.catalog import Catalog
 from shelftalk.catalog_db.writer import Writer
 from shelftalk.errors import FileError, StoreError
+from shelftalk.importers.comparing import only_revisions
 from shelftalk.importers.formats import exported, format_of, shopify_json, table
 from shelftalk.importers.loading import load
 from shelftalk.importers.mapping import Mapping
 from shelftalk.importers.prices import one_currency
 from shelftalk.importers.relations import Relations
-from shelftalk.importers.rows import Skips
+from shelftalk.importers.rows import Piece, Skips
 from shelftalk.importers.scratch import Pile, Scratch
 from shelftalk.importers.sheet import Sheet
 from shelftalk.importers.sources import Progress, Source, read_sheet
 from shelftalk.importers.staging import Products, Staging
 from shelftalk.importers.updates import Patches, merged, overlaid
 from shelftalk.products import Attribute, Pairing, Passage, Product
+from shelftalk.state.shop_link import ShopLink
 from shelftalk.text.words import terms
 
 DEFAULT_CURRENCY = "USD"
+_UNDONE = "The store is connected to a shop, so its next sync undoes this merge. Make the change in the shop."
+_DISCONNECTED = "The store is no longer connected to its shop. `shelftalk connect URL` connects it again."
+_MERGE_OR_FORCE = " Pass --merge to update only the products in the file, or --force to replace the catalog."
 GUARDED_FROM = 10  # products; replacing a smaller catalog is only trying things out
 
 
@@ -38,6 +44,8 @@ class ImportReport:
     formats: dict[str, str] = field(default_factory=dict)  # by file
     columns: dict[str, str] = field(default_factory=dict)
     unused: list[str] = field(default_factory=list)
+    held_back: list[str] = field(default_factory=list)  # columns that no shopper sees
+    encodings: dict[str, str] = field(default_factory=dict)  # by file
     currency: str = DEFAULT_CURRENCY
     currency_assumed: bool = False
     may_be_cents: bool = False
@@ -47,6 +55,8 @@ class ImportReport:
     packs: list[str] = field(default_factory=list)
     passages: int | None = None  # None when the store keeps the policies that it had
     dry_run: bool = False
+    shop: str = ""  # its address, for a store that is connected
+    revised: int | None = None  # after a sync that found no more than that, the variants whose price or stock changed
     vectors: str = ""  # what was embedded, or why nothing was
 
     @property
@@ -61,6 +71,9 @@ class ImportReport:
             "currency": self.currency,
             "skipped_by_reason": dict(self.skipped.counts),
             "vectors": self.vectors,
+            "shown": [attribute.name for attribute in self.attributes],
+            "held_back": self.held_back,
+            "revised": self.revised,
         }
 
 
@@ -75,6 +88,8 @@ class Job:
     confirm: Callable[[int, int], bool]  # may it remove this many products, of that many?
     progress: Progress
     pairings: list[Pairing] | None = None
+    link: ShopLink | None = None  # to the shop that the sources were fetched from
+    is_a_sync: bool = False
 
 
 class Import:
@@ -84,6 +99,7 @@ class Import:
         remembered = {} if job.forget else catalog.remembered()
         self._earlier = Mapping.model_validate(remembered.get("mapping", {}))
         self._earlier_headers = [tuple(header) for header in remembered.get("headers", [])]
+        self._earlier_mark: str = remembered.get("mark", ".")
         self._sheets: list[Sheet] = []
         self._patches: list[Patches] = []
 
@@ -101,9 +117,12 @@ class Import:
                     f"{sheet.name} lists no products. If it is past the last page, import the earlier ones."
                 )
             products = None if job.merge else staging.products()
+            if products is not None and job.is_a_sync and self._revise(products):
+                return report
             if products is not None and not job.dry_run:
                 self._guard(products)
             with self._catalog.replacing(keep=not job.dry_run) as writer:
+                self._keep_link(writer)
                 products = self._merged(writer, staging, stocked, scratch) if products is None else products
                 report.removed = sum(not products.has(own) for own in writer.old_ids())
                 self._write(writer, products)
@@ -115,6 +134,9 @@ class Import:
         own, skipped_before = format_of(sheet), sheet.skips.counts.copy()
         self._sheets.append(sheet)
         self._report.formats[sheet.name] = own.NAME
+        self._report.encodings |= {sheet.name: sheet.encoding} if sheet.encoding else {}
+        if own is not table:
+            sheet.drop_ignored()
         if self._job.merge and own is table:
             self._patches.append(Patches.read(sheet))
             return
@@ -124,13 +146,15 @@ class Import:
                 None
             )
         for usable, piece in enumerate(own.pieces(sheet), 1):  # noqa: B007
-            staging.add(sheet.name, piece)
+            staging.add(sheet.name, _shown(piece, sheet, is_our_own=own is exported))
             if self._job.merge and has_stock:
                 stocked.add(True, piece.product.id)
         if not usable:
             why = "; ".join(f"{n} with {reason}" for reason, n in (sheet.skips.counts - skipped_before).most_common(3))
             raise FileError(
                 f"{sheet.name} has no usable rows ({why}). Check its title and price columns, or name them with --map."
+                + f" It was read as {sheet.encoding}; --encoding changes that."
+                * sheet.encoding.lower().startswith(("win", "mac"))
             )
 
     def _mapping_for(self, sheet: Sheet) -> Mapping:
@@ -140,14 +164,35 @@ class Import:
         alike = len(headers & before) >= (1 if self._job.merge else 0.5 * len(headers)) and not (
             sheet.nested and exported.recognises(sheet)
         )
-        if not alike:
-            return self._job.mapping
+        if self._job.is_a_sync:
+            return self._job.mapping.over(earlier)
+        if not alike:  # what was hidden stays so, whatever the file
+            return self._job.mapping.over(Mapping(ignore=earlier.ignore))
         columns = {role: header for role, header in earlier.columns.items() if terms(header) in headers}
-        kept = earlier.model_copy(update={"columns": columns, "currency": None})
+        kept = earlier.model_copy(update={"columns": columns, "currency": None, "encoding": None})
         self._report.remembered |= {
             key: value for key, value in kept.given.items() if key not in self._job.mapping.given
         }
         return self._job.mapping.over(kept)
+
+    def _revise(self, products: Products) -> bool:
+        """Whether changing some prices and stock was enough."""
+        with self._catalog.reading() as shelf:
+            currency = shelf.profile.currency
+            is_comparable = all(sheet.currency in (None, currency) for sheet in self._sheets)
+            revisions = only_revisions(shelf.products(), products) if is_comparable else None
+        if revisions is not None:
+            self._catalog.note_on_link(revisions)
+            self._report.products, self._report.revised, self._report.currency = products.size, len(revisions), currency
+        return revisions is not None
+
+    def _keep_link(self, writer: Writer) -> None:
+        job, earlier = self._job, writer.link()
+        if job.is_a_sync and (earlier and earlier.url) != (job.link and job.link.url):
+            raise StoreError("The store was filled from somewhere else during this sync, which has changed nothing.")
+        if earlier and not job.link:
+            self._sheets[0].notes[_UNDONE if job.merge else _DISCONNECTED] = None
+        writer.connect(job.link or (earlier.model_copy(update={"digest": ""}) if earlier and job.merge else None))
 
     def _guard(self, products: Products) -> None:
         had = kept = 0
@@ -156,18 +201,18 @@ class Import:
         if had >= GUARDED_FROM and kept < had / 2 and not self._job.confirm(had - kept, had):
             raise StoreError(
                 f"This import would remove {had - kept:,} of the store's {had:,} products, so nothing was changed."
-                " Pass --merge to update only the products in the file, or --force to replace the catalog."
+                + (" Pass --force if that is right." if self._job.link else _MERGE_OR_FORCE)
             )
 
     def _merged(self, writer: Writer, staging: Staging, stocked: Pile[bool], scratch: Scratch) -> Products:
         stored = Pile[Product](scratch)
         for product in writer.old_products():
-            stored.add(product, product.id)
+            stored.add(replace(product, attributes=_less(product.attributes, self._job.mapping.ignore)), product.id)
         old = merged(stored, self._patches, scratch)
         for own in self._patches:
             usable = own.used.size
             for piece in own.new_pieces():
-                staging.add(own.sheet.name, piece)
+                staging.add(own.sheet.name, _shown(piece, own.sheet))
                 if table.has_stock(own.sheet):
                     stocked.add(True, piece.product.id)
                 usable += 1
@@ -196,19 +241,21 @@ class Import:
             self._earlier if job.merge else Mapping(currency=remembered if stated in (None, remembered) else None)
         )
         headers = self._earlier_headers if job.merge else [terms(header) for header in sheets[0].headers]
-        writer.describe(report.currency, {"mapping": mapping.given, "headers": headers})
+        mark = self._earlier_mark if job.merge else sheets[0].mark
+        writer.describe(report.currency, {"mapping": mapping.given, "headers": headers, "mark": mark})
         if job.pairings is not None:
             writer.replace_pairings(job.pairings)
         relations, packs = Relations(writer.pairings()), self._catalog.packs
-        report.attributes, report.packs = load(writer, products, packs, mapping.units, job.progress, relations)
+        report.attributes, report.packs = load(writer, products, packs, mapping.units, job.progress, relations, mark)
         if job.passages is not None:
             writer.replace_policies(job.passages)
         report.products, report.variants = writer.products, writer.variants
         for sheet in reversed(sheets):
             report.columns |= sheet.columns
         report.unused = list(dict.fromkeys(header for sheet in sheets for header in sheet.unused))
+        report.held_back = list(dict.fromkeys(name for sheet in sheets for name in sheet.held_back))
         report.notes = list(dict.fromkeys(note for sheet in sheets for note in sheet.notes))
-        if len(sheets) == len(job.sources) and all(map(shopify_json.is_full_page, sheets)):
+        if not job.link and len(sheets) == len(job.sources) and all(map(shopify_json.is_full_page, sheets)):
             report.notes.append(
                 f"{sheets[-1].name} holds exactly {sheets[-1].rows.size} products, a full page, so the shop may have"
                 " more. Fetch the next pages until one is short or empty, and import them all together."
@@ -221,3 +268,27 @@ class Import:
 
 def _look_like_cents(prices: list[Decimal]) -> bool:
     return all(price % 1 == 0 for price in prices) and median(prices) >= 500
+
+
+def _shown(piece: Piece, sheet: Sheet, *, is_our_own: bool = False) -> Piece:
+    """Before its rows are grouped, or a cost that differs between them would become an option."""
+    given = piece.product.attributes
+    shown = _less(given, sheet.mapping.ignore) if is_our_own else sheet.shown(given)
+    return piece if len(shown) == len(given) else piece._replace(product=replace(piece.product, attributes=shown))
+
+
+def _less(attributes: dict[str, str], hidden: list[str]) -> dict[str, str]:
+    names = set(map(terms, hidden))
+    return {name: text for name, text in attributes.items() if terms(name) not in names} if names else attributes
+
+
+def products_in(records: list[dict[str, Any]], mapping: Mapping) -> dict[str, Product]:
+    """A few of a platform's records, read as an import would read them, by their ids."""
+    with closing(Scratch()) as scratch:
+        staging = Staging(scratch, skips := Skips())
+        # Shopify has two views of a product, whose prices are in different units.
+        for _, alike in groupby(records, lambda record: "price_varies" in record):
+            sheet = read_sheet(list(alike), mapping, skips, scratch, lambda *_: None)
+            for piece in format_of(sheet).pieces(sheet):
+                staging.add(sheet.name, piece)
+        return {product.id: product for product in staging.products()}

@@ -27,6 +27,7 @@ def load(
     units: dict[str, str],
     progress: Progress,
     relations: Relations | None = None,
+    mark: str = ".",
 ) -> tuple[list[Attribute], list[str]]:
     """The attributes found, and the names of the packs that apply."""
     sample, relations = products.sample(SAMPLE), relations or Relations(writer.pairings())
@@ -68,7 +69,9 @@ def load(
             _typed(
                 name,
                 column,
-                Typed(Kind.TEXT) if name in RESERVED else infer_type(name, column.counts, unit, assumed.get(name)),
+                Typed(Kind.TEXT)
+                if name in RESERVED
+                else infer_type(name, column.counts, unit, assumed.get(name), mark),
             )
         )
     writer.finish(typed, [pack.name for pack in packs])
@@ -82,7 +85,8 @@ def rederive(writer: Writer, remembered: dict[str, Any], packs: Sequence[Pack]) 
         for product in writer.old_products():
             stored.add(product, product.id)
         writer.keep_orders_current()
-        load(writer, stored, packs, remembered.get("mapping", {}).get("units", {}), lambda *_: None)
+        units = remembered.get("mapping", {}).get("units", {})
+        load(writer, stored, packs, units, lambda *_: None, mark=remembered.get("mark", "."))
 
 
 def _typed(name: str, column: Column, typed: Typed) -> tuple[Attribute, dict[str, float]]:

@@ -1,5 +1,6 @@
 """What the merchant says that a file cannot. The store remembers it for the next import."""
 
+import codecs
 import tomllib
 from decimal import Decimal
 from pathlib import Path
@@ -11,6 +12,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 from shelftalk.errors import FileError, SettingsError, first_fault
 from shelftalk.importers.opening import read_text
 from shelftalk.text.units import unit_named
+from shelftalk.text.words import terms
 
 
 def _currency(code: str) -> str:
@@ -25,12 +27,22 @@ def _unit(name: str) -> str:
     return name
 
 
+def _encoding(name: str) -> str:
+    try:
+        "".encode(name)
+    except LookupError as error:
+        raise ValueError(f"{name!r} is not an encoding. Give one such as utf-8, cp1250 or cp1254") from error
+    return "utf-8-sig" if codecs.lookup(name).name == "utf-8" else name
+
+
 class Mapping(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     columns: dict[str, str] = {}  # role -> header
     units: dict[str, Annotated[str, AfterValidator(_unit)]] = {}  # header -> the unit of its bare numbers
-    ignore: list[str] = []
+    ignore: list[str] = []  # columns that no shopper sees
+    show: list[str] = []  # and those that they do, though they look private
+    encoding: Annotated[str, AfterValidator(_encoding)] | None = None
     currency: Annotated[str, AfterValidator(_currency)] | None = None
     decimal: Literal["point", "comma"] | None = None
     price_scale: Decimal | None = Field(default=None, gt=0, le=10**6)
@@ -43,7 +55,12 @@ class Mapping(BaseModel):
 
     def over(self, base: "Mapping") -> "Mapping":
         tables = {"columns": base.columns | self.columns, "units": base.units | self.units}
-        return Mapping.model_validate(base.given | self.given | tables)
+        named = set(map(terms, (*self.ignore, *self.show)))
+        lists = {
+            key: [*(own for own in getattr(base, key) if terms(own) not in named), *getattr(self, key)]
+            for key in ("ignore", "show")
+        }
+        return Mapping.model_validate(base.given | self.given | tables | lists)
 
 
 def make_mapping(file: Path | None, **flags: Any) -> Mapping:

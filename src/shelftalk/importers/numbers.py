@@ -10,7 +10,10 @@ from typing import NamedTuple
 from shelftalk.text.currencies import currencies_named
 
 NUMBER = r"[.,]\d+|\d+(?:[ \u00a0\u202f'’]\d{3}(?!\d))*(?:[.,]\d+)*"
-_PRICE = re.compile(rf"(-?)\s*([^\d\s.,-]{{0,8}}\.?)??\s*(-?)({NUMBER})(?:[.,]-+|\.)?\s*([^\d\s]{{0,8}})")
+_PRICE = re.compile(
+    rf"(-?)\s*([^\d\s.,-]{{0,8}}(?:(?<=[^\W\d]|/)\.)?)??\s*(-?)({NUMBER})(?:[.,]-+|\.)?\s*([^\d\s]{{0,8}})"
+)
+_LOST = "?\ufffd"  # what an encoding leaves of a sign that it lacks
 _SCIENTIFIC = re.compile(r"\d[.,]\d{1,15}[eE][+-]?\d\d?")
 _SPACING = re.compile("[ \u00a0\u202f'’]")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:,\d{2,3})*,\d{3}|\d*")
@@ -30,7 +33,7 @@ def split_price(text: str) -> PriceCell | None:
     if not found:
         return None
     minus, before, inner_minus, digits, after = found.groups("")
-    named = [currencies_named(sign) for sign in (after, before) if sign]
+    named = [currencies_named(sign) for sign in (after, before) if sign.strip(_LOST)]
     return PriceCell(digits, bool(minus or inner_minus), min(named, key=len, default=())) if all(named) else None
 
 

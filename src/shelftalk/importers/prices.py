@@ -3,9 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
-from decimal import Decimal
+from dataclasses import dataclass, replace
+from datetime import datetime
+from decimal import ROUND_HALF_UP, Decimal
 from functools import lru_cache
+from typing import Any
+
+from babel.numbers import get_currency_precision
 
 from shelftalk.errors import FileError
 from shelftalk.importers.cells import Number
@@ -13,6 +17,7 @@ from shelftalk.importers.mapping import Mapping
 from shelftalk.importers.numbers import PriceCell, mark_shown_by, read_number, split_price
 from shelftalk.importers.rows import UnusableRow
 from shelftalk.money import LARGEST, PLACES
+from shelftalk.products import Sale, Variant
 
 _POINT_CURRENCIES = {"USD", "GBP", "INR", "JPY", "CAD", "AUD", "NZD", "CNY", "KRW"}  # "$1,299" is never 1.299
 _RANGE = re.compile(
@@ -57,6 +62,29 @@ class Priced:
     list_price: Decimal | None
     price_from: bool
     on_request: bool = False
+    sale: Sale | None = None
+
+    def at(self, now: datetime) -> "Priced":
+        own = self.variant("").priced_at(now)
+        return replace(self, price=own.price, list_price=own.list_price)
+
+    def variant(self, variant_id: str, **details: Any) -> Variant:
+        prices: dict[str, Any] = {
+            "list_price": self.list_price,
+            "price_from": self.price_from,
+            "on_request": self.on_request,
+        }
+        return Variant(variant_id, self.price, sale=self.sale, **(prices | details))
+
+    def plus(self, amount: Decimal, times: Decimal = Decimal(1)) -> "Priced":
+        """With a surcharge, or an option's price."""
+
+        def changed(price: Decimal) -> Decimal:
+            return checked_price(price * times + amount, keep_free=not self.price)
+
+        sale = self.sale and replace(self.sale, price=changed(self.sale.price), regular=changed(self.sale.regular))
+        before = changed(self.list_price) if self.list_price else None
+        return replace(self, price=changed(self.price), list_price=before, sale=sale)
 
 
 @dataclass(frozen=True)
@@ -77,6 +105,18 @@ class PriceStyle:
         if cell is None or amount is None:
             raise UnusableRow("a price that cannot be read")
         return checked_price((-amount if cell.negative else amount) * self.scale, keep_free=self.keep_free)
+
+    def figure(self, text: str) -> Decimal:
+        """A surcharge or a percentage, which may be absent, zero or negative."""
+        if not any(digit in text for digit in "123456789"):
+            return Decimal(0)
+        size = self.read(text.replace("-", "").replace("+", "").replace("%", "").strip())
+        return -size if "-" in text else size
+
+    def written(self, amount: Decimal) -> str:
+        """A price that was worked out, as a cell that reads back as just that."""
+        rounded = amount.quantize(Decimal(10) ** -get_currency_precision(self.currency or "USD"), ROUND_HALF_UP)
+        return Number(f"{rounded / self.scale:f}")
 
     @lru_cache(maxsize=20_000, typed=True)  # noqa: B019  # a style is a few small values
     def priced(self, regular: str, sale: str = "", former: str = "") -> Priced:

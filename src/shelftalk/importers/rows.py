@@ -27,6 +27,9 @@ class UnusableRow(Exception):
     """Why a row is skipped."""
 
 
+NO_TITLE, UNPUBLISHED, HIDDEN = "no title", "a product that is not published", "a hidden product"
+
+
 @dataclass(frozen=True)
 class Skip:
     file: str

@@ -49,7 +49,7 @@ def read_sheet(source: Source, mapping: Mapping, skips: Skips, scratch: Scratch,
     if not isinstance(source, Path):
         return _filled(sheet, _records(source, skips), progress)
     with opened(source) as file:
-        rows, sheet.typed = rows_in(name, file, mapping, skips)
+        rows, sheet.typed, sheet.encoding = rows_in(name, file, mapping, skips)
         return _filled(sheet, rows, progress)
 
 

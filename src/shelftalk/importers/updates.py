@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from shelftalk.errors import FileError
 from shelftalk.importers.cells import split_list
 from shelftalk.importers.formats import table
-from shelftalk.importers.prices import PriceStyle
 from shelftalk.importers.rows import Piece, Row, UnusableRow
+from shelftalk.importers.sales import Sales
 from shelftalk.importers.scratch import Pile, Scratch
 from shelftalk.importers.sheet import Sheet
 from shelftalk.importers.staging import Products
@@ -15,7 +15,7 @@ from shelftalk.products import Product, Variant
 from shelftalk.text.words import terms
 
 _KEYS = ("sku", "id", "title")  # a row is matched by the first of these that it has
-_DETAILS = ("brand", "category", "description", "url", "image", "tags")
+_DETAILS = ("brand", "category", "description", "url", "image", "more_images", "tags")
 
 
 @dataclass
@@ -23,7 +23,7 @@ class Patches:
     """A plain table's rows, each under the SKU, id or title that it names. An empty cell changes nothing."""
 
     sheet: Sheet
-    style: PriceStyle
+    sales: Sales
     rows: Pile[Row]
     used: Pile[bool]
 
@@ -37,7 +37,7 @@ class Patches:
         for row in flat:
             keys = ((role, row.cells.get(sheet.columns.get(role, ""), "").removeprefix("'")) for role in _KEYS)
             rows.add(row, next((f"{role}:{key}" for role, key in keys if key), ""))
-        return cls(sheet, table.read_style(sheet, flat), rows, Pile[bool](sheet.scratch))
+        return cls(sheet, table.read_sales(sheet, flat), rows, Pile[bool](sheet.scratch))
 
     def applied(self, product: Product, store: Products) -> Product:
         """It has no variants left when the file withdraws it."""
@@ -51,7 +51,7 @@ class Patches:
             with self.sheet.reading(row.line):
                 left = [v for v in product.variants if v not in chosen or not table.is_hidden(row, self.sheet)]
                 variants = tuple(self._variant(v, row, parts) if v in chosen else v for v in left)
-                product = _detailed(replace(product, variants=variants), parts, attributes)
+                product = _detailed(replace(product, variants=variants), parts, self.sheet.shown(attributes))
         return product
 
     def _rows_for(self, product: Product, store: Products) -> Iterator[tuple[Row, set[str]]]:
@@ -66,7 +66,7 @@ class Patches:
     def _variant(self, variant: Variant, row: Row, parts: dict[str, str]) -> Variant:
         if parts.get("price") or parts.get("sale_price"):
             before = variant.list_price or variant.price
-            priced = table.priced(parts, self.style)
+            priced = table.priced(parts, self.sales)
             former = priced.list_price if parts.get("price") else before if before > priced.price else None
             variant = replace(
                 variant,
@@ -74,6 +74,7 @@ class Patches:
                 list_price=former,
                 price_from=priced.price_from,
                 on_request=priced.on_request,
+                sale=priced.sale,
             )
         if any(row.cells.get(self.sheet.columns.get(role, "")) for role in table.STOCK):
             stock, available = table.stock_of(row.cells, self.sheet.columns)
@@ -85,7 +86,7 @@ class Patches:
             with self.sheet.reading(row.line):
                 if not all(row.cells.get(self.sheet.columns.get(role, "")) for role in ("title", "price")):
                     raise UnusableRow("no product to match, and no title and price to make one")
-                yield table.row_piece(row, self.sheet, self.style)
+                yield table.row_piece(row, self.sheet, self.sales)
 
 
 def _has_options(variant: Variant, attributes: dict[str, str]) -> bool:

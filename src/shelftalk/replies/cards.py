@@ -19,6 +19,7 @@ from shelftalk.products import (
     SALE,
     TAG,
     Kind,
+    Ordering,
     web_address,
 )
 from shelftalk.replies.phrases import describe, fact, joined
@@ -41,6 +42,8 @@ def card(item: Item, profile: Profile, reasons: list[str], unmet: list[str]) -> 
         highlights = [product.subtitle, *filter(None, [facts.get(profile.facet("color").name)])]
     elif not highlights and 0 < len(subtitle := " ".join(product.description.split())) <= LONGEST_SUBTITLE:
         highlights = [subtitle.removesuffix(".")]
+    if notes := ordering_notes(variant.ordering):
+        reasons = [*notes, *(own for own in reasons if own != IN_STOCK)]
     return Card(
         id=product.id,
         variant_id=variant.id,
@@ -97,6 +100,16 @@ def reasons(met: list[Constraint], item: Item, profile: Profile) -> list[str]:
     if len(telling) < 3:
         telling += filter(None, [_standing(item, profile)])
     return telling or plain or [IN_STOCK]
+
+
+def ordering_notes(ordering: Ordering) -> list[str]:
+    notes = (
+        ordering.awaited and f"on {ordering.awaited}",
+        ordering.payments and f"the price is the total of {ordering.payments}",
+        ordering.least > ordering.step and f"at least {ordering.least} to an order",
+        ordering.step > 1 and f"sold in multiples of {ordering.step}",
+    )
+    return [note for note in notes if note]
 
 
 def _mentions(met: list[Constraint], item: Item) -> str:

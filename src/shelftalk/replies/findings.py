@@ -142,6 +142,8 @@ class Wording:
         counts = [own.variant.stock for own in variants]
         is_counted = None not in counts and (finding.is_chosen or not options)
         count = f" ({sum(filter(None, counts))} left)" if is_counted else ""
+        if all(own.variant.ordering.awaited for own in variants):
+            return f"{tag} is not in stock yet, but you can have it on {variants[0].variant.ordering.awaited}."
         if not item.variant.options:
             return f"{tag} is in stock{count}{', in one version only' if finding.facets else ''}."
         if len(options) == 1 and not finding.is_chosen:

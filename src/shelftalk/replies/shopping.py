@@ -7,7 +7,7 @@ from shelftalk.replies.phrases import with_contact
 from shelftalk.state.turn import Cart, CartLine, Question
 from shelftalk.text.languages import ENGLISH, Language
 from shelftalk.tools.options import values_of
-from shelftalk.tools.outcomes import Notice, OptionNeeded, OrderNews
+from shelftalk.tools.outcomes import Notice, OptionNeeded, OrderNews, ShopOrders
 
 MOST_LEFT = 12
 
@@ -88,3 +88,13 @@ def order_news(news: OrderNews, language: Language) -> str:
         keys, last = [news.news, order.webhook], with_contact(language.say("order.pay_by_number"), news.contact)
     told = keys[:1] if order.webhook == "none" else keys
     return " ".join((*(language.say(f"order.{key}", **facts) for key in told), last))
+
+
+def shop_orders(news: ShopOrders, language: Language) -> str:
+    if order := news.order:
+        key = f"statuses.{order.status.replace('.', '')}"
+        status = language.say(key) if language.has(key) else f"“{order.status[:40]}”"  # a shop may add its own
+        return language.say("shop.status", number=news.number, date=order.date, status=status)
+    said = [] if news.kind == "see_account" else [language.say(f"shop.{news.kind}")]
+    said = [with_contact(said[0], news.contact)] if news.kind == "no_changes" else said
+    return " ".join((*said, language.say("shop.see_account", link=news.account_page)) if news.account_page else said)

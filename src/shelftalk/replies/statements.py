@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from babel.dates import format_timedelta
+
 from shelftalk.catalog_db.profile import Profile
 from shelftalk.money import show_money
 from shelftalk.products import PRICE
@@ -83,6 +85,10 @@ class Statements:
                 self._cart_shown(in_full=in_full)
             case o.Summary(next_step):
                 self._summary(next_step)
+            case o.ShopCheckout():
+                self._shop_checkout(outcome)
+            case o.ShopOrders():
+                notices.append(shopping.shop_orders(outcome, self._language))
             case o.OrderNews():
                 notices.append(shopping.order_news(outcome, self._language))
             case o.NoOrder(number, contact):
@@ -163,13 +169,25 @@ class Statements:
         draft.closing = [self._say(f"order.{next_step}"), draft.question.text]
         draft.suggestions = list(draft.question.options)
 
+    def _shop_checkout(self, checkout: o.ShopCheckout) -> None:
+        draft, cart, currency = self._draft, self._cart, self._profile.currency
+        total = self._say("order.total", price=show_money(cart.subtotal, currency))
+        draft.after = [self._say("shop.your_cart"), *shopping.cart_lines(cart.lines, currency, self._language), total]
+        if checkout.age_s is not None:
+            ago = format_timedelta(-max(int(checkout.age_s), 60), add_direction=True, locale=self._language.tag)
+            draft.notices.append(self._say("shop.prices_are_old", ago=ago))
+        draft.notices += draft.closing if draft.is_a_models else []
+        link = checkout.link if checkout.is_asked else "(its link)"  # as a model is told of it
+        draft.closing = [self._say("shop.checkout", link=link) if link else self._say("shop.no_checkout")]
+        draft.suggestions = [] if link else [self._say("words.check_out")]
 
-_PLACES = {o.CartShown: 1, o.Results: 2, o.Sets: 2, o.Proposal: 3, o.Summary: 4}
+
+_PLACES = {o.CartShown: 1, o.Results: 2, o.Sets: 2, o.Proposal: 3, o.Summary: 4, o.ShopCheckout: 4}
 
 
 def in_telling_order(outcomes: list[o.Outcome]) -> list[o.Outcome]:
     """A list comes last, since its lead ends in a colon; and after it, only the question that a yes would answer."""
-    has_summary = any(isinstance(outcome, o.Summary) for outcome in outcomes)
+    has_summary = any(isinstance(outcome, o.Summary | o.ShopCheckout) for outcome in outcomes)
     told = [outcome for outcome in outcomes if not (has_summary and isinstance(outcome, o.CartShown))]
     told = [
         own

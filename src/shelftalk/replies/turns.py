@@ -7,7 +7,7 @@ from shelftalk.replies.draft import Draft
 from shelftalk.replies.phrases import all_preferences, describe, preferences
 from shelftalk.state.memory import Memory
 from shelftalk.state.turn import Cart, Intent, Turn, Usage
-from shelftalk.tools.outcomes import OrderNews, Outcome, Relayed, Results
+from shelftalk.tools.outcomes import OrderNews, Outcome, Relayed, Results, ShopCheckout
 
 
 def assemble(
@@ -49,5 +49,6 @@ def assemble(
         awaiting_confirmation=memory.awaits_confirmation,
         summary_id=memory.basket.summary_id(profile.currency) if memory.awaits_confirmation else "",
         order=next((order.model_dump(mode="json") for order in placed), None),
+        checkout_url=next((own.link for own in outcomes if isinstance(own, ShopCheckout)), ""),
         usage=usage,
     )

@@ -20,9 +20,11 @@ from shelftalk.server.monitoring import Watch
 from shelftalk.server.pages import add_pages
 from shelftalk.server.queues import Queues
 from shelftalk.server.refusals import refuse
+from shelftalk.server.shop_webhook import webhook_routes
 from shelftalk.server.storefront import Storefront
 from shelftalk.server.ucp.routes import ucp_routes
 from shelftalk.settings import Settings, load_settings
+from shelftalk.shops.schedule import SyncSchedule
 
 log = logging.getLogger("shelftalk.server")
 SWEEP_EVERY_S = 3600
@@ -32,14 +34,19 @@ def create_app(settings: Settings | None = None, *, on_loopback: bool = False) -
     """The whole server, for any ASGI host. `on_loopback` also refuses host names other than this machine's."""
     settings = settings or load_settings()
     front = Storefront(settings)
+    schedule = SyncSchedule(front.catalog, settings, front.assistant.holding)
+    if page_cart := front.page_cart():  # the shop may embed the chat, with no more to set
+        settings = settings.model_copy(update={"allowed_origins": (*settings.allowed_origins, page_cart.origin)})
     queues = Queues(has_model=settings.model != "none")
     mcp = mcp_server(front, queues)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         sweeping = asyncio.create_task(_keep_sweeping(front))
+        schedule.start()
         async with mcp.session_manager.run():
             yield
+        schedule.stop()
         sweeping.cancel()
         queues.close()
         front.close()
@@ -53,7 +60,12 @@ def create_app(settings: Settings | None = None, *, on_loopback: bool = False) -
         with front.catalog.reading() as shelf:
             return {"status": "ok", "products": shelf.profile.products, "catalog_version": shelf.profile.version}
 
-    for routes in (chat_routes(front, queues), merchant_routes(front), ucp_routes(front, queues)):
+    for routes in (
+        chat_routes(front, queues),
+        merchant_routes(front),
+        webhook_routes(front, schedule),
+        ucp_routes(front, queues),
+    ):
         app.include_router(routes)
     app.router.routes += http_routes(mcp)
     add_pages(app)

@@ -17,7 +17,7 @@ from shelftalk.server.refusals import Refusal, explained
 from shelftalk.server.storefront import Storefront
 from shelftalk.state.constraints import Frozen
 from shelftalk.state.turn import Request, Turn
-from shelftalk.state.views import ProductView, ThreadView
+from shelftalk.state.views import PageCart, ProductView, ThreadView
 
 
 class Welcome(Frozen):
@@ -27,6 +27,7 @@ class Welcome(Frozen):
     welcome: str
     suggestions: list[str]
     is_sample: bool
+    page_cart: PageCart | None = None
 
 
 class NewThread(Frozen):
@@ -68,6 +69,7 @@ def chat_routes(front: Storefront, queues: Queues) -> APIRouter:
             welcome=front.assistant.welcome(),
             suggestions=suggestions,
             is_sample=front.assistant.is_sample,
+            page_cart=front.page_cart(),
         )
 
     @routes.get("/product")

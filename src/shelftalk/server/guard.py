@@ -15,22 +15,17 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from shelftalk.server.refusals import explained, refusal
 from shelftalk.settings import Settings
+from shelftalk.settings import is_loopback as is_loopback
 
 REQUESTS_A_MINUTE = 120
 LARGEST_UPLOAD = 200 * 2**20
 UPLOAD_PATH = "/api/catalog"
+WEBHOOK_PATH, LARGEST_WEBHOOK = "/api/shop/webhook", 4 * 2**20
 _UNCOUNTED = ("/static/", "/embed.js", "/healthz")
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' https: http: data:; connect-src 'self';"
     " base-uri 'none'; form-action 'none'; frame-ancestors 'self'"
 )
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 def client_of(scope: Scope) -> str:
@@ -102,6 +97,8 @@ class Guard:
         client, limit = client_of(scope), self._settings.rate_limit
         if limit == 0 or (limit is None and is_loopback(client)) or scope["path"].startswith(_UNCOUNTED):
             return
+        if scope["path"] == WEBHOOK_PATH and self._settings.shop_webhook_secret:  # a bulk edit sends thousands
+            return
         if not self._limiter.hit(self._rate, client):
             wait = max(1, ceil(self._limiter.get_window_stats(self._rate, client).reset_time - time()))
             raise HTTPException(429, "Too many requests. Wait a moment.", {"retry-after": str(wait)})
@@ -109,6 +106,8 @@ class Guard:
     def _limited(self, scope: Scope, headers: Headers, receive: Receive) -> Receive:
         is_upload = scope["path"] == UPLOAD_PATH and is_merchant(headers, self._settings)
         most, size = LARGEST_UPLOAD if is_upload else self._settings.max_body_bytes, 0
+        if scope["path"] == WEBHOOK_PATH and self._settings.shop_webhook_secret:
+            most = max(most, LARGEST_WEBHOOK)
         too_large = HTTPException(413, f"The request is larger than {most:,} bytes.")
         if int(headers.get("content-length") or 0) > most and (is_upload or scope["path"] != UPLOAD_PATH):
             raise too_large

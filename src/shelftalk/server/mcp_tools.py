@@ -108,6 +108,9 @@ class CartState(Answer):
 class Checkout(CartState):
     summary_id: str = Field(description="For complete_checkout, once the shopper has agreed to this cart.")
     order: Order | None = None
+    checkout_url: str = Field(
+        "", description="If there is one, send the shopper there: the shop takes the order itself."
+    )
 
 
 class Policy(Frozen):
@@ -247,9 +250,11 @@ class _Tools:
         return CartState(thread_id=thread_id, message=" ".join(view.changes), cart=view.cart, currency=view.currency)
 
     async def start_checkout(self, thread_id: Thread) -> Checkout:
-        """The summary of an order for the cart. It orders nothing."""
+        """The summary of an order for the cart, or a link to the shop's own checkout. It orders nothing."""
         turn = await self._turn(thread_id, *actions.commands_for(actions.CheckOut()))
-        return Checkout(**dict(await self._cart_after(turn)), summary_id=turn.summary_id)
+        return Checkout(
+            **dict(await self._cart_after(turn)), summary_id=turn.summary_id, checkout_url=turn.checkout_url
+        )
 
     async def complete_checkout(
         self, thread_id: Thread, summary_id: Annotated[str, Field(min_length=1, max_length=100)]
@@ -261,7 +266,12 @@ class _Tools:
         """
         turn = await self._turn(thread_id, *actions.commands_for(actions.Confirm(summary_id=summary_id)))
         order = await self._run(None, partial(self._front.assistant.desk.book.of_summary, summary_id, thread_id))
-        return Checkout(**dict(await self._cart_after(turn)), summary_id=turn.summary_id, order=order)
+        return Checkout(
+            **dict(await self._cart_after(turn)),
+            summary_id=turn.summary_id,
+            order=order,
+            checkout_url=turn.checkout_url,
+        )
 
     async def look_up_policy(self, question: Words) -> Policy:
         """The store's policy on returns, shipping, warranty, payment and the like."""

@@ -13,6 +13,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from shelftalk.state.turn import Turn
 from shelftalk.text.card_numbers import without_card_numbers
+from shelftalk.text.emails import without_emails
 
 log = logging.getLogger("shelftalk.server")
 _SECONDS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30)
@@ -57,7 +58,7 @@ def note_turn(turn: Turn, message: str | None) -> None:
         "model_calls": usage.model_calls,
         "milliseconds": usage.milliseconds,
     }
-    text = {} if message is None else {"message": without_card_numbers(message), "reply": turn.reply}
+    text = {} if message is None else {"message": without_emails(without_card_numbers(message)), "reply": turn.reply}
     log.info("turn", extra={"fields": fields | text})
 
 

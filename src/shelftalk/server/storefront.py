@@ -10,9 +10,10 @@ from shelftalk.catalog_db.session_store import SessionStore
 from shelftalk.errors import UnknownThread
 from shelftalk.server.monitoring import note_turn
 from shelftalk.settings import Settings
+from shelftalk.shops.client import origin_of, shop_address
 from shelftalk.state.commands import Command
 from shelftalk.state.turn import Request, Turn
-from shelftalk.state.views import ProductView, ThreadView
+from shelftalk.state.views import PageCart, ProductView, ThreadView
 from shelftalk.tools.product import product_view
 
 DAY_S = 24 * 3600
@@ -74,6 +75,14 @@ class Storefront:
     def product(self, product_id: str) -> ProductView | None:
         with self.catalog.reading() as shelf:
             return product_view(product_id, shelf)
+
+    def page_cart(self) -> PageCart | None:
+        if not ((link := self.catalog.link()) and link.has_a_checkout):
+            return None
+        page = link.checkout_page or f"{link.url}/checkout/"
+        return PageCart(
+            platform=link.platform, origin=origin_of(shop_address(link.url)), api=link.api, checkout_page=page
+        )
 
     def delete(self, thread_id: str) -> None:
         self.admit(thread_id)

@@ -300,8 +300,20 @@ class Browse(Command):
     more: bool = False  # the next page, if the query changes nothing
 
 
+class TrackOrder(Command):
+    """The status of an order that a connected shop took. Only code makes this call, since no model sees an email."""
+
+    tool = "track_order"
+    number: str = ""
+    email: str = ""  # its digest
+
+    @property
+    def intent(self) -> Intent:
+        return Intent.ORDER
+
+
 class LookUpOrders(Command):
-    """Tell of the orders placed in this conversation, or offer to cancel a whole one. Only their yes cancels it."""
+    """Tell of the shopper's orders, or offer to cancel a whole one. Only their yes cancels it."""
 
     tool = "look_up_orders"
     number: str = Field(default="", description="Of one order.")

@@ -82,8 +82,24 @@ class OrderSummary(_Asked):
     currency: str
 
 
+class WhoseOrder(_Asked):
+    """For the number and the email of an order at a connected shop, with whichever has been given."""
+
+    kind: Literal["tracking"] = "tracking"
+    number: str = ""
+    email: str = ""  # its digest
+
+
 OpenQuestion = Annotated[
-    AttributeQuestion | BudgetOffer | Offer | WhichProduct | WhichOption | WhichHeading | Unsettled | OrderSummary,
+    AttributeQuestion
+    | BudgetOffer
+    | Offer
+    | WhichProduct
+    | WhichOption
+    | WhichHeading
+    | Unsettled
+    | OrderSummary
+    | WhoseOrder,
     Field(discriminator="kind"),
 ]
 
@@ -93,7 +109,7 @@ def urgency(question: OpenQuestion | None) -> int:
     match question:
         case OrderSummary():
             return 2
-        case Offer() | WhichProduct() | WhichOption():
+        case Offer() | WhichProduct() | WhichOption() | WhoseOrder():
             return 1
         case AttributeQuestion() | BudgetOffer() | WhichHeading() | Unsettled() | None:
             return 0
@@ -106,7 +122,7 @@ def is_open_after(question: OpenQuestion, turn: int, *, was_an_aside: bool) -> b
     match question:
         case AttributeQuestion():
             return True  # until the next list
-        case WhichOption() | WhichHeading() | Unsettled():
+        case WhichOption() | WhichHeading() | Unsettled() | WhoseOrder():
             return question.asked_on >= turn - was_an_aside
         case BudgetOffer() | Offer() | WhichProduct() | OrderSummary():
             return question.asked_on == turn

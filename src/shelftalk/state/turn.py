@@ -205,6 +205,7 @@ class Turn(Frozen):
     awaiting_confirmation: bool = False
     summary_id: str = ""  # of the order that awaits confirmation
     order: dict[str, Any] | None = None
+    checkout_url: str = ""  # a connected shop's own, for this cart
     usage: Usage = Usage()
 
     def _repr_html_(self) -> str:

@@ -53,3 +53,12 @@ class ProductView(Frozen):
     attributes: dict[str, str]
     options: dict[str, list[str]]  # each one's values, with S before M
     variants: list[VariantView]
+
+
+class PageCart(Frozen):
+    """What a chat that is embedded in a connected shop needs, to fill that page's own cart."""
+
+    platform: str
+    origin: str
+    api: str
+    checkout_page: str

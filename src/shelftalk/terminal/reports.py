@@ -16,6 +16,7 @@ from shelftalk.terminal.screen import console, text
 
 MOST_LINES = 10
 MOST_ATTRIBUTES = 40
+_IF_MISREAD = " (--encoding changes it, if letters look wrong)"
 
 
 def print_import_json(report: ImportReport) -> None:
@@ -37,12 +38,31 @@ def print_import(report: ImportReport, store: Path) -> None:
         screen.print(text(f"\nNext: shelftalk chat --store {shlex.quote(str(store))}"), soft_wrap=True)
 
 
+def print_sync(report: ImportReport) -> None:
+    if report.revised is None:
+        news = f"{report.removed:,} removed"
+    else:
+        news = (
+            f"{counted(report.revised, 'variant')} with a new price or stock" if report.revised else "nothing changed"
+        )
+    console().print(text(f"In step with {report.shop}: {counted(report.products, 'product')}, {news}.", "bold green"))
+    print_figures({label: words for label, words in _findings(report) if label == "Vectors"})
+
+
 def _findings(report: ImportReport) -> list[tuple[str, str]]:
     assumed = " (assumed, since the file names none; --currency changes it)" if report.currency_assumed else ""
     commonest = sorted(report.attributes, key=lambda attribute: -attribute.products)
     more = f", and {len(commonest) - MOST_ATTRIBUTES:,} more" if len(commonest) > MOST_ATTRIBUTES else ""
+    shown, held = ", ".join(map(_attribute, commonest[:MOST_ATTRIBUTES])), ", ".join(report.held_back[:MOST_ATTRIBUTES])
+    encodings = ", ".join(dict.fromkeys(report.encodings.values()))
+    is_guessed = any(not own.lower().startswith("utf") for own in report.encodings.values())
     findings = [
+        (
+            "Shop",
+            report.shop and f"{report.shop} (`shelftalk serve` keeps it current, and `shelftalk sync` does so once)",
+        ),
         ("Format", ", ".join(dict.fromkeys(report.formats.values()))),
+        ("Encoding", "" if report.shop and not is_guessed else encodings + _IF_MISREAD * is_guessed),
         ("Currency", report.currency + assumed),
         (
             "Check",
@@ -51,7 +71,8 @@ def _findings(report: ImportReport) -> list[tuple[str, str]]:
         ("Remembered", ", ".join(f"{key} = {value}" for key, value in report.remembered.items())),
         ("Columns", ", ".join(f"{role} = {header}" for role, header in report.columns.items())),
         ("Not used", ", ".join(report.unused[:MOST_ATTRIBUTES])),
-        ("Attributes", ", ".join(map(_attribute, commonest[:MOST_ATTRIBUTES])) + more),
+        ("Shoppers see", shown and f"{shown}{more} (--hide COLUMN holds one back)"),
+        ("Held back", held and f"{held} (--show COLUMN lets shoppers see one)"),
         ("Packs", ", ".join(report.packs)),
         ("Policies", "" if report.passages is None else counted(report.passages, "passage")),
         ("Vectors", report.vectors),

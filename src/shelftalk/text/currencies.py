@@ -17,8 +17,14 @@ def signs() -> dict[str, tuple[str, ...]]:
     return named | {code.lower(): (code,) for codes in named.values() for code in codes}
 
 
+@cache
+def _local_signs() -> dict[str, tuple[str, ...]]:
+    return {fold(sign): listed(codes) for sign, codes in bundled("columns")["beside_a_price"].items()}
+
+
 @lru_cache(maxsize=10_000)
 def currencies_named(text: str) -> tuple[str, ...]:
     word = fold(text).strip(" .")
     known = signs().get(word) or signs().get(word.removesuffix("s"))
+    known = known or _local_signs().get(word)
     return known or ((word.upper(),) if len(word) == 3 and word.upper() in _codes() else ())

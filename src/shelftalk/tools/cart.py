@@ -88,7 +88,7 @@ class _CartChange:
             return
         elif not quantity:
             self.outcomes.append(Notice("none_added"))
-        elif self._is_too_many(item, held + quantity, instead_of):
+        elif self._is_too_many(item, held + quantity, instead_of) or self._is_uneven(item, held + quantity, instead_of):
             return
         elif old == item.ids and asked is None:
             self.outcomes.append(Notice("already_in_cart", name))
@@ -97,6 +97,7 @@ class _CartChange:
             kind, other = ("changed", instead_of.variant_name) if instead_of else ("added", "")
             variant = item.variant
             self.outcomes.append(Notice(kind, name, other, quantity, variant.price, price_from=variant.price_from))
+            self.outcomes += [Notice("awaited")] * bool(variant.ordering.awaited)
 
     def _is_said_twice(self, item: Item) -> bool:
         """ "I want the blue one. Add the blue mug" asks for one."""
@@ -146,22 +147,38 @@ class _CartChange:
     def _is_too_many(self, item: Item, wanted: int, instead_of: Item | None = None) -> bool:
         """If so, it offers the number that can be had."""
         stock = item.variant.stock
-        most = MOST_OF_ONE if stock is None else min(stock, MOST_OF_ONE)
+        most = item.variant.ordering.rounded_down(MOST_OF_ONE if stock is None else min(stock, MOST_OF_ONE))
         if wanted <= most:
             return False
+        if not most:  # fewer are left than the least that is sold
+            self.outcomes.append(Notice("sold_out", item.variant_name))
+            return True
         held, limit = self.memory.basket.quantity_of(item.ids), "stock" if most == stock else "limit"
         self.memory = self.memory.discussing([item.ids])
         if held >= most:
             self.outcomes.append(Notice(f"{limit}_reached", item.variant_name, quantity=most))
             return True
-        offer = ChangeCart(action="add", which=by_ids(*item.ids), quantity=most - held)
-        removal = [ChangeCart(action="remove", which=by_ids(*instead_of.ids))] if instead_of else []
-        self.memory = self.memory.asking(Offer(calls=tuple(map(as_call, (*removal, offer)))))
-        self.outcomes += [Notice(f"{limit}_short", item.variant_name, quantity=most), YesOrNo("quantity", str(most))]
+        self._offer(item, most, Notice(f"{limit}_short", item.variant_name, quantity=most), instead_of)
         return True
 
+    def _is_uneven(self, item: Item, wanted: int, instead_of: Item | None) -> bool:
+        """If it is not sold in that number, it offers the next in which it is."""
+        if (quantity := item.variant.ordering.rounded_up(wanted)) != wanted:
+            self._offer(item, quantity, Notice("sold_by", item.variant_name, quantity=quantity), instead_of)
+        return quantity != wanted
+
+    def _offer(self, item: Item, total: int, why: Notice, instead_of: Item | None) -> None:
+        held = 0 if instead_of == item else self.memory.basket.quantity_of(item.ids)
+        offer = ChangeCart(action="add", which=by_ids(*item.ids), quantity=total - held)
+        removal = [ChangeCart(action="remove", which=by_ids(*instead_of.ids))] if instead_of else []
+        self.memory = self.memory.discussing([item.ids]).asking(Offer(calls=tuple(map(as_call, (*removal, offer)))))
+        self.outcomes += [why, YesOrNo("quantity", str(total))]
+
     def _set(self, item: Item, quantity: int) -> None:
-        if not self._is_too_many(item, quantity):
+        """One more or one fewer goes on to the next number in which it is sold."""
+        ordering, is_more = item.variant.ordering, quantity > self.memory.basket.quantity_of(item.ids)
+        quantity = ordering.rounded_up(quantity) if is_more else ordering.rounded_down(quantity)
+        if not quantity or not self._is_too_many(item, quantity):
             self._put(item, quantity)
             self.outcomes.append(Notice("now_have" if quantity else "removed", item.variant_name, quantity=quantity))
 

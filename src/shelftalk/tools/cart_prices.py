@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from shelftalk.catalog_db.shelf import Shelf
+from shelftalk.products import Variant
 from shelftalk.state.basket import Basket, Line, with_line
 from shelftalk.state.memory import Memory
 from shelftalk.state.orders import total_of
@@ -42,14 +43,18 @@ def brought_up_to_date(memory: Memory, shelf: Shelf) -> Step:
     for line, item in zip(basket.lines, shelf.items_by_id([line.ids for line in basket.lines]), strict=True):
         if not item or item.variant.on_request:
             notices.append(Notice("no_longer_sold", line.title))
-        elif not item.in_stock:
+        elif not item.in_stock or not (quantity := _to_be_had(line, item.variant)):
             notices.append(Notice("moved_to_saved", line.title))
             saved = with_line(saved, line)
         else:
-            price, quantity = item.variant.price, min(line.quantity, item.variant.stock or line.quantity)
+            price = item.variant.price
             if price != line.price:
                 notices.append(Notice("new_price", line.title, price=price, was=line.price))
             if quantity < line.quantity:
                 notices.append(Notice("fewer_left", line.title, quantity=quantity))
             lines.append(line.model_copy(update={"price": price, "quantity": quantity}))
     return memory.with_basket(lines=tuple(lines), saved=saved), notices
+
+
+def _to_be_had(line: Line, variant: Variant) -> int:
+    return variant.ordering.rounded_down(min(line.quantity, variant.stock or line.quantity))

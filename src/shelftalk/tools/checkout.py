@@ -7,13 +7,25 @@ from dataclasses import dataclass
 from shelftalk.errors import StoreError
 from shelftalk.handoff.desk import Desk
 from shelftalk.state.basket import Basket
-from shelftalk.state.commands import CheckOut, LookUpOrders, PlaceOrder, as_call
+from shelftalk.state.commands import CheckOut, LookUpOrders, PlaceOrder, TrackOrder, as_call
 from shelftalk.state.memory import Memory
 from shelftalk.state.orders import Order
 from shelftalk.state.questions import Offer, OrderSummary
 from shelftalk.tools.cart_prices import priced
 from shelftalk.tools.context import ToolContext
-from shelftalk.tools.outcomes import NoOrder, Notice, OrderNews, Outcome, Step, Summary, WhichOrder, YesOrNo
+from shelftalk.tools.live_shop import on_the_account_page, track_order
+from shelftalk.tools.outcomes import (
+    NoOrder,
+    Notice,
+    OrderNews,
+    Outcome,
+    ShopCheckout,
+    ShopOrders,
+    Step,
+    Summary,
+    WhichOrder,
+    YesOrNo,
+)
 
 log = logging.getLogger("shelftalk")
 MOST_TOLD = 5
@@ -53,6 +65,8 @@ def _summary(context: ToolContext, desk: Desk, *notices: Notice) -> Step:
     memory, currency = context.memory, context.shelf.profile.currency
     if not (lines := memory.basket.lines):
         return memory, [*notices, Notice("nothing_to_order")]
+    if desk.connected:
+        return memory.with_basket(in_hand=True, on_show=True), [ShopCheckout()]
     draft = Order(
         id="", thread_id="", status="placed", placed_at="", currency=currency, lines=priced(lines, context.shelf)
     )
@@ -69,6 +83,8 @@ def place_order(command: PlaceOrder, context: ToolContext) -> Step:
         return memory, [Notice("no_orders_here")]
     if any(isinstance(outcome, OrderNews) for outcome in context.outcomes):
         return memory, []
+    if desk.connected:
+        return _summary(context, desk)
     if not command.summary_id:
         is_agreed = agreed and (agreed.lines, agreed.currency) == (basket.lines, currency)
         return _placed(context, desk) if is_agreed else _summary(context, desk, Notice("not_placed"))
@@ -106,6 +122,8 @@ def _sent(order: Order, desk: Desk) -> Order:
 def look_up_orders(command: LookUpOrders, context: ToolContext) -> Step:
     """It can offer to cancel, and never does."""
     found = _orders(command.number, context, to_cancel=command.cancel != "no")
+    if command.cancel == "no" and isinstance(found, list) and isinstance(found[0], ShopOrders):
+        return track_order(TrackOrder(number=command.number if command.number.isdecimal() else ""), context)
     if not isinstance(found, Order):
         return context.memory, found
     offer = Offer(calls=(as_call(LookUpOrders(number=found.id, cancel="yes")),))
@@ -125,6 +143,8 @@ def _orders(number: str, context: ToolContext, *, to_cancel: bool) -> Order | li
         return [Notice("no_orders_here")]
     orders = [order for order in context.desk.book.of_thread(context.thread_id) if number in ("", order.id)]
     standing = [order for order in orders if order.status == "placed"]
+    if not orders and (shop := context.desk.connected):
+        return [on_the_account_page("no_changes", context.desk, shop)]
     if not orders:
         return [NoOrder(number, context.contact)]
     if not (to_cancel and standing):

@@ -12,6 +12,7 @@ from shelftalk.state.constraints import Constraint
 from shelftalk.state.memory import Memory
 from shelftalk.state.needs import Need
 from shelftalk.state.orders import Order
+from shelftalk.state.shop_link import ShopOrder
 from shelftalk.state.turn import Source, Unsure
 from shelftalk.text.contents import Contents
 from shelftalk.tools.compare import Table
@@ -275,9 +276,29 @@ class WhichOrder:
     numbers: list[str]
 
 
+@dataclass(frozen=True)
+class ShopCheckout:
+    """The way to a connected shop's own checkout. Until the shop has been asked, it has neither link nor age."""
+
+    link: str = ""
+    age_s: float | None = None  # of the prices, when the shop did not answer
+    is_asked: bool = False
+
+
+@dataclass(frozen=True)
+class ShopOrders:
+    """On the orders that a connected shop took. `kind` is the key of its sentence in data/languages."""
+
+    kind: str
+    account_page: str = ""
+    contact: str = ""
+    number: str = ""
+    order: ShopOrder | None = None
+
+
 OfProducts = Results | Sets | Details | Choices | WhichOne | NotSold | OptionNeeded
 OfPreferences = Dropped | Loosened | Proposal
-OfOrders = CartShown | Summary | OrderNews | NoOrder | WhichOrder
+OfOrders = CartShown | Summary | OrderNews | NoOrder | WhichOrder | ShopCheckout | ShopOrders
 Outcome = OfProducts | OfPreferences | OfOrders | PolicyAnswer | Notice | YesOrNo | Remark | Relayed | Unread | Facts
 Step = tuple[Memory, list[Outcome]]
 

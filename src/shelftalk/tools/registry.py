@@ -12,6 +12,7 @@ from shelftalk.tools import (
     clarify,
     describe,
     ingredients,
+    live_shop,
     picking,
     policy,
     preferences,
@@ -70,6 +71,7 @@ TOOLS = (
 # Code alone makes these calls. No model or agent is offered them.
 _OWN: dict[type, Callable[[Any, ToolContext], Step]] = {
     c.PlaceOrder: checkout.place_order,
+    c.TrackOrder: live_shop.track_order,
     checkout.Cancellation: checkout.cancel_order,
     preferences.Withdrawal: preferences.withdraw,
     clarify.Ambiguity: clarify.ask_which,

@@ -15,7 +15,12 @@ from shelftalk.importers.rows import Row
 _ITEMS = ("item", "entry", "product")
 _GOOGLE = "base.google.com/"
 _PROSE = ("description", "summary", "content")
-_REPEATED = ("product_highlight", "product_type")
+_REPEATED = ("product_highlight", "product_type", "additional_image_link", "variant_option")
+_PARTS = {  # joined as a table has them
+    "variant_option": ("name", "value"),
+    "subscription_cost": ("period", "period_length", "amount"),
+    "installment": ("months", "amount"),
+}
 
 
 def feed_rows(name: str, file: IO[bytes]) -> Iterator[Row]:
@@ -56,9 +61,10 @@ def _fields(item: Element) -> dict[str, str]:
             details.setdefault(parts["attribute_name"], parts.get("attribute_value", ""))
         elif name.startswith("structured_") and parts:
             fields.setdefault(name, parts.get("content", ""))
-        elif (not parts or name in _PROSE) and child.get("rel", "alternate") == "alternate":
+        elif (not parts or name in (*_PROSE, *_PARTS)) and child.get("rel", "alternate") == "alternate":
             name = "description" if name in _PROSE else name
-            text = " ".join(child.itertext()) or child.get("href", "")
+            joined = ":".join(parts.get(part, "").strip() for part in _PARTS.get(name, ())) if parts else ""
+            text = joined or " ".join(child.itertext()) or child.get("href", "")
             fields[name] = (
                 f"{fields[name]} | {text}" if name in _REPEATED and name in fields else fields.get(name) or text
             )

@@ -9,6 +9,7 @@ from shelftalk.importers.mapping import Mapping
 from shelftalk.importers.rows import Row, Skips
 
 HEADER_WITHIN = 20  # rows
+SHIFTED = "more cells than the header has (an unquoted delimiter?)"
 
 
 def best_header(rows: Iterable[list[str]], mapping: Mapping) -> tuple[tuple[int, int, int], int]:
@@ -29,7 +30,7 @@ def under_header(name: str, records: Iterator[tuple[int, list[str]]], skips: Ski
     headers, empty = _distinct([" ".join(cell.split()) for cell in first]), True
     for line, cells in records:
         if any(cells[len(headers) :]):
-            skips.add(name, line, "more cells than the header has (an unquoted delimiter?)")
+            skips.add(name, line, SHIFTED)
         elif any(cells) and cells != first:  # files that were joined repeat their header
             cells += [""] * (len(headers) - len(cells)) * empty
             yield Row(line, {header: cell for header, cell in zip(headers, cells, strict=False) if cell or empty})

@@ -45,8 +45,8 @@ class _Sips(_Utf8):
         return "".join(parts).encode()
 
 
-def json_rows(name: str, file: IO[bytes], skips: Skips) -> Iterator[Row]:
-    with as_text(name, file) as text:
+def json_rows(name: str, file: IO[bytes], encoding: str, skips: Skips) -> Iterator[Row]:
+    with as_text(name, file, encoding) as text:
         yield from _lines(name, text, skips) if _has_a_record_a_line(text) else _document(name, text, skips)
 
 

@@ -3,7 +3,22 @@
 from collections.abc import Iterator
 from typing import Protocol
 
-from shelftalk.importers.formats import exported, google, magento, shopify_csv, shopify_json, table, woocommerce
+from shelftalk.importers.formats import (
+    bigcommerce,
+    etsy,
+    exported,
+    google,
+    magento,
+    prestashop,
+    shopify_csv,
+    shopify_json,
+    square,
+    squarespace,
+    table,
+    wix,
+    woocommerce,
+    woocommerce_json,
+)
 from shelftalk.importers.rows import Piece
 from shelftalk.importers.sheet import Sheet
 
@@ -19,8 +34,19 @@ class Format(Protocol):
     def pieces(self, sheet: Sheet) -> Iterator[Piece]: ...
 
 
-NESTED: tuple[Format, ...] = (shopify_json, exported)
-FLAT: tuple[Format, ...] = (shopify_csv, woocommerce, magento, google)
+NESTED: tuple[Format, ...] = (shopify_json, woocommerce_json, exported)
+FLAT: tuple[Format, ...] = (
+    shopify_csv,
+    woocommerce,
+    magento,
+    google,
+    squarespace,
+    wix,
+    etsy,
+    square,
+    bigcommerce,
+    prestashop,
+)
 
 
 def format_of(sheet: Sheet) -> Format:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Annotated
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import AwareDatetime, BaseModel, BeforeValidator, Field, ValidationError
 
 from shelftalk.errors import first_fault
 from shelftalk.importers.cells import attribute_name
@@ -11,11 +11,31 @@ from shelftalk.importers.prices import checked_price, one_currency
 from shelftalk.importers.rows import Piece, UnusableRow
 from shelftalk.importers.sheet import Sheet
 from shelftalk.money import LARGEST, PLACES, Exact
-from shelftalk.products import Product, Variant
+from shelftalk.products import Ordering, Product, Sale, Variant
 from shelftalk.text.currencies import currencies_named
 
 NAME = "shelftalk export"
 Name = Annotated[str, Field(min_length=1)]
+
+
+_Price = Annotated[Exact, Field(ge=0, lt=LARGEST, decimal_places=PLACES)]
+_Count = Annotated[int, Field(ge=1, lt=2**31)]
+_NoneIfEmpty = BeforeValidator(lambda text: text or None)  # a file's null is read as an empty cell
+
+
+class _Sale(BaseModel):
+    price: _Price
+    regular: _Price
+    starts: Annotated[AwareDatetime | None, _NoneIfEmpty] = None
+    ends: Annotated[AwareDatetime | None, _NoneIfEmpty] = None
+
+
+class _Ordering(BaseModel):
+    least: _Count = 1
+    step: _Count = 1
+    most: Annotated[_Count | None, _NoneIfEmpty] = None
+    awaited: str = ""
+    payments: str = ""
 
 
 class _Variant(BaseModel):
@@ -30,6 +50,8 @@ class _Variant(BaseModel):
     sku: str = ""
     on_request: bool = Field(False, exclude_if=lambda on_request: not on_request)
     barcode: str = Field("", exclude_if=lambda barcode: not barcode)
+    sale: _Sale | None = Field(None, exclude_if=lambda sale: not sale)
+    ordering: _Ordering = Field(_Ordering(), exclude_if=lambda ordering: ordering == _Ordering())
 
 
 class _Line(BaseModel):
@@ -42,6 +64,7 @@ class _Line(BaseModel):
     image: str = ""
     currency: str = ""
     tags: tuple[str, ...] = ()
+    more_images: tuple[str, ...] = Field((), exclude_if=lambda images: not images)
     attributes: dict[str, str] = {}
     variants: list[_Variant] = Field(min_length=1)
 
@@ -104,6 +127,8 @@ def _product(cells: dict[str, object]) -> Product:
             v.sku,
             v.on_request,
             v.barcode,
+            Sale(**dict(v.sale)) if v.sale else None,
+            Ordering(**dict(v.ordering)),
         )
         for v in line.variants
     )

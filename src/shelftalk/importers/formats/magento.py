@@ -4,14 +4,17 @@ import html
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from decimal import Decimal
+from typing import NamedTuple
 
-from shelftalk.importers.cells import attribute_name, is_no, is_running, is_yes, plain_text, read_stock, whole
-from shelftalk.importers.columns import is_private
-from shelftalk.importers.prices import PriceStyle
+from shelftalk.importers.cells import attribute_name, is_no, is_yes, plain_text, read_stock, whole
+from shelftalk.importers.options import combinations
+from shelftalk.importers.prices import Priced, PriceStyle
 from shelftalk.importers.rows import Piece, Row, UnusableRow
+from shelftalk.importers.sales import Sales
 from shelftalk.importers.scratch import Pile
 from shelftalk.importers.sheet import Sheet
-from shelftalk.products import Product, Variant
+from shelftalk.products import Ordering, Product, Variant
 
 NAME = "Magento CSV"
 _QUOTED = r'"(?:[^"]|"")*+"'
@@ -48,7 +51,7 @@ def has_stock(sheet: Sheet) -> bool:
 
 def pieces(sheet: Sheet) -> Iterator[Piece]:
     style = sheet.prices_in(sheet.header("price"), sheet.header("special_price"))
-    day_first = sheet.has_day_first(*_DATES)  # they are written in the exporting admin's locale
+    sales = Sales(sheet, style, *_DATES)  # they are written in the exporting admin's locale
     rows, children = Pile[Row](sheet.scratch), Pile[bool](sheet.scratch)
     for row in _default_rows(sheet):
         rows.add(row, row.cells.get("sku", ""))
@@ -62,17 +65,18 @@ def pieces(sheet: Sheet) -> Iterator[Piece]:
         for options in _variations(row) or [{}]:
             own = next(iter(rows.under(options.pop("sku"))), None) if options else row
             with sheet.reading((own or row).line):
-                product = product or _product(row)
+                product = product or _product(row, own)
                 if own is None:
                     raise UnusableRow("a variation that is not in the file")
-                yield Piece(
-                    own.line, replace(product, variants=(_variant(own, row, options, style, day_first=day_first),))
-                )
+                for variant in _variants(own, row, options, sales):
+                    yield Piece(own.line, replace(product, variants=(variant,)))
 
 
 def _default_rows(sheet: Sheet) -> Iterator[Row]:
     """A store view's row holds only what differs there, so it is used only for a product that has no other."""
     sku, view, seen = sheet.header("sku"), sheet.header("store_view_code"), Pile[bool](sheet.scratch)
+    websites = sheet.header("product_websites")  # a product in none is on no storefront
+    has_websites = any(row.cells.get(websites) for row in sheet.rows)
     for _, cells in sheet.rows:
         if not cells.get(view):
             seen.add(True, cells.get(sku, ""))
@@ -82,7 +86,11 @@ def _default_rows(sheet: Sheet) -> Iterator[Row]:
                 sheet.skips.add(sheet.name, line, "another store view of a product")
                 continue
             seen.add(True, cells.get(sku, ""))
-        yield Row(line, {header.lower().replace(" ", "_"): text for header, text in cells.items()})
+        own = {
+            header.lower().replace(" ", "_"): text for header, text in cells.items() if header not in sheet.held_back
+        }
+        is_nowhere = has_websites and not cells.get(websites) and not cells.get(view)
+        yield Row(line, own | {"product_online": "0"} if is_nowhere else own)
 
 
 def _is_enabled(row: Row) -> bool:
@@ -106,7 +114,7 @@ def _check_enabled(row: Row) -> None:
         raise UnusableRow("a product that is not published")
 
 
-def _product(row: Row) -> Product:
+def _product(row: Row, variation: Row | None) -> Product:
     cell = row.cells.get
     _check_enabled(row)
     if not cell("name") or not cell("sku"):
@@ -125,20 +133,24 @@ def _product(row: Row) -> Product:
         brand=brand,
         category=next(iter(paths), ""),
         description=plain_text("\n".join(filter(None, (cell("short_description"), cell("description"))))),
-        image=cell("base_image", ""),
-        attributes={
-            attribute_name(name): text.replace("|", ", ") for name, text in packed.items() if not is_private(name)
-        },
+        attributes={attribute_name(name): text.replace("|", ", ") for name, text in packed.items()}
+        | _weight(variation or row),
         tags=tuple(paths[1:]),
-    )
+    ).with_images((cell("base_image", ""), *cell("additional_images", "").split(",")))
 
 
-def _variant(row: Row, parent: Row, options: dict[str, str], style: PriceStyle, *, day_first: bool) -> Variant:
+def _weight(row: Row) -> dict[str, str]:
+    """The file does not say in which unit: the mapping's `units` does."""
+    return {"weight": text} if (text := row.cells.get("weight", "")).strip("0.,") else {}
+
+
+def _variants(row: Row, parent: Row, options: dict[str, str], sales: Sales) -> list[Variant]:
     cell = row.cells.get
     _check_enabled(row)
-    on_sale = is_running(cell("special_price_from_date", ""), cell("special_price_to_date", ""), day_first=day_first)
     is_percentage = cell("product_type") == "bundle"  # a bundle's special price is a share of its price
-    priced = style.priced(cell("price", ""), cell("special_price", "") if on_sale and not is_percentage else "")
+    dates = cell("special_price_from_date", ""), cell("special_price_to_date", "")
+    priced = sales.priced(cell("price", ""), "" if is_percentage else cell("special_price", ""), *dates)
+    priced = replace(priced, price_from=is_percentage)
     # Where a row defers to the store's settings, Magento's defaults are assumed: stock is counted, without back-orders.
     uncounted = is_no(cell("manage_stock", "")) and not is_yes(cell("use_config_manage_stock", ""))
     backorders = whole(cell("allow_backorders", "")) in ("1", "2") and not is_yes(cell("use_config_backorders", ""))
@@ -146,9 +158,47 @@ def _variant(row: Row, parent: Row, options: dict[str, str], style: PriceStyle, 
     in_stock = uncounted or not any(is_no(own.cells.get("is_in_stock", "")) for own in (row, parent))
     named = {attribute_name(name): text for name, text in options.items() if name != "default"}
     image = cell("base_image", "") if row is not parent else ""
-    return Variant(
-        row.cells["sku"], priced.price, named, available and in_stock, stock, priced.list_price, image, is_percentage
+    details = {"available": available and in_stock, "stock": stock, "image": image, "ordering": _ordering(row)}
+    return [
+        own.variant(row.cells["sku"], options=named | chosen, sku=row.cells["sku"] if chosen else "", **details)
+        for own, chosen in _customised(priced, parent, sales.style)
+    ]
+
+
+def _ordering(row: Row) -> Ordering:
+    def own(count: str, *deferring: str) -> int | None:
+        is_the_stores = any(is_yes(row.cells.get(key, "")) for key in deferring)
+        return None if is_the_stores else read_stock(row.cells.get(count, ""))[0]
+
+    step = own("qty_increments", "use_config_qty_increments", "use_config_enable_qty_inc")
+    return Ordering(
+        least=own("min_cart_qty", "use_config_min_sale_qty") or 1,
+        step=step if step and is_yes(row.cells.get("enable_qty_increments", "")) else 1,
+        most=own("max_cart_qty", "use_config_max_sale_qty") or None,
     )
+
+
+class _Choice(NamedTuple):
+    title: str
+    amount: Decimal
+    share: Decimal  # of the product's price
+
+
+def _customised(priced: Priced, row: Row, style: PriceStyle) -> Iterator[tuple[Priced, dict[str, str]]]:
+    """A required custom option is part of the price, and each of its choices is a variant."""
+    required: dict[str, list[_Choice]] = {}
+    for own in map(_unpacked, re.split(r"\|(?=name=)", row.cells.get("custom_options", ""))):
+        if is_yes(own.get("required", "")) and "name" in own:
+            price = replace(style, mark=".").figure(own.get("price", ""))
+            parts = (
+                (Decimal(0), price / style.scale / 100) if own.get("price_type") == "percent" else (price, Decimal(0))
+            )
+            required.setdefault(own["name"], []).append(_Choice(own.get("option_title", ""), *parts))
+    for chosen in combinations(required):
+        amount = sum((own.amount for own in chosen.values()), Decimal(0))
+        share = sum((own.share for own in chosen.values()), Decimal(0))
+        titles = {name: own.title for name, own in chosen.items() if own.title}
+        yield priced.plus(amount, 1 + share) if chosen else priced, titles
 
 
 def _for_sale(row: Row) -> tuple[int | None, bool]:

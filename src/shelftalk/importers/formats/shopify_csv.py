@@ -37,6 +37,7 @@ _HEADERS = {
 _ATTRIBUTE = re.compile(
     r"(.+) \(product\.metafields\..+\)|Google Shopping / (Gender|Age Group|Condition)", re.IGNORECASE
 )
+_OF_AN_APP = re.compile(r"metafields\.(?:mm-google|mc-facebook|shopify--|app--|global\.|seo\.|internal\.|private\.)")
 
 
 def recognises(sheet: Sheet) -> bool:
@@ -52,14 +53,14 @@ def has_stock(sheet: Sheet) -> bool:
 def pieces(sheet: Sheet) -> Iterator[Piece]:
     headers = {part: sheet.header(*names) for part, names in _HEADERS.items()}
     attributes = {header: found[1] or found[2] for header in sheet.headers if (found := _ATTRIBUTE.fullmatch(header))}
+    of_apps = {attribute_name(name) for header, name in attributes.items() if _OF_AN_APP.search(header)}
     style, by_handle = sheet.prices_in(headers["price"], headers["former"]), Pile[Row](sheet.scratch)
     for line, cells in sheet.rows:
         own = {part: cells.get(header, "") for part, header in headers.items()}
         own["attributes"] = {
-            attribute_name(name): cells[header]
-            for header, name in attributes.items()
-            if cells.get(header) and not is_private(name)
+            attribute_name(name): cells[header] for header, name in attributes.items() if cells.get(header)
         }
+        own["attributes"] = sheet.shown(own["attributes"], lambda name: name in of_apps or is_private(name))
         by_handle.add(Row(line, own), own["handle"] or f"line {line}")
     for rows in by_handle.groups():
         head = next((row for row in rows if row.cells["title"]), rows[0])
@@ -86,10 +87,9 @@ def _product(head: Row, rows: list[Row]) -> Product:
         brand=cells["vendor"],
         category=cells["type"] or cells["category"],
         description=plain_text(cells["body"]),
-        image=next((row.cells["image"] for row in rows if row.cells["image"]), ""),
         attributes=cells["attributes"],
         tags=(*split_list(cells["tags"], ","), *([cells["category"]] if cells["type"] and cells["category"] else [])),
-    )
+    ).with_images(row.cells["image"] for row in rows)
 
 
 def _variant(row: Row, head: Row, style: PriceStyle, *, counted: bool) -> Variant:

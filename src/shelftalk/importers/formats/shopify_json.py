@@ -5,7 +5,7 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
-from shelftalk.importers.cells import is_no, plain_text, read_stock, split_list, text_of
+from shelftalk.importers.cells import is_no, objects_in, plain_text, read_stock, split_list, text_of
 from shelftalk.importers.formats.shopify_csv import real_options
 from shelftalk.importers.prices import PriceStyle
 from shelftalk.importers.rows import Piece, UnusableRow
@@ -32,12 +32,8 @@ def is_full_page(sheet: Sheet) -> bool:
     return sheet.rows.size in _PAGES and recognises(sheet)
 
 
-def _objects(cells: dict[str, Any], key: str) -> list[dict[str, Any]]:
-    return [own for own in cells[key] if isinstance(own, dict)] if isinstance(cells.get(key), list) else []
-
-
 def _variants(sheet: Sheet) -> Iterator[dict[str, Any]]:
-    return (variant for row in sheet.rows for variant in _objects(row.cells, "variants"))
+    return (variant for row in sheet.rows for variant in objects_in(row.cells, "variants"))
 
 
 def has_stock(sheet: Sheet) -> bool:
@@ -51,15 +47,18 @@ def pieces(sheet: Sheet) -> Iterator[Piece]:
         style = replace(style, scale=Decimal("0.01"))
     for line, cells in sheet.rows:
         names = [text_of(option) for option in cells["options"]] if isinstance(cells.get("options"), list) else []
-        images = {text_of(image.get("id")): text_of(image.get("src")) for image in _objects(cells, "images")}
+        images = {
+            text_of(image.get("id") or image.get("src")): text_of(image.get("src"))
+            for image in objects_in(cells, "images")
+        }
         product = None
-        for variant in _objects(cells, "variants") or [{}]:
+        for variant in objects_in(cells, "variants") or [{}]:
             with sheet.reading(line):
-                product = product or _product(cells, next(iter(images.values()), ""))
+                product = product or _product(cells, list(images.values()))
                 yield Piece(line, replace(product, variants=(_variant(variant, names, images, style),)))
 
 
-def _product(cells: dict[str, Any], image: str) -> Product:
+def _product(cells: dict[str, Any], images: list[str]) -> Product:
     field = {key: text_of(value) for key, value in cells.items() if key not in ("variants", "images")}
     if not field.get("title"):
         raise UnusableRow("no title")
@@ -74,9 +73,8 @@ def _product(cells: dict[str, Any], image: str) -> Product:
         category=field.get("product_type") or field.get("type", ""),
         description=plain_text(field.get("body_html") or field.get("description", "")),
         url=field.get("url", ""),
-        image=image or field.get("featured_image", ""),
         tags=tuple(filter(None, map(text_of, tags))) if isinstance(tags, list) else split_list(text_of(tags), ","),
-    )
+    ).with_images(images or [field.get("featured_image", "")])
 
 
 def _variant(cells: dict[str, Any], names: list[str], images: dict[str, str], style: PriceStyle) -> Variant:

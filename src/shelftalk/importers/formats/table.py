@@ -7,13 +7,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
 from itertools import islice
+from typing import Any
 
 from shelftalk.importers.cells import (
     attribute_name,
     cell_words,
     flattened,
+    images_in,
     is_no,
-    is_running,
     is_yes,
     plain_text,
     read_stock,
@@ -23,15 +24,18 @@ from shelftalk.importers.columns import (
     assign_roles,
     header_currencies,
     is_ignored,
+    is_private,
     is_rating,
     names_role,
     require_roles,
 )
-from shelftalk.importers.prices import Priced, PriceStyle
+from shelftalk.importers.containers.grid import SHIFTED
+from shelftalk.importers.prices import Priced
 from shelftalk.importers.rows import Piece, Row, UnusableRow
+from shelftalk.importers.sales import Sales
 from shelftalk.importers.scratch import Spool
-from shelftalk.importers.sheet import Sheet
-from shelftalk.products import Product, Variant
+from shelftalk.importers.sheet import MOST_NOTES, Sheet
+from shelftalk.products import Product
 from shelftalk.text.currencies import currencies_named
 from shelftalk.text.words import terms
 
@@ -39,8 +43,10 @@ NAME = "table"
 PRICES = ("price", "sale_price", "list_price", "highest_price")
 STOCK = ("stock", "available", "sold_out")
 _VOLATILE = (*PRICES, *STOCK, "currency", "sale_start", "sale_end")
-MOST_NOTES = 6
 NUMBERED_ROWS = 30  # a first column that counts this far is no size
+SAMPLED = 500
+_PAIR = re.compile(r"(\d{4,5}|\d{3}(?=,\d{4})),(\d{3,4})")  # "3840,2160" is not one number
+_SHAPE = re.compile(r"\d[\d.,]*|[^\W\d]+(?: [^\W\d]+)*")
 _ASIN = re.compile(r"amazon\.[a-z.]+/(?:[^/]*/)?(?:dp|gp/product)/([A-Z0-9]{10})")
 
 
@@ -72,7 +78,7 @@ def flat_rows(sheet: Sheet) -> Spool[Row]:
     return rows
 
 
-def read_style(sheet: Sheet, rows: Spool[Row]) -> PriceStyle:
+def read_sales(sheet: Sheet, rows: Spool[Row]) -> Sales:
     priced = [sheet.columns[role] for role in PRICES if role in sheet.columns]
     stated = {header_currencies(header) for header in priced}
     if "currency" in sheet.columns:
@@ -80,18 +86,33 @@ def read_style(sheet: Sheet, rows: Spool[Row]) -> PriceStyle:
     style = sheet.prices((row.cells.get(header, "") for row in rows for header in priced), sorted(stated))
     style = replace(style, keep_unpriced=sheet.mapping.keep_unpriced)
     in_cents = not sheet.mapping.price_scale and "cent" in terms(sheet.columns.get("price", ""))
-    return replace(style, scale=Decimal("0.01")) if in_cents else style
+    style = replace(style, scale=Decimal("0.01")) if in_cents else style
+    return Sales(sheet, style, *(sheet.columns.get(role, "") for role in ("sale_start", "sale_end")))
 
 
 def choose_columns(sheet: Sheet) -> None:
     ignored = set(map(terms, sheet.mapping.ignore))
     headers = [header for header in sheet.headers if terms(header) not in ignored]
     sheet.columns = assign_roles(headers, sheet.mapping.columns)
+    if _names_no_maker(sheet):
+        del sheet.columns["brand"]
     sheet.hiding = {header: role for header in headers for role in ("published", "hidden") if names_role(header, role)}
     sheet.hiding |= {sheet.columns[role]: role for role in ("published", "hidden") if role in sheet.columns}
     used = set(sheet.columns.values())
     unused = (h for h in sheet.headers if h not in used and (is_ignored(h) or terms(h) in ignored or h in sheet.hiding))
-    sheet.unused = dict.fromkeys(unused)
+    sheet.unused = dict.fromkeys(header for header in unused if not sheet.is_shown_anyway(header))
+
+
+def _names_no_maker(sheet: Sheet) -> bool:
+    """A supplier is the brand in a list of goods. Beside the merchant's costs, it is only where they buy."""
+    header, title = sheet.columns.get("brand", ""), sheet.columns.get("title", "")
+    if not is_private(header) or "brand" in sheet.mapping.columns or sheet.is_shown_anyway(header):
+        return False
+    sample = [row.cells for row in islice(sheet.rows, SAMPLED) if isinstance(row.cells.get(header), str)]
+    titled = sum(own[header].lower() in str(own.get(title)).lower() for own in sample if own[header])
+    return titled <= len(sample) / 5 and any(
+        is_private(own) for own in sheet.headers if own not in sheet.columns.values()
+    )
 
 
 def has_stock(sheet: Sheet) -> bool:
@@ -106,10 +127,26 @@ def pieces(sheet: Sheet) -> Iterator[Piece]:
         sheet.unused[sheet.headers[0]] = None  # or it would be the option that tells a product's repeated rows apart
     if not has_stock(sheet):
         sheet.notes["No stock column was found, so everything counts as in stock. --map stock=COLUMN names one."] = None
-    style = read_style(sheet, rows)
+    sales, shifted = read_sales(sheet, rows), _shifted_lines(sheet, rows)
     for row in rows:
         with sheet.reading(row.line):
-            yield row_piece(row, sheet, style)
+            if row.line in shifted:
+                raise UnusableRow(SHIFTED)
+            yield row_piece(row, sheet, sales)
+
+
+def _shifted_lines(sheet: Sheet, rows: Spool[Row]) -> set[int]:
+    """Where every line ends in a delimiter, one too many puts the last column's value under the empty header."""
+    width = len(sheet.headers)
+    if width < 3 or sheet.headers[-1] != f"Column {width}":
+        return set()
+    *_, last, extra = sheet.headers
+    usual = {_shape(row.cells.get(last, "")) for row in rows if not row.cells.get(extra)}
+    return {row.line for row in rows if (text := row.cells.get(extra)) and _shape(text) in usual}
+
+
+def _shape(text: str) -> str:
+    return _SHAPE.sub(lambda found: "9" if found[0][0].isdigit() else "a", text)
 
 
 def _numbers_its_rows(header: str, rows: Spool[Row], sheet: Sheet) -> bool:
@@ -118,11 +155,11 @@ def _numbers_its_rows(header: str, rows: Spool[Row], sheet: Sheet) -> bool:
     return texts in counts and header not in sheet.columns.values()
 
 
-def row_piece(row: Row, sheet: Sheet, style: PriceStyle) -> Piece:
+def row_piece(row: Row, sheet: Sheet, sales: Sales) -> Piece:
     cells = {header: text for header, text in row.cells.items() if header not in sheet.unused}
     if is_hidden(row, sheet):
         raise UnusableRow("a product that is not published")
-    product = _product(cells, sheet.columns, style)
+    product = _product(cells, sheet.columns, sales)
     if product.id:
         return Piece(row.line, product, "column")
     if linked := _ASIN.search(product.url):
@@ -139,12 +176,14 @@ def split_cells(cells: dict[str, str], columns: dict[str, str]) -> tuple[dict[st
     }
     parts = {role: filled.pop(header, "") for role, header in columns.items()}
     return parts, {
-        attribute_name(h): text for h, text in filled.items() if not text.startswith(("http://", "https://"))
+        attribute_name(h): text
+        for h, text in filled.items()
+        if not text.lstrip("[\"'").startswith(("http://", "https://"))
     }
 
 
-def details(parts: dict[str, str]) -> dict[str, str]:
-    part = parts.get
+def details(parts: dict[str, str]) -> dict[str, Any]:
+    part, images = parts.get, images_in(parts.get("image", ""))
     steps = (step for role in ("category", "subcategory") for step in re.split(r"\s*>\s*| \| ", part(role, "")))
     return {
         "title": part("title", ""),
@@ -152,7 +191,8 @@ def details(parts: dict[str, str]) -> dict[str, str]:
         "category": " > ".join(dict.fromkeys(filter(None, steps))),
         "description": plain_text("\n".join(filter(None, (part("description"), part("highlights"))))),
         "url": part("url", ""),
-        "image": re.split(r" \| |, ?(?=http)", part("image", ""))[0],
+        "image": next(iter(images), ""),
+        "more_images": tuple(images[1:]),
     }
 
 
@@ -179,24 +219,29 @@ def stock_of(cells: dict[str, str], columns: dict[str, str]) -> tuple[int | None
     return stock, available and not is_yes(sold_out) and status.lower() not in cell_words("sold_out")
 
 
-def priced(parts: dict[str, str], style: PriceStyle) -> Priced:
+def priced(parts: dict[str, str], sales: Sales) -> Priced:
     regular, sale, former, highest = (parts.get(role, "") for role in PRICES)
-    on_sale = sale and is_running(parts.get("sale_start", ""), parts.get("sale_end", ""))
-    own = style.priced(regular, sale if on_sale else "", former)
-    is_range = any(map(str.isdigit, highest)) and highest != regular and style.read(highest) > own.price
+    own = sales.priced(regular, sale, parts.get("sale_start", ""), parts.get("sale_end", ""), former)
+    is_range = any(map(str.isdigit, highest)) and highest != regular and sales.style.read(highest) > own.price
     return replace(own, price_from=True) if is_range else own
 
 
-def _product(cells: dict[str, str], columns: dict[str, str], style: PriceStyle) -> Product:
+def _product(cells: dict[str, str], columns: dict[str, str], sales: Sales) -> Product:
     """A row as a product of one variant. Its id is empty when the file gives none."""
     parts, attributes = split_cells(cells, columns)
     if not parts.get("title"):
         raise UnusableRow("no title")
     if parts["title"].lower().rstrip(":") in cell_words("totals") and not attributes and not parts.get("brand"):
         raise UnusableRow("a total")
-    own, sku = priced(parts, style), parts.get("sku", "")
+    own, sku = priced(parts, sales), parts.get("sku", "")
     stock, available = stock_of(cells, columns)
-    variant = Variant(sku, own.price, {}, available, stock, own.list_price, "", own.price_from, sku, own.on_request)
+    variant = own.variant(sku, available=available, stock=stock, sku=sku)
+    if sales.style.mark == ".":
+        attributes |= {
+            name: _PAIR.sub(r"\1 x \2", text)
+            for name, text in attributes.items()
+            if "," in text and _PAIR.fullmatch(text)
+        }
     tags = split_list(parts["tags"]) if parts.get("tags") else ()
     return Product(
         id=parts.get("id") or variant.id, variants=(variant,), attributes=attributes, tags=tags, **details(parts)

@@ -8,7 +8,6 @@ from dataclasses import replace
 from shelftalk.importers.cells import (
     attribute_name,
     is_no,
-    is_running,
     is_yes,
     plain_text,
     read_stock,
@@ -16,35 +15,48 @@ from shelftalk.importers.cells import (
     unescaped,
     whole,
 )
-from shelftalk.importers.prices import PriceStyle
+from shelftalk.importers.formats.woocommerce_headers import (
+    BARCODE,
+    attribute_columns,
+    has_its_types,
+    headers_of,
+    measures_of,
+)
 from shelftalk.importers.rows import Piece, Row, UnusableRow
+from shelftalk.importers.sales import Sales
 from shelftalk.importers.scratch import Pile
 from shelftalk.importers.sheet import Sheet
-from shelftalk.products import Product, Variant
+from shelftalk.products import Ordering, Product, Variant
 
 NAME = "WooCommerce CSV"
-_HEADERS = """ID, Type, SKU, Name, Published, Visibility in catalog, Short description, Description, Parent, In stock?,
-Stock, Backorders allowed?, Sale price, Regular price, Date sale price starts, Date sale price ends, Categories, Tags,
-Images, External URL, Brands"""
-_BARCODE = "GTIN, UPC, EAN, or ISBN"
-_MEASURE = re.compile(r"(Weight|Length|Width|Height) \(\w+\)", re.IGNORECASE)
 _NEW_LINE = re.compile(r"(\\?)\\n")  # with one more backslash, it is the merchant's own text
 _GUARD = re.compile(r"^'(?=[=+@-])")  # WooCommerce writes one, so that a spreadsheet sees no formula
 
 
 def recognises(sheet: Sheet) -> bool:
-    is_theirs = sheet.header("Visibility in catalog", "Attribute 1 name", "Backorders allowed?", "Parent")
-    return bool(is_theirs) and all(map(sheet.header, ("Type", "Name", "Regular price")))
+    headers = headers_of(sheet)
+    if not all(headers[name] for name in ("Type", "Name", "Regular price")):
+        return False
+    is_theirs = any(headers[name] for name in ("Visibility in catalog", "Backorders allowed?", "Parent"))
+    return is_theirs or bool(sheet.header("Attribute 1 name")) or has_its_types(sheet, headers["Type"])
 
 
 def has_stock(sheet: Sheet) -> bool:
-    return bool(sheet.header("In stock?", "Stock"))
+    headers = headers_of(sheet)
+    return bool(headers["In stock?"] or headers["Stock"])
 
 
 def pieces(sheet: Sheet) -> Iterator[Piece]:
-    style = sheet.prices_in(sheet.header("Regular price"), sheet.header("Sale price"))
+    headers = headers_of(sheet)
+    style = sheet.prices_in(headers["Regular price"], headers["Sale price"])
+    sales = Sales(sheet, style, headers["Date sale price starts"], headers["Date sale price ends"])
+    if any(row.cells.get(headers["Tax status"], "taxable") == "taxable" for row in sheet.rows):
+        sheet.notes[
+            "WooCommerce exports prices as they were entered. If your shop adds VAT or tax to them, shoppers here will"
+            " see less than they pay. `shelftalk connect URL` reads the prices that your shop shows."
+        ] = None
     rows, parents = Pile[Row](sheet.scratch), Pile[bool](sheet.scratch)
-    for row in _named_rows(sheet):
+    for row in _named_rows(sheet, headers):
         is_variation = "variation" in row.cells["Type"]
         rows.add(row, (row.cells["Parent"] or "?") if is_variation else None)
         for key in () if is_variation else _keys(row):
@@ -59,17 +71,11 @@ def pieces(sheet: Sheet) -> Iterator[Piece]:
         for own in variations or [row]:
             with sheet.reading(own.line):
                 product = product or _product(row, variations)
-                yield Piece(own.line, replace(product, variants=(_variant(own, row, style),)))
+                yield Piece(own.line, replace(product, variants=(_variant(own, row, sales),)))
 
 
-def _named_rows(sheet: Sheet) -> Iterator[Row]:
-    headers = {name.strip(): sheet.header(name) for name in (*_HEADERS.split(","), _BARCODE)}
-    numbered = [
-        [sheet.header(f"Attribute {n} {part}") for part in ("name", "value(s)", "visible", "global")]
-        for n in range(1, 200)
-        if sheet.header(f"Attribute {n} name")
-    ]
-    measures = [header for header in sheet.headers if _MEASURE.fullmatch(header)]
+def _named_rows(sheet: Sheet, headers: dict[str, str]) -> Iterator[Row]:
+    numbered, measures = attribute_columns(sheet), measures_of(sheet)
     for line, cells in sheet.rows:
         own = {name: _GUARD.sub("", cells.get(header, "")) for name, header in headers.items()}
         listed, unseen = {}, set()
@@ -80,7 +86,9 @@ def _named_rows(sheet: Sheet) -> Iterator[Row]:
                 # A global attribute can still be one of the shop's filters.
                 unseen |= {attribute_name(name)} if is_no(visible) and not is_yes(shared) else set()
         own |= {"ID": whole(own["ID"]), "Type": own["Type"].lower(), "Name": unescaped(own["Name"])}
-        measured = {header: cells[header] for header in measures if cells.get(header)}
+        measured = {
+            name: cells[header].replace(",", sheet.mark) for header, name in measures.items() if cells.get(header)
+        }
         yield Row(line, own | {"listed": listed, "unseen": unseen, "measured": measured})
 
 
@@ -124,30 +132,28 @@ def _product(row: Row, variations: list[Row]) -> Product:
         category=next(iter(paths), ""),
         description=plain_text(_NEW_LINE.sub(lambda found: "\\n" if found[1] else "\n", about)),
         url=cells["External URL"],
-        image=next(iter(split_list(cells["Images"], ",")), ""),
         attributes=listed | cells["measured"],
         tags=(*split_list(html.unescape(cells["Tags"]), ","), *paths[1:], *makers[1:]),
-    )
+    ).with_images(split_list(cells["Images"], ","))
 
 
-def _variant(row: Row, parent: Row, style: PriceStyle) -> Variant:
+def _variant(row: Row, parent: Row, sales: Sales) -> Variant:
     cells, is_variation = row.cells, row is not parent
     _check_published(row)
-    on_sale = is_running(cells["Date sale price starts"], cells["Date sale price ends"])
-    priced = style.priced(cells["Regular price"], cells["Sale price"] if on_sale else "")
+    dates = cells["Date sale price starts"], cells["Date sale price ends"]
+    priced = sales.priced(cells["Regular price"], cells["Sale price"], *dates)
     counter = parent.cells if cells["Stock"] in ("", "parent") else cells
     backorders = "backorder" in cells["In stock?"] or (
         counter["Stock"] and (is_yes(counter["Backorders allowed?"]) or counter["Backorders allowed?"] == "notify")
     )
     stock, available = (None, True) if backorders else read_stock(counter["Stock"].replace("parent", ""))
-    return Variant(
-        id=cells["ID"] or cells["SKU"],
+    return priced.variant(
+        cells["ID"] or cells["SKU"],
         sku=cells["SKU"],
-        barcode=whole(cells[_BARCODE]),
-        price=priced.price,
+        barcode=whole(cells[BARCODE]),
         options={name: text.replace("\\,", ",") for name, text in cells["listed"].items() if text and is_variation},
         available=available and not is_no(cells["In stock?"]),
         stock=stock,
-        list_price=priced.list_price,
+        ordering=Ordering(most=1 if is_yes(parent.cells["Sold individually?"]) else None),
         image=next(iter(split_list(cells["Images"], ",")), "") if is_variation else "",
     )

@@ -153,6 +153,8 @@ def _question(question: q.OpenQuestion, profile: Profile) -> str:
             return "Which policy they meant."
         case q.Unsettled():
             return f"What they meant by {quoted(question.doubts[0].text, 30)}."
+        case q.WhoseOrder():
+            return "An order's number and email. Code reads both."
         case q.Offer() | q.OrderSummary():
             return "Your last one, not yet done. If this means yes, call again; for an order, have them tap yes."
         case _:

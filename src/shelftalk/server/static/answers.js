@@ -63,6 +63,14 @@ function confirmation(turn, shop) {
     el("div.choices.while-current", {}, yes, button("", { onclick: () => shop.say("not yet") }, "Not yet")));
 }
 
+function shopCheckout(turn, shop) {
+  const label = "Go to checkout";
+  const onward = shop.isInItsPage() ? button(".primary", { onclick: () => shop.fillPageCart(true) }, label) : link(".button.primary", turn.checkout_url, label);
+  return bill("Your cart", turn.cart.lines, turn.cart.subtotal, shop.currency,
+    el("p.specs", {}, `You pay at the shop's own checkout${shop.isInItsPage() ? ", with anything else in its cart" : ""}. Nothing is reserved until then.`),
+    el("div.choices.while-current", {}, onward));
+}
+
 export function receipt(order) {
   const label = (at) => (order.links.length > 1 ? `Pay for item ${at + 1}` : "Pay at the store");
   const paying = order.status === "placed" && order.links.map((url, at) => link(".button.primary", url, label(at)));
@@ -90,13 +98,13 @@ function cited(text, sources, isOfAnOrder) {
 export function answer(turn, shop) {
   const cards = turn.products.length ? turn.products : turn.nearest;
   const isList = cards.length > 0 && !turn.comparison && (turn.intents.includes("search") || !turn.intents.includes("product_question"));
-  const isDrawn = isList || turn.comparison || (turn.awaiting_confirmation && !cards.length);
+  const isDrawn = isList || turn.comparison || ((turn.awaiting_confirmation || turn.checkout_url) && !cards.length);
   const isOfAnOrder = turn.intents.some((intent) => intent === "order" || intent === "checkout");
   const drawn = cards.map((card, at) => cardOf(card, isList && at + 1, shop, cards.length > 1));
   return el("div.answer", { tabindex: -1 },
     el("span.unseen", {}, "Assistant: "),
     cited(isDrawn ? turn.lead : turn.reply, turn.sources, isOfAnOrder),
     turn.comparison ? [words(turn.comparison.verdict), table(turn, shop)] : cards.length > 0 && el("ol.cards", {}, drawn),
-    turn.awaiting_confirmation ? confirmation(turn, shop) : isDrawn && words(turn.closing.replace(turn.comparison?.verdict ?? "", "")),
+    turn.awaiting_confirmation ? confirmation(turn, shop) : turn.checkout_url ? shopCheckout(turn, shop) : isDrawn && words(turn.closing.replace(turn.comparison?.verdict ?? "", "")),
     turn.order && receipt(turn.order));
 }

@@ -30,6 +30,13 @@ const shop = {
   },
   perform: (said, action) => takeTurn(said, (thread) => api.act(thread, action)),
   checkOut: () => shop.perform("Check out", { type: "check_out" }),
+  // Embedded in a connected shop, the page's own cart follows this one, and the checkout is that cart's.
+  isInItsPage: () => isFramed && given.get("origin") === shop.page_cart?.origin,
+  fillPageCart(isCheckout) {
+    if (!shop.isInItsPage() || !transcript.thread) return;
+    const cart = { shop: shop.page_cart, chat: transcript.thread.slice(0, 6), lines: standing.cart.lines, isCheckout };
+    parent.postMessage({ type: "shelftalk:cart", ...cart }, shop.page_cart.origin);
+  },
   confirm(summary_id) {
     retire();
     shop.perform("Place the order", { type: "confirm", summary_id });
@@ -135,6 +142,7 @@ function arrive(turn, top) {
 
 function stand(state, suggestions = []) {
   standing = state;
+  shop.fillPageCart(false);
   const removable = ({ text, hard }) => el("li", {}, button(hard ? ".chip" : ".chip.wish",
     { "aria-label": `Remove ${text}`, onclick: () => shop.perform(`Remove “${text}”`, { type: "forget", text }) },
     text, el("span", { "aria-hidden": "true" }, "×")));
@@ -170,7 +178,7 @@ async function open() {
   const last = transcript.entries.at(-1)?.turn;
   const isCurrent = last?.reply === view.messages.at(-1)?.text;
   log.querySelectorAll(".while-current").forEach((own) => {
-    if (!(isCurrent && view.awaiting_confirmation && log.lastChild.contains(own))) own.remove();
+    if (!(isCurrent && (view.awaiting_confirmation || last?.checkout_url) && log.lastChild.contains(own))) own.remove();
   });
   stand({ ...(isCurrent && last), ...view, summary_id: isCurrent && last?.summary_id }, isCurrent && last && !last.awaiting_confirmation ? last.suggestions : view.cart.lines.length && !isCurrent ? ["check out"] : []);
   turnsTaken = view.turns;
@@ -223,7 +231,10 @@ if (isFramed) {
   const leave = () => parent.postMessage("shelftalk:close", "*");
   Object.assign(byId("leave"), { hidden: false, onclick: leave });
   addEventListener("keydown", (event) => event.key === "Escape" && !document.querySelector("dialog[open]") && leave());
-  addEventListener("message", (event) => event.source === parent && event.data === "shelftalk:open" && input.focus());
+  addEventListener("message", ({ source, data }) => {
+    if (source === parent && data === "shelftalk:open") input.focus();
+    if (source === parent && data?.type === "shelftalk:refused") toast(`The shop's cart could not be changed. ${data.message}`);
+  });
 }
 if (matchMedia("(pointer: fine)").matches) input.focus();
 enqueue(open);

@@ -3,7 +3,7 @@
 (() => {
   const { src, dataset } = document.currentScript;
   const page = new URL(".", src);
-  page.search = new URLSearchParams(Object.entries({ name: dataset.name, color: dataset.color }).filter(([, own]) => own));
+  page.search = new URLSearchParams(Object.entries({ name: dataset.name, color: dataset.color, origin: location.origin }).filter(([, own]) => own));
   const host = document.createElement("shelftalk-chat");
   const root = host.attachShadow({ mode: "open" });
   const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
@@ -36,7 +36,14 @@
     else frame.src = page; // nothing is loaded for a shopper who never opens it
     show(true);
   });
-  addEventListener("message", (event) => event.source === frame.contentWindow && event.data === "shelftalk:close" && show(false));
+  let filling = Promise.resolve();
+  addEventListener("message", ({ source, origin, data }) => {
+    if (source !== frame.contentWindow || origin !== page.origin) return;
+    if (data === "shelftalk:close") show(false);
+    if (data?.type !== "shelftalk:cart") return;
+    filling = filling.then(async () => (await import(new URL("static/page-cart.js", page))).mirror(data))
+      .catch(({ message }) => source.postMessage({ type: "shelftalk:refused", message }, origin));
+  });
   const attach = () => document.body.append(host);
   if (document.body) attach();
   else addEventListener("DOMContentLoaded", attach);

@@ -13,8 +13,8 @@ from shelftalk.server.ucp import shapes
 from shelftalk.server.ucp.catalog import variant_named
 from shelftalk.server.ucp.shapes import Json, error, head, item_id, minor, no_resource, not_found, warning
 from shelftalk.state.basket import Ids
-from shelftalk.state.commands import ChangeCart, PlaceOrder, by_ids
-from shelftalk.state.turn import CartLine
+from shelftalk.state.commands import ChangeCart, CheckOut, PlaceOrder, by_ids
+from shelftalk.state.turn import CartLine, Turn
 from shelftalk.state.views import ThreadView
 
 Kind = Literal["cart", "checkout"]
@@ -80,6 +80,8 @@ class Sessions:
         """
 
         def complete(thread: str, note: Note) -> Json:
+            if self._front.assistant.desk.connected:
+                return self._given(thread, note)
             if note.errors or not note.summary_id:
                 return self._shown(thread, note, self._front.view(thread))
             turn = self._front.perform(thread, [PlaceOrder(summary_id=note.summary_id)], "Place the order")
@@ -132,10 +134,13 @@ class Sessions:
         return self._given(thread_id, note.model_copy(update={"errors": errors}))
 
     def _given(self, thread_id: str, note: Note) -> Json:
+        is_the_shops = self._kind == "checkout" and not note.is_canceled and self._front.assistant.desk.connected
+        turn = self._front.perform(thread_id, [CheckOut()], "Check out") if is_the_shops else None
         view = self._front.view(thread_id)
         seen = {"summary_id": view.summary_id} if self._kind == "checkout" else {}
         self._front.book.touch(thread_id, note.model_dump() | seen)
-        return self._shown(thread_id, note, view)
+        shown = self._shown(thread_id, note, view)
+        return _escalated(shown, turn) if turn and shown["status"] == "ready_for_complete" else shown
 
     def _shown(self, thread_id: str, note: Note, view: ThreadView, *news: Json) -> Json:
         messages = [*news, *note.errors, *(warning("cart_changed", text) for text in view.changes), _EXTRAS]
@@ -170,6 +175,17 @@ class Sessions:
             "order": {"id": order.id, "permalink_url": order.links[0] if len(order.links) == 1 else handoff},
             "messages": [*news, standing, _EXTRAS],
         }
+
+
+def _escalated(checkout: Json, turn: Turn) -> Json:
+    """A connected shop takes the address and the payment itself."""
+    news = [warning("cart_changed", turn.lead)] if turn.lead else []
+    why = error("checkout_at_the_shop", "The buyer must finish at the shop's own checkout.", "requires_buyer_input")
+    return checkout | {
+        "status": "requires_escalation",
+        "continue_url": turn.checkout_url or checkout["continue_url"],
+        "messages": [why, *news, *checkout["messages"]],
+    }
 
 
 def _ids(line: CartLine) -> Ids:

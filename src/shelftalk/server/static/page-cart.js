@@ -1,0 +1,83 @@
+// The shop's own cart, changed from the shop's page. The chat's lines are put in beside whatever else is there.
+const KEY = "shelftalk:in-the-cart";
+let remembered = {};
+
+async function call(url, body, headers = {}) {
+  const sent = body ? { method: "POST", body: JSON.stringify(body) } : {};
+  const response = await fetch(url, { ...sent, cache: "no-store", headers: { "content-type": "application/json", ...headers } });
+  const answer = await response.json();
+  if (!response.ok) throw new Error(answer.description ?? answer.message ?? "");
+  return [answer, response.headers];
+}
+
+function shopify() {
+  const root = window.Shopify?.routes?.root ?? "/";
+  return {
+    async find(id) {
+      const [{ items }] = await call(`${root}cart.js`);
+      return items.find((own) => `${own.variant_id}` === id && !own.selling_plan_allocation && !Object.keys(own.properties ?? {}).length);
+    },
+    add: (id, quantity) => call(`${root}cart/add.js`, { items: [{ id: Number(id), quantity }] }),
+    set: ({ key }, quantity) => call(`${root}cart/change.js`, { id: key, quantity }),
+    announce: () => document.dispatchEvent(new CustomEvent("cart:refresh", { bubbles: true })),
+  };
+}
+
+function woocommerce(api) {
+  const cart = `${api}/wc/store/v1/cart`;
+  const headers = {};
+  const parts = (id) => [Number(id.split("?")[0]), [...new URLSearchParams(id.split("?")[1])]]; // "24?pa_size=large"
+  return {
+    async find(id, options) {
+      const [{ items }, given] = await call(cart);
+      headers.nonce = given.get("nonce");
+      const [variation, open] = parts(id);
+      const plain = (text) => new DOMParser().parseFromString(text, "text/html").body.textContent;
+      return items.find((own) => own.id === variation && (!open.length || own.variation.every(({ value }) => options.includes(plain(value)))));
+    },
+    add(id, quantity) {
+      const [variation, open] = parts(id);
+      return call(`${cart}/add-item`, { id: variation, quantity, variation: open.map(([attribute, value]) => ({ attribute, value })) }, headers);
+    },
+    set: ({ key }, quantity) => call(`${cart}/${quantity ? "update" : "remove"}-item`, { key, quantity }, headers),
+    announce() {
+      document.body.dispatchEvent(new CustomEvent("wc-blocks_added_to_cart", { bubbles: true, detail: {} }));
+      window.jQuery?.(document.body).trigger("wc_fragment_refresh");
+    },
+  };
+}
+
+function stored(change) {
+  remembered = change ?? remembered;
+  try {
+    if (change) localStorage.setItem(KEY, JSON.stringify(change));
+    return JSON.parse(localStorage.getItem(KEY)) ?? remembered;
+  } catch {
+    return remembered; // storage is blocked, so it lasts as long as the page
+  }
+}
+
+// It remembers how many of each it put there, so that saying the same twice adds nothing, and the rest stays.
+export async function mirror({ shop, chat, lines, isCheckout }) {
+  const cart = shop.platform === "shopify" ? shopify() : woocommerce(shop.api);
+  const put = stored().chat === chat ? stored().put : {};
+  const wanted = Object.fromEntries(lines.map((line) => [line.variant_id, [line.quantity, Object.values(line.options)]]));
+  const refusals = [];
+  for (const id of new Set([...Object.keys(put), ...Object.keys(wanted)])) {
+    const [before, options] = put[id] ?? [0, wanted[id][1]];
+    const quantity = wanted[id]?.[0] ?? 0;
+    if (quantity === before && !(isCheckout && quantity)) continue;
+    try {
+      const item = await cart.find(id, options);
+      const target = Math.max((item?.quantity ?? 0) - before, 0) + quantity;
+      if (target !== (item?.quantity ?? 0)) await (item ? cart.set(item, target) : cart.add(id, target));
+      put[id] = [quantity, options];
+      stored({ chat, put });
+      cart.announce();
+    } catch (error) {
+      refusals.push(new DOMParser().parseFromString(error.message, "text/html").body.textContent);
+    }
+  }
+  if (refusals.length) throw new Error(refusals.join(" "));
+  if (isCheckout) location.assign(shop.checkout_page);
+}

@@ -1,0 +1,19 @@
+"""An email address in a message. Only its digest is kept, and it reaches no model and no log."""
+
+import re
+from hashlib import sha256
+
+MASK = "[email]"
+_ADDRESS = re.compile(r"[\w.+%'-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+")
+
+
+def without_emails(message: str) -> str:
+    return _ADDRESS.sub(MASK, message) if "@" in message else message
+
+
+def digest_of(address: str) -> str:
+    return sha256(address.strip(" '.").casefold().encode()).hexdigest()
+
+
+def email_digest_in(message: str) -> str:
+    return digest_of(found[0]) if "@" in message and (found := _ADDRESS.search(message)) else ""
