@@ -15,9 +15,10 @@ from shelftalk.importers.policies import read_policies
 from shelftalk.importers.sources import Progress
 from shelftalk.settings import load_settings
 from shelftalk.shops.client import shop_address, shown
+from shelftalk.shops.connected import ConnectedShop
 from shelftalk.shops.listing import save_listing
+from shelftalk.shops.platform import Address
 from shelftalk.shops.recognising import recognise
-from shelftalk.shops.schedule import SYNCING
 from shelftalk.state.shop_link import ShopLink
 from shelftalk.store import Location, open_catalog, run_import
 from shelftalk.threads import Threads
@@ -69,19 +70,27 @@ def sync_catalog(
     with (
         closing(open_catalog(load_settings(store=store))) as catalog,
         closing(Threads(catalog.folder, catalog.database_url)) as threads,
-        threads.holding(SYNCING),
+        threads.holding("sync"),
     ):
         if not (link := catalog.link()):
             raise SettingsError(f"The store is not connected. Run: shelftalk connect URL --store {catalog.folder}")
-        catalog.note_on_link(tried_at=(started := time()))
+        catalog.note_on_link(tried_at=(started := time()), touched=())
         try:
-            report, digest = _synced(catalog, link.model_copy(update={"tried_at": started}), force, progress)
+            report, digest = _synced(catalog, link, force, progress)
         except ShelftalkError as error:
             catalog.note_on_link(error=str(error))
             raise
         catalog.note_on_link(digest=digest, synced_at=started, error="")  # last, so that a kill leaves work to do
+        _read_again(catalog)
         report.shop = shown(link.url)
         return report
+
+
+def _read_again(catalog: Catalog) -> None:
+    """What a webhook or a checkout changed during a sync, which may have read it earlier."""
+    if (link := catalog.link()) and link.touched:
+        catalog.note_on_link(digest="")
+        ConnectedShop(catalog, load_settings()).update([Address(own) for own in link.touched])
 
 
 def _synced(
@@ -92,7 +101,7 @@ def _synced(
         if (current := catalog.link()) and digest == current.digest:
             return ImportReport(products=sum(1 for _ in catalog.product_ids()), revised=0), digest
         catalog.note_on_link(digest="")
-        job = replace(_job(listing, link.model_copy(update={"digest": ""}), force, progress), is_a_sync=True)
+        job = replace(_job(listing, link, force, progress), is_a_sync=True)
         has_vectors = link.has_vectors or catalog.vectors.published() is not None
         return run_import(job, catalog.folder, vectors=has_vectors), digest
 

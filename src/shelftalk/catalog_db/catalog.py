@@ -12,14 +12,14 @@ from sqlalchemy import Connection, Select, inspect, select
 
 from shelftalk.catalog_db.database import Sqlite, is_postgres, open_database
 from shelftalk.catalog_db.edition import Edition
-from shelftalk.catalog_db.offers import Revision, follow_sales
+from shelftalk.catalog_db.offers import Revision, follow_sales, revise_offers
 from shelftalk.catalog_db.precomputed import precompute
 from shelftalk.catalog_db.profile import read_profile
 from shelftalk.catalog_db.shelf import Shelf
 from shelftalk.catalog_db.tables import CATALOG, PRODUCTS
 from shelftalk.catalog_db.vector_server import ServerVectors
 from shelftalk.catalog_db.vectors import FolderVectors, VectorHome
-from shelftalk.catalog_db.writer import Writer, link_in
+from shelftalk.catalog_db.writer import Writer, link_in, note_link
 from shelftalk.errors import StoreError
 from shelftalk.state.shop_link import ShopLink
 from shelftalk.text.packs import Pack, available_packs
@@ -114,18 +114,20 @@ class Catalog:
             return False
         with self.transaction(writing=True) as connection:
             if is_due(link := link_in(connection)):
-                Writer(connection, self._database.index).connect(link.model_copy(update={"tried_at": time()}))
+                note_link(connection, link.model_copy(update={"tried_at": time()}))
                 return True
         return False
 
-    def note_on_link(self, revisions: Sequence[Revision] = (), **changes: object) -> None:
-        """With any offers that the shop has changed. A store that is no longer connected is left alone."""
+    def note_on_link(self, **changes: object) -> None:
+        self.revise((), lambda link: link.model_copy(update=changes))
+
+    def revise(self, revisions: Sequence[Revision], noting: Callable[[ShopLink], ShopLink] = lambda link: link) -> None:
+        """The offers that the shop has changed. A store that is no longer connected is left alone."""
         with self.transaction(writing=True) as connection:
             if link := link_in(connection):
-                writer = Writer(connection, self._database.index)
-                writer.connect(link.model_copy(update=changes))
+                note_link(connection, noting(link))
                 if revisions:
-                    writer.revise(revisions)
+                    revise_offers(connection, revisions)
 
     @contextmanager
     def replacing(self, *, keep: bool = True) -> Iterator[Writer]:

@@ -12,7 +12,7 @@ from pydantic_core import to_json
 from sqlalchemy import Connection, Table, delete, insert, select, update
 
 from shelftalk.catalog_db.database import is_postgres, load_rows, upsert
-from shelftalk.catalog_db.offers import Revision, keep_orders_current, next_sale, revise_offers, stored_offer
+from shelftalk.catalog_db.offers import keep_orders_current, next_sale, stored_offer
 from shelftalk.catalog_db.shelf import all_products
 from shelftalk.catalog_db.tables import (
     ATTRIBUTES,
@@ -57,6 +57,10 @@ def _json(value: object) -> str:
 def link_in(connection: Connection) -> ShopLink | None:
     stored = connection.scalar(select(CATALOG.c.connection))
     return ShopLink.model_validate(stored) if stored else None
+
+
+def note_link(connection: Connection, link: ShopLink | None) -> None:
+    connection.execute(update(CATALOG).values(connection=link.model_dump(mode="json") if link else None))
 
 
 @dataclass
@@ -105,14 +109,11 @@ class Writer:
     def keep_orders_current(self) -> None:
         keep_orders_current(self._connection)
 
-    def revise(self, revisions: Sequence[Revision]) -> None:
-        revise_offers(self._connection, revisions)
-
     def link(self) -> ShopLink | None:
         return link_in(self._connection)
 
     def connect(self, link: ShopLink | None) -> None:
-        self._connection.execute(update(CATALOG).values(connection=link.model_dump(mode="json") if link else None))
+        note_link(self._connection, link)
 
     def add(self, product: Product, derived: dict[str, str], codes: Sequence[str] = ()) -> None:
         """`codes` are the product's own, beside its variants'."""

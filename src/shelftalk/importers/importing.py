@@ -182,7 +182,7 @@ class Import:
             is_comparable = all(sheet.currency in (None, currency) for sheet in self._sheets)
             revisions = only_revisions(shelf.products(), products) if is_comparable else None
         if revisions is not None:
-            self._catalog.note_on_link(revisions)
+            self._catalog.revise(revisions)
             self._report.products, self._report.revised, self._report.currency = products.size, len(revisions), currency
         return revisions is not None
 
@@ -192,7 +192,8 @@ class Import:
             raise StoreError("The store was filled from somewhere else during this sync, which has changed nothing.")
         if earlier and not job.link:
             self._sheets[0].notes[_UNDONE if job.merge else _DISCONNECTED] = None
-        writer.connect(job.link or (earlier.model_copy(update={"digest": ""}) if earlier and job.merge else None))
+        if not job.is_a_sync:
+            writer.connect(job.link or (earlier.model_copy(update={"digest": ""}) if earlier and job.merge else None))
 
     def _guard(self, products: Products) -> None:
         had = kept = 0

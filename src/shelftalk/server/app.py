@@ -34,7 +34,7 @@ def create_app(settings: Settings | None = None, *, on_loopback: bool = False) -
     """The whole server, for any ASGI host. `on_loopback` also refuses host names other than this machine's."""
     settings = settings or load_settings()
     front = Storefront(settings)
-    schedule = SyncSchedule(front.catalog, settings, front.assistant.holding)
+    schedule = SyncSchedule(front.catalog, settings)
     if page_cart := front.page_cart():  # the shop may embed the chat, with no more to set
         settings = settings.model_copy(update={"allowed_origins": (*settings.allowed_origins, page_cart.origin)})
     queues = Queues(has_model=settings.model != "none")

@@ -128,9 +128,9 @@ def mcp_server(front: Storefront, queues: Queues) -> MCPServer:
         subscriptions=False,  # the tools never change, and a listener's open stream keeps the server from stopping
     )
     tools = _Tools(front, queues)
+    for name in dict.fromkeys(name for tool in TOOLS for name in tool.mcp or ()):
+        server.add_tool(getattr(tools, name), annotations=_HINTS.get(name, _WRITES))
     for tool in TOOLS:
-        for name in tool.mcp or ():
-            server.add_tool(getattr(tools, name), annotations=_HINTS.get(name, _WRITES))
         if tool.mcp is None:
             server.add_tool(tools.as_it_is(tool), tool.name, description=tool.description, annotations=_WRITES)
     return server

@@ -59,7 +59,7 @@ class ConnectedShop:
             records = platform.products(client, link, addresses)
         new = products_in(records, Mapping.model_validate(self._catalog.remembered().get("mapping", {})))
         if revisions := [each for own in old.values() for each in revisions_of(own, new.get(own.id))]:
-            self._catalog.note_on_link(revisions, digest="")
+            self._catalog.revise(revisions, lambda link: link.touching(owner for owner, _ in revisions))
         return any(_gist(old.get(own)) != _gist(new.get(own)) for own in urls)
 
     def checkout_link(self, lines: Sequence[CartLine]) -> str:

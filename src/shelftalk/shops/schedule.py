@@ -4,8 +4,7 @@ import logging
 import os
 import subprocess
 import sys
-from collections.abc import Callable
-from contextlib import AbstractContextManager, suppress
+from contextlib import suppress
 from threading import Event, Lock, Thread
 
 from shelftalk.catalog_db.catalog import Catalog
@@ -15,7 +14,6 @@ from shelftalk.shops.connected import ConnectedShop
 from shelftalk.shops.platform import Address
 
 log = logging.getLogger("shelftalk")
-SYNCING = "sync"  # the lock that one sync holds, for all workers
 POLL_S = 30
 MOST_SINGLY = 50  # products. More are quicker to read by pages
 PATIENCE_S = 30
@@ -23,55 +21,61 @@ NICENESS = 10
 
 
 class SyncSchedule:
-    def __init__(
-        self, catalog: Catalog, settings: Settings, holding: Callable[[str], AbstractContextManager[None]]
-    ) -> None:
-        self._catalog, self._settings, self._holding = catalog, settings, holding
+    def __init__(self, catalog: Catalog, settings: Settings) -> None:
+        self._catalog, self._settings = catalog, settings
         self._shop, self._every_s = ConnectedShop(catalog, settings), settings.sync_minutes * 60
         self._announced: dict[str, Address] = {}
-        self._lock, self._waking, self._is_stopping = Lock(), Event(), False
+        self._lock, self._is_stopping = Lock(), False
+        self._has_news, self._wants_a_sync = Event(), Event()
         self._syncing: subprocess.Popen[str] | None = None
-        self._thread = Thread(target=self._keep_current, daemon=True, name="shelftalk-sync")
+        self._threads = [Thread(target=own, daemon=True) for own in (self._keep_syncing, self._follow_webhooks)]
 
     def start(self) -> None:
-        self._thread.start()
+        for thread in self._threads:
+            thread.start()
 
     def announce(self, address: Address) -> None:
         """The product is read again from the shop, so that a late or repeated webhook can bring back nothing old."""
         with self._lock:
             self._announced[address.id] = address
-        self._waking.set()
+        self._has_news.set()
 
     def stop(self) -> None:
         with self._lock:
             self._is_stopping = True
             if self._syncing:
                 self._syncing.terminate()
-        self._waking.set()
-        self._thread.join(2)
+        self._has_news.set()
+        self._wants_a_sync.set()
+        for thread in self._threads:
+            thread.join(1)
 
-    def _keep_current(self) -> None:
+    def _keep_syncing(self) -> None:
+        is_wanted = False
         while not self._is_stopping:
             try:
-                if self._follow_webhooks() or (self._every_s and self._catalog.claim_sync(self._every_s)):
+                if is_wanted or (self._every_s and self._catalog.claim_sync(self._every_s)):
                     self._sync()
             except (ShelftalkError, OSError) as error:
                 log.warning("The sync waits: %s", error)
-            self._waking.wait(min(POLL_S, self._every_s or POLL_S))
-            self._waking.clear()
+            if is_wanted := self._wants_a_sync.wait(min(POLL_S, self._every_s or POLL_S)):
+                self._wants_a_sync.clear()
 
-    def _follow_webhooks(self) -> bool:
-        """Whether they leave something for a sync to do."""
-        with self._lock:
-            announced, self._announced = list(self._announced.values()), {}
-        if not 0 < len(announced) <= MOST_SINGLY:
-            return bool(announced)
+    def _follow_webhooks(self) -> None:
+        while self._has_news.wait() and not self._is_stopping:
+            self._has_news.clear()
+            with self._lock:
+                announced, self._announced = list(self._announced.values()), {}
+            if announced and not self._has_followed(announced):
+                self._wants_a_sync.set()
+
+    def _has_followed(self, announced: list[Address]) -> bool:
+        """Whether that leaves nothing for a sync to do."""
         try:
-            with self._holding(SYNCING):  # or a sync could write what it had read before this change
-                return self._shop.update(announced, PATIENCE_S)
+            return len(announced) <= MOST_SINGLY and not self._shop.update(announced, PATIENCE_S)
         except ShelftalkError as error:
             log.warning("A product that a webhook named could not be read: %s", error)
-            return True
+            return False
 
     def _sync(self) -> None:
         """In a process of its own, where it holds no lock of Python's that a turn needs."""

@@ -107,10 +107,14 @@ def quantified(run: Run) -> tuple[int | None, Run]:
         return None, run
     number, length = number_at(run)
     counter = starting(run[length:], "counters")
+    opens_a_compound = words_of(run[length + 1 : length + 2]) == ("-",) and not run[length + 1].joint  # "2 v-necks"
     is_measure = (
         length < len(run)
         and not counter
-        and (not run[length].joint or (unit_named(run[length].term) and run[length].term != "in"))
+        and (
+            not run[length].joint
+            or (unit_named(run[length].term) and run[length].term != "in" and not opens_a_compound)
+        )
     )
     if number is not None and not is_measure and (counter or number < 100 or length == len(run)):
         return number, run[length + counter :]

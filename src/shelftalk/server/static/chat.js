@@ -93,7 +93,7 @@ function takeTurn(said, request) {
     waiting.scrollIntoView({ block: "end" });
     try {
       const turn = await onThread((thread) => request(thread, (step) => { waiting.textContent = STEPS[step] ?? waiting.textContent; }));
-      transcript.add({ said: said.replace(/\d(?:[ -]?\d){12,18}/g, "[number removed]") });
+      transcript.add({ said: said.replace(/\d(?:[ -]?\d){12,18}/g, "[number removed]").replace(/\S+@\S+\.\w+/g, "[email]") });
       waiting.remove();
       arrive(turn, bubble);
     } catch (error) {

@@ -8,7 +8,14 @@
   const root = host.attachShadow({ mode: "open" });
   const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
   const launcher = make("button", { type: "button", textContent: dataset.name ? `Ask ${dataset.name}` : "Ask us" });
-  const frame = make("iframe", { title: dataset.name || "Shopping assistant", hidden: true });
+  const kept = (text) => {
+    try {
+      return text === undefined ? localStorage.getItem(`shelftalk:${src}`) : localStorage.setItem(`shelftalk:${src}`, text);
+    } catch {
+      return null;
+    }
+  };
+  const frame = make("iframe", { title: dataset.name || "Shopping assistant", name: kept() ?? "", hidden: true });
   const styles = new CSSStyleSheet();
   styles.replaceSync(`
     :host { all: initial; }
@@ -40,6 +47,7 @@
   addEventListener("message", ({ source, origin, data }) => {
     if (source !== frame.contentWindow || origin !== page.origin) return;
     if (data === "shelftalk:close") show(false);
+    if (data?.type === "shelftalk:keep") kept(data.text);
     if (data?.type !== "shelftalk:cart") return;
     filling = filling.then(async () => (await import(new URL("static/page-cart.js", page))).mirror(data))
       .catch(({ message }) => source.postMessage({ type: "shelftalk:refused", message }, origin));
