@@ -10,6 +10,7 @@ import json
 import re
 import sys
 from collections import Counter
+from math import prod
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from xml.etree import ElementTree
@@ -92,6 +93,68 @@ def google(paths):
     return [(item.findtext("title"), [amount(item.findtext("{*}price"))]) for item in items]
 
 
+def grouped(path, opens, title, is_shown, price):
+    """An export in which a product's other rows follow it. `price` is of a row, or 0."""
+    products = []
+    for row in rows(path):
+        products += [(row, [])] * bool(opens(row))
+        products[-1][1].append(row)
+    return [(head[title], [price(row, head, own) for row in own]) for head, own in products if is_shown(head)]
+
+
+def squarespace(paths):
+    def price(row, *_):
+        return amount(row["Sale Price" if row["On Sale"] == "Yes" else "Price"])
+
+    return grouped(paths[0], lambda row: row["Title"], "Title", lambda row: row["Visible"] == "Yes", price)
+
+
+def wix(paths):
+    products = []
+    for head in (everything := rows(paths[0])):
+        if head["fieldType"] == "Product" and head["visible"] == "true":
+            variants = [own for own in everything if own["handleId"] == head["handleId"] and own is not head]
+            choices = prod(head[f"productOptionDescription{n}"].count(";") + 1 for n in range(1, 7))
+            off = amount(head["discountValue"]) * (
+                amount(head["price"]) / 100 if head["discountMode"] == "PERCENT" else 1
+            )
+            count = sum(own["visible"] == "true" for own in variants) if variants else choices
+            products.append((head["name"], [amount(head["price"]) - off] * count))
+    return products
+
+
+def wix_current(paths):
+    return grouped(
+        paths[0],
+        lambda row: row["name"],
+        "name",
+        lambda row: row["visible"] == "TRUE",
+        lambda row, *_: amount(row["price"]),
+    )
+
+
+def etsy(paths):
+    def choices(row):
+        return prod(row[f"VARIATION {n} VALUES"].count(",") + 1 for n in (1, 2))
+
+    return [(html.unescape(row["TITLE"]), [amount(row["PRICE"])] * choices(row)) for row in rows(paths[0])]
+
+
+def square(paths):
+    items = {}
+    for row in (row for row in rows(paths[0]) if row["Square Online Item Visibility"] == "visible"):
+        items.setdefault(row["Item Name"], []).append(amount(row["Price"]))
+    return list(items.items())
+
+
+def bigcommerce(paths):
+    def price(row, head, family):
+        is_sold = row["Item"] == "Variant" or (row is head and all(own["Item"] != "Variant" for own in family))
+        return is_sold * (amount(head["Sale Price"]) or amount(head["Price"]))
+
+    return grouped(paths[0], lambda row: row["Name"], "Name", lambda row: row["Is Visible"] == "TRUE", price)
+
+
 FILES = {
     "catalogs/laptops.csv": (plain("Product Name", "Price"), {}),
     "catalogs/electronics/*": (electronics, {"price_scale": "0.01"}),
@@ -104,6 +167,8 @@ FILES = {
     **{f"exports/woocommerce-{name}.csv": (woocommerce, {}) for name in ("variable", "electronics")},
     "exports/google-merchant.xml": (google, {}),
     "exports/magento.csv": (magento, {}),
+    "exports/wix-current.csv": (wix_current, {}),
+    **{f"exports/{read.__name__}.csv": (read, {}) for read in (squarespace, wix, etsy, square, bigcommerce)},
     "exports/laptops-eur.csv": (plain("Model Name", "Price (Euros)", "cp1252", comma=True), {}),
     "exports/laptops-scraped.csv": (plain("Title", "Price"), {}),
 }

@@ -363,7 +363,7 @@ def test_any_magento_date_can_show_that_days_come_first(load, monkeypatch):
         def now(cls, tz=None):
             return datetime(2030, 4, 15, tzinfo=tz)
 
-    monkeypatch.setattr("shelftalk.importers.cells.datetime", InApril)
+    monkeypatch.setattr("shelftalk.importers.sales.datetime", InApril)
     sale = MAGENTO_MUG | {"special_price": 4, "special_price_to_date": "02/06/30"}
 
     assert only_offer(load([sale | {"created_at": "25/01/30, 09:00"}]))[0] == 4

@@ -8,8 +8,9 @@ import pytest
 from conftest import GEAR, needs
 from playwright.sync_api import expect, sync_playwright
 from servers import serving
+from stand_ins import Shopify, WooCommerce, mugs
 
-from shelftalk import import_catalog
+from shelftalk import connect_shop, import_catalog
 
 HOSTILE = "<img src=x onerror=alert(1)> Lamp"
 expect.set_options(timeout=20_000)
@@ -209,3 +210,31 @@ def test_it_follows_the_dark_setting(page):
     page.emulate_media(color_scheme="dark")
 
     expect(page.locator("body")).to_have_css("background-color", "rgb(20, 23, 26)")
+
+
+@pytest.mark.parametrize("platform", [Shopify, WooCommerce])
+def test_in_a_connected_shop_it_fills_the_pages_own_cart(browser, tmp_path, platform):
+    def in_the_cart():
+        lines = shop.cart.items() if platform is Shopify else ((own["id"] * 10, own["quantity"]) for own in shop.cart)
+        return {own // 10: quantity for own, quantity in lines if quantity}
+
+    with platform(mugs()) as shop, browser.new_context() as context:
+        shop.cart = {10: 1} if platform is Shopify else [{"id": 1, "quantity": 1, "key": 0}]
+        connect_shop(shop.url, tmp_path)
+        with serving("--store", tmp_path) as server:
+            shop.pages["/"] = f'<html><script src="{server.url.replace("127.0.0.1", "localhost")}/embed.js"></script>'
+            page = context.new_page()
+            page.add_init_script(
+                "if (parent !== window) Object.defineProperty(window, 'localStorage', {get() { throw 1 }})"
+            )
+            frame = page.frame_locator("iframe")
+            for messages in ("add two Harbour Mug", "add the Meadow Mug"), ("remove the Meadow Mug", "check out"):
+                page.goto(shop.url)
+                press(page, "Ask us")
+                expect(frame.locator(".answer").first).to_be_visible()
+                for message in messages:
+                    say(frame, message)
+            press(frame, "Go to checkout")
+            page.wait_for_url(f"{shop.url}/checkout" if platform is Shopify else f"{shop.url}/kasse/")
+
+    assert in_the_cart() == {1: 3}

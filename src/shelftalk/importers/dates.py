@@ -10,6 +10,7 @@ from dateutil import parser
 
 _NUMERIC = re.compile(r"(\d\d?)([/.-])(\d\d?)\2(\d{4}|\d\d)\b")
 _LAST_DAY = datetime(9999, 12, 30, tzinfo=UTC)  # "9999-12-31" stands for never, and has no next day
+_SERIAL_ZERO = datetime(1899, 12, 30, tzinfo=UTC)
 _STAND_INS = datetime(2000, 1, 1), datetime(2004, 3, 2)  # for what a date leaves out
 
 
@@ -21,6 +22,8 @@ class Span(NamedTuple):
 @lru_cache(maxsize=10_000)
 def span_of(text: str, *, day_first: bool = False) -> Span | None:
     """A time with its zone is that moment. Anything else is a whole day, since the shop's zone is not known."""
+    if re.fullmatch(r"[4-7][0-9]{4}", text):  # a spreadsheet's count of days
+        return Span(day := _SERIAL_ZERO + timedelta(int(text)), day + timedelta(1))
     numeric = _NUMERIC.match(text)
     day_first = bool(numeric and (day_first or numeric[2] != "/"))
     with suppress(ValueError, OverflowError):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
-from itertools import groupby
+from itertools import groupby, islice
 from statistics import median
 from typing import Any
 
@@ -135,6 +135,7 @@ class Import:
         self._sheets.append(sheet)
         self._report.formats[sheet.name] = own.NAME
         self._report.encodings |= {sheet.name: sheet.encoding} if sheet.encoding else {}
+        _note_a_guessed_encoding(sheet)
         if own is not table:
             sheet.drop_ignored()
         if self._job.merge and own is table:
@@ -269,6 +270,17 @@ class Import:
 
 def _look_like_cents(prices: list[Decimal]) -> bool:
     return all(price % 1 == 0 for price in prices) and median(prices) >= 500
+
+
+def _note_a_guessed_encoding(sheet: Sheet) -> None:
+    """A few accented letters fit several encodings, and only the merchant can tell which are right."""
+    if sheet.encoding and not (sheet.mapping.encoding or sheet.encoding.lower().startswith("utf")):
+        texts = (cell for row in sheet.rows for cell in row.cells.values() if isinstance(cell, str))
+        words = (word for text in texts if not text.isascii() for word in text.split() if not word.isascii())
+        sample = ", ".join(word[:30] for word in islice(words, 3))
+        sheet.notes[f"{sheet.name} was read as {sheet.encoding}: {sample}. If that looks wrong, pass --encoding."] = (
+            None
+        )
 
 
 def _shown(piece: Piece, sheet: Sheet, *, is_our_own: bool = False) -> Piece:

@@ -56,9 +56,7 @@ def as_text(name: str, file: IO[bytes], encoding: str) -> Iterator[IO[str]]:
     try:
         yield text
     except UnicodeError as error:
-        raise FileError(
-            f"{name} is not all in the encoding {encoding}. Save it as UTF-8, or pass --encoding."
-        ) from error
+        raise _not_text(name, encoding) from error
     finally:
         if not file.closed:
             text.detach()
@@ -75,19 +73,21 @@ def lines_of(name: str, text: IO[str]) -> Iterator[str]:
 
 
 def read_text(path: Path) -> str:
-    with opened(path) as file, as_text(str(path), file, encoding_of(str(path), file)) as text:
+    with opened(path) as file, as_text(str(path), file, encoding_of(file)) as text:
         whole = "".join(lines_of(str(path), text))
     if not whole.strip():
         raise FileError(f"{path} is empty. Export it again.")
     return whole
 
 
-def _not_text(name: str) -> FileError:
-    return FileError(f"{name} is not a text file, an XLSX workbook or Parquet. Save it as CSV, in UTF-8.")
+def _not_text(name: str, encoding: str = "") -> FileError:
+    tried, remedy = (f" in {encoding}", ", or pass --encoding") if encoding else ("", "")
+    return FileError(
+        f"{name} is not a text file{tried}, an XLSX workbook or Parquet. Save it as CSV, in UTF-8{remedy}."
+    )
 
 
-def encoding_of(name: str, file: IO[bytes]) -> str:
+def encoding_of(file: IO[bytes]) -> str:
     file.seek(0)
-    if not (found := chardet.detect(file.read(SAMPLE), max_bytes=SAMPLE, include_encodings=_LIKELY)["encoding"]):
-        raise _not_text(name)
-    return "utf-8" if found == "ascii" else found
+    found = chardet.detect(file.read(SAMPLE), max_bytes=SAMPLE, include_encodings=_LIKELY)["encoding"]
+    return "utf-8" if found in (None, "ascii") else str(found)

@@ -17,7 +17,7 @@ from shelftalk.importers.mapping import Mapping
 from shelftalk.importers.numbers import PriceCell, mark_shown_by, read_number, split_price
 from shelftalk.importers.rows import UnusableRow
 from shelftalk.money import LARGEST, PLACES
-from shelftalk.products import Sale, Variant
+from shelftalk.products import AS_USUAL, Sale, Variant
 
 _POINT_CURRENCIES = {"USD", "GBP", "INR", "JPY", "CAD", "AUD", "NZD", "CNY", "KRW"}  # "$1,299" is never 1.299
 _RANGE = re.compile(
@@ -56,6 +56,11 @@ def _lowest(text: str) -> tuple[PriceCell | None, bool]:
     return split_price(found[1] or found[2]), True
 
 
+def _has_a_figure(text: str) -> bool:
+    """Other than zero."""
+    return any(own.isdecimal() and int(own) for own in text)
+
+
 @dataclass(frozen=True)
 class Priced:
     price: Decimal
@@ -74,7 +79,9 @@ class Priced:
             "price_from": self.price_from,
             "on_request": self.on_request,
         }
-        return Variant(variant_id, self.price, sale=self.sale, **(prices | details))
+        own = Variant(variant_id, self.price, sale=self.sale, **(prices | details))
+        is_too_few = own.stock and own.ordering is not AS_USUAL and not own.ordering.rounded_down(own.stock)
+        return replace(own, available=False) if is_too_few else own
 
     def plus(self, amount: Decimal, times: Decimal = Decimal(1)) -> "Priced":
         """With a surcharge, or an option's price."""
@@ -108,7 +115,7 @@ class PriceStyle:
 
     def figure(self, text: str) -> Decimal:
         """A surcharge or a percentage, which may be absent, zero or negative."""
-        if not any(digit in text for digit in "123456789"):
+        if not _has_a_figure(text):
             return Decimal(0)
         size = self.read(text.replace("-", "").replace("+", "").replace("%", "").strip())
         return -size if "-" in text else size
@@ -121,7 +128,7 @@ class PriceStyle:
     @lru_cache(maxsize=20_000, typed=True)  # noqa: B019  # a style is a few small values
     def priced(self, regular: str, sale: str = "", former: str = "") -> Priced:
         """The sale price is the price. A former price counts only when it is higher."""
-        text = sale if any(digit in sale for digit in "123456789") else regular
+        text = sale if _has_a_figure(sale) else regular
         if self.keep_unpriced and not any(map(str.isdigit, text)):
             return Priced(Decimal(0), None, price_from=False, on_request=True)
         price = self.read(text)

@@ -40,12 +40,12 @@ class Sheet:
     _line: int = 0
 
     @cached_property
-    def _by_terms(self) -> dict[tuple[str, ...], str]:
-        return {terms(header): header for header in reversed(self.headers)}
+    def _by_terms(self) -> dict[str, str]:
+        return {_run_together(header): header for header in reversed(self.headers)}
 
     def header(self, *names: str) -> str:
         """The file's spelling of the first of these headers that it has; else empty."""
-        return next((self._by_terms[key] for key in map(terms, names) if key in self._by_terms), "")
+        return next((self._by_terms[key] for key in map(_run_together, names) if key in self._by_terms), "")
 
     def prices(self, texts: Iterable[str], stated: Iterable[tuple[str, ...]] = ()) -> PriceStyle:
         style = price_style(self.name, texts, stated, self.mapping, typed=self.typed, usual=self.usual_currency)
@@ -101,3 +101,8 @@ class Sheet:
             yield
         except UnusableRow as reason:
             self.skips.add(self.name, line, str(reason))
+
+
+def _run_together(header: str) -> str:
+    """ "Field Type" is fieldType."""
+    return "".join(terms(header))

@@ -16,7 +16,6 @@ from shelftalk.terminal.screen import console, text
 
 MOST_LINES = 10
 MOST_ATTRIBUTES = 40
-_IF_MISREAD = " (--encoding changes it, if letters look wrong)"
 
 
 def print_import_json(report: ImportReport) -> None:
@@ -55,14 +54,13 @@ def _findings(report: ImportReport) -> list[tuple[str, str]]:
     more = f", and {len(commonest) - MOST_ATTRIBUTES:,} more" if len(commonest) > MOST_ATTRIBUTES else ""
     shown, held = ", ".join(map(_attribute, commonest[:MOST_ATTRIBUTES])), ", ".join(report.held_back[:MOST_ATTRIBUTES])
     encodings = ", ".join(dict.fromkeys(report.encodings.values()))
-    is_guessed = any(not own.lower().startswith("utf") for own in report.encodings.values())
     findings = [
         (
             "Shop",
             report.shop and f"{report.shop} (`shelftalk serve` keeps it current, and `shelftalk sync` does so once)",
         ),
         ("Format", ", ".join(dict.fromkeys(report.formats.values()))),
-        ("Encoding", "" if report.shop and not is_guessed else encodings + _IF_MISREAD * is_guessed),
+        ("Encoding", "" if report.shop else encodings),
         ("Currency", report.currency + assumed),
         (
             "Check",

@@ -31,7 +31,7 @@ def rows_in(name: str, file: IO[bytes], mapping: Mapping, skips: Skips) -> Conte
         return Contents(workbook_rows(name, file, mapping, skips), typed=True)
     if magic == b"\xd0\xcf\x11\xe0":
         raise FileError(f"{name} is an old or password-protected Excel file. Save it as XLSX or CSV, unprotected.")
-    encoding = mapping.encoding or encoding_of(name, file)
+    encoding = mapping.encoding or encoding_of(file)
     with as_text(name, file, encoding) as text:
         opening = text.read(4096).lstrip()
     if not opening:

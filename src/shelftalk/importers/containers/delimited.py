@@ -11,6 +11,7 @@ from shelftalk.errors import FileError
 from shelftalk.importers import limits
 from shelftalk.importers.containers.grid import HEADER_WITHIN, SHIFTED, best_header, under_header
 from shelftalk.importers.mapping import Mapping
+from shelftalk.importers.numbers import split_price
 from shelftalk.importers.opening import as_text, lines_of
 from shelftalk.importers.rows import Row, Skips
 
@@ -51,11 +52,12 @@ def _whole(
 
 
 def _holds_other_rows(cells: list[str], delimiter: str, width: int) -> bool:
-    """A cell of several lines, each of which would make a row of just the header's width."""
+    """A cell of several lines, each of which would make a row of just the header's width, with a price."""
     for place, cell in [(place, cell) for place, cell in enumerate(cells) if "\n" in cell and delimiter in cell]:
-        counts = [line.count(delimiter) + 1 for line in cell.split("\n")]
+        lines = [line.split(delimiter) for line in cell.split("\n")]
+        counts = list(map(len, lines))
         counts[0], counts[-1] = counts[0] + place, counts[-1] + len(cells) - place - 1
-        if set(counts) == {width} and width * len(counts) > 4:
+        if set(counts) == {width} and all(any(map(split_price, line)) for line in lines[:-1]):
             return True
     return False
 

@@ -16,7 +16,7 @@ _ITEMS = ("item", "entry", "product")
 _GOOGLE = "base.google.com/"
 _PROSE = ("description", "summary", "content")
 _REPEATED = ("product_highlight", "product_type", "additional_image_link", "variant_option")
-_PARTS = {  # joined as a table has them
+FIELD_PARTS = {  # joined as a table has them
     "variant_option": ("name", "value"),
     "subscription_cost": ("period", "period_length", "amount"),
     "installment": ("months", "amount"),
@@ -54,18 +54,19 @@ def _name(element: Element) -> str:
 
 def _fields(item: Element) -> dict[str, str]:
     """A field with parts of its own, such as the shipping with its price, is not the product's."""
-    fields, details = dict[str, str](), dict[str, str]()
+    fields, details = dict[str, str](), list[str]()
     for child in sorted(item, key=lambda child: _GOOGLE not in child.tag):  # `g:id` comes before Atom's own `id`
         name, parts = _name(child), {_name(part): part.text or "" for part in child}
         if "attribute_name" in parts:
-            details.setdefault(parts["attribute_name"], parts.get("attribute_value", ""))
+            quoted = (parts.get(f"attribute_{part}", "").replace('"', '""') for part in ("name", "value"))
+            details.append(':"{}":"{}"'.format(*quoted))
         elif name.startswith("structured_") and parts:
             fields.setdefault(name, parts.get("content", ""))
-        elif (not parts or name in (*_PROSE, *_PARTS)) and child.get("rel", "alternate") == "alternate":
+        elif (not parts or name in (*_PROSE, *FIELD_PARTS)) and child.get("rel", "alternate") == "alternate":
             name = "description" if name in _PROSE else name
-            joined = ":".join(parts.get(part, "").strip() for part in _PARTS.get(name, ())) if parts else ""
+            joined = ":".join(parts.get(part, "").strip() for part in FIELD_PARTS.get(name, ())) if parts else ""
             text = joined or " ".join(child.itertext()) or child.get("href", "")
             fields[name] = (
                 f"{fields[name]} | {text}" if name in _REPEATED and name in fields else fields.get(name) or text
             )
-    return fields | {name: text for name, text in details.items() if name.lower() not in fields}
+    return fields | ({"product_detail": ",".join(details)} if details else {})

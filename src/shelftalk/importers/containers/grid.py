@@ -17,7 +17,8 @@ def best_header(rows: Iterable[list[str]], mapping: Mapping) -> tuple[tuple[int,
 
     def score(place: int, cells: list[str]) -> tuple[int, int, int]:
         named = assign_roles([cell.strip() for cell in cells[:500] if 0 < len(cell) < 100], mapping.columns)
-        return len(named), min(sum(map(bool, cells)), 2), -place
+        is_telling = len(named) > 1 or not named.keys().isdisjoint(("id", "sku", "title", "price"))  # unlike "hidden"
+        return len(named) * is_telling, min(sum(map(bool, cells)), 2), -place
 
     return max(((score(place, cells), place) for place, cells in enumerate(rows)), default=((-1, 0, 0), 0))
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from shelftalk.importers.cells import attribute_name, images_in, plain_text, read_stock, split_list
+from shelftalk.importers.containers.feed import FIELD_PARTS
 from shelftalk.importers.dates import is_past
 from shelftalk.importers.prices import Priced, PriceStyle
 from shelftalk.importers.rows import Piece, UnusableRow
@@ -37,6 +38,9 @@ _AWAITED = {"preorder": "pre-order", "backorder": "back-order"}
 
 def recognises(sheet: Sheet) -> bool:
     is_theirs = sheet.header("image_link", "g:image_link", "item_group_id", "google_product_category")
+    is_theirs = is_theirs or next(
+        (own for own in sheet.headers if _field(own).startswith(("subscription_cost", "variant_option"))), ""
+    )
     has_title = sheet.header("title", "g:title", "structured_title")
     return bool(is_theirs and has_title) and all(
         sheet.header(name, f"g:{name}") for name in ("id", "price", "availability")
@@ -80,11 +84,22 @@ def _item(cells: dict[str, str], fields: dict[str, str]) -> dict[str, str]:
     """A table may repeat a column, as XML repeats an element."""
     item: dict[str, str] = {}
     for header, text in ((header, text) for header, text in cells.items() if header in fields):
+        text = _in_order(text, fields[header])
         if text and (listed := _LISTS.fullmatch(fields[header])):
             item[listed[1]] = f"{item[listed[1]]} | {text}" if listed[1] in item else text
         elif text:
             item[fields[header].partition("(")[0]] = text
     return item
+
+
+def _in_order(text: str, field: str) -> str:
+    """A header may give a field's parts in its own order: `variant_option(value:name)`."""
+    name, _, listed = field.removesuffix(")").partition("(")
+    order, usual = listed.split(":"), FIELD_PARTS.get(name, ())
+    if sorted(order) != sorted(usual) or tuple(order) == usual:
+        return text
+    entries = (dict(zip(order, own.split(":"), strict=False)) for own in text.split(","))
+    return ",".join(":".join(entry.get(part, "") for part in usual) for entry in entries) if text else ""
 
 
 def _varying(sheet: Sheet) -> list[str]:
@@ -130,7 +145,9 @@ def _product(cells: dict[str, str], option_names: tuple[str, ...], sales: Sales,
     start, _, end = cell["sale_price_effective_date"].partition("/")
     # A phone on a contract may cost nothing at first.
     first = (
-        Priced(Decimal(0), None, False) if cell["subscription_cost"] and not sales.style.figure(cell["price"]) else None
+        Priced(Decimal(0), None, False)
+        if (cell["subscription_cost"] or cell["installment"]) and not sales.style.figure(cell["price"])
+        else None
     )
     priced, payments = _in_all(first or sales.priced(cell["price"], cell["sale_price"], start, end), cell, sales.style)
     stock, available = read_stock(cell["quantity"], cell["availability"])
@@ -182,4 +199,6 @@ def _in_all(priced: Priced, cell: dict[str, str], style: PriceStyle) -> tuple[Pr
         if field == "subscription_cost" or 2 * priced.price < count * amount:
             priced = priced.plus(count * amount)
             parts.append(f"{count} {plan[1] or 'month'}ly payments of {show_money(amount, currency)}")
+    if not (priced.price or style.keep_free):
+        raise UnusableRow("no price")
     return priced, f"{show_money(first, currency)} at first, then {' and '.join(parts)}" if parts else ""

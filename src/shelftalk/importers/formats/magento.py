@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from shelftalk.importers.cells import attribute_name, is_no, is_yes, plain_text, read_stock, whole
 from shelftalk.importers.options import combinations
-from shelftalk.importers.prices import Priced, PriceStyle
+from shelftalk.importers.prices import Priced, PriceStyle, checked_price
 from shelftalk.importers.rows import Piece, Row, UnusableRow
 from shelftalk.importers.sales import Sales
 from shelftalk.importers.scratch import Pile
@@ -149,7 +149,11 @@ def _variants(row: Row, parent: Row, options: dict[str, str], sales: Sales) -> l
     _check_enabled(row)
     is_percentage = cell("product_type") == "bundle"  # a bundle's special price is a share of its price
     dates = cell("special_price_from_date", ""), cell("special_price_to_date", "")
-    priced = sales.priced(cell("price", ""), "" if is_percentage else cell("special_price", ""), *dates)
+    is_all_options = "required=1" in parent.cells.get("custom_options", "") and not sales.style.figure(
+        cell("price", "")
+    )
+    sale = "" if is_percentage else cell("special_price", "")
+    priced = Priced(Decimal(0), None, False) if is_all_options else sales.priced(cell("price", ""), sale, *dates)
     priced = replace(priced, price_from=is_percentage)
     # Where a row defers to the store's settings, Magento's defaults are assumed: stock is counted, without back-orders.
     uncounted = is_no(cell("manage_stock", "")) and not is_yes(cell("use_config_manage_stock", ""))
@@ -186,6 +190,8 @@ class _Choice(NamedTuple):
 
 def _customised(priced: Priced, row: Row, style: PriceStyle) -> Iterator[tuple[Priced, dict[str, str]]]:
     """A required custom option is part of the price, and each of its choices is a variant."""
+    if row.cells.get("custom_options", "").startswith(("[", "{")):
+        raise UnusableRow("custom options that cannot be read")
     required: dict[str, list[_Choice]] = {}
     for own in map(_unpacked, re.split(r"\|(?=name=)", row.cells.get("custom_options", ""))):
         if is_yes(own.get("required", "")) and "name" in own:
@@ -198,7 +204,9 @@ def _customised(priced: Priced, row: Row, style: PriceStyle) -> Iterator[tuple[P
         amount = sum((own.amount for own in chosen.values()), Decimal(0))
         share = sum((own.share for own in chosen.values()), Decimal(0))
         titles = {name: own.title for name, own in chosen.items() if own.title}
-        yield priced.plus(amount, 1 + share) if chosen else priced, titles
+        customised = priced.plus(amount, 1 + share) if chosen else priced
+        checked_price(customised.price, keep_free=style.keep_free)
+        yield customised, titles
 
 
 def _for_sale(row: Row) -> tuple[int | None, bool]:

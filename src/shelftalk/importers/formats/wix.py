@@ -28,7 +28,7 @@ _HEADERS: dict[str, tuple[str, ...]] = {
     **{f"info {part}{n}": (f"additionalInfo{part}{n}",) for n in _SIX for part in ("Title", "Description")},
 }
 _MEDIA = "https://static.wixstatic.com/media/"
-_SWATCH = re.compile(r"^(?:#\w+|rgba?\([^)]*\)|[a-z]+):(?=.)")  # "#ffc0cb:Pink"
+_SWATCH = re.compile(r"^(?:#\w+|rgba?\([^)]*\)):|^([^:]+):(?=\1$)|^[a-z]+:(?=[A-Z])")  # "#ffc0cb:Pink", "Black:Black"
 
 
 def recognises(sheet: Sheet) -> bool:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from shelftalk.errors import FileError
 from shelftalk.importers.cells import (
     attribute_name,
     is_no,
@@ -29,14 +30,20 @@ from shelftalk.importers.sheet import Sheet
 from shelftalk.products import Ordering, Product, Variant
 
 NAME = "WooCommerce CSV"
+_NEEDED = ("Type", "Name", "Regular price")
 _NEW_LINE = re.compile(r"(\\?)\\n")  # with one more backslash, it is the merchant's own text
 _GUARD = re.compile(r"^'(?=[=+@-])")  # WooCommerce writes one, so that a spreadsheet sees no formula
 
 
 def recognises(sheet: Sheet) -> bool:
     headers = headers_of(sheet)
-    if not all(headers[name] for name in ("Type", "Name", "Regular price")):
-        return False
+    if not all(headers[name] for name in _NEEDED):  # as a plain table, its drafts and variations would be products
+        return (
+            not sheet.header("Type")
+            and sheet.headers[0] == "ID"
+            and len(sheet.headers) > 5
+            and has_its_types(sheet, sheet.headers[1])
+        )
     is_theirs = any(headers[name] for name in ("Visibility in catalog", "Backorders allowed?", "Parent"))
     return is_theirs or bool(sheet.header("Attribute 1 name")) or has_its_types(sheet, headers["Type"])
 
@@ -48,6 +55,10 @@ def has_stock(sheet: Sheet) -> bool:
 
 def pieces(sheet: Sheet) -> Iterator[Piece]:
     headers = headers_of(sheet)
+    if not all(headers[name] for name in _NEEDED):
+        raise FileError(
+            f"{sheet.name} is from WooCommerce, but its names or prices were not found. Export all columns."
+        )
     style = sheet.prices_in(headers["Regular price"], headers["Sale price"])
     sales = Sales(sheet, style, headers["Date sale price starts"], headers["Date sale price ends"])
     if any(row.cells.get(headers["Tax status"], "taxable") == "taxable" for row in sheet.rows):
@@ -68,7 +79,7 @@ def pieces(sheet: Sheet) -> Iterator[Piece]:
             continue
         variations = [own for key in _keys(row) for own in rows.under(key)] if "variable" in row.cells["Type"] else []
         product = None
-        for own in variations or [row]:
+        for own in sorted(variations, key=lambda own: own.line) or [row]:
             with sheet.reading(own.line):
                 product = product or _product(row, variations)
                 yield Piece(own.line, replace(product, variants=(_variant(own, row, sales),)))

@@ -107,7 +107,7 @@ def quantified(run: Run) -> tuple[int | None, Run]:
         return None, run
     number, length = number_at(run)
     counter = starting(run[length:], "counters")
-    opens_a_compound = words_of(run[length + 1 : length + 2]) == ("-",) and not run[length + 1].joint  # "2 v-necks"
+    opens_a_compound = any(own.joint == "-" for own in run[length + 1 : length + 2])  # "2 v-necks"
     is_measure = (
         length < len(run)
         and not counter

@@ -52,7 +52,7 @@ function bill(title, lines, total, currency, ...rest) {
   const row = (line) => el("li", {},
     el("span", {}, `${line.quantity} × ${line.title}`, el("small", {}, optionsOf(line))),
     el("span", {}, money(amountOf(line), currency)));
-  const sum = el("li.total", {}, el("span", {}, "Total", el("small", {}, "before any shipping or tax")), money(total, currency));
+  const sum = el("li.total", {}, el("span", {}, "Total", el("small", {}, "before any shipping or tax that the store adds")), money(total, currency));
   return el("div.bill", {}, el("h2", {}, title), el("ul", {}, lines.map(row), sum), rest);
 }
 

@@ -64,15 +64,17 @@ export async function mirror({ shop, chat, lines, isCheckout }) {
   const wanted = Object.fromEntries(lines.map((line) => [line.variant_id, [line.quantity, Object.values(line.options)]]));
   const refusals = [];
   for (const id of new Set([...Object.keys(put), ...Object.keys(wanted)])) {
-    const [before, options] = put[id] ?? [0, wanted[id][1]];
+    const { count = 0, options = wanted[id][1], begun } = put[id] ?? {};
     const quantity = wanted[id]?.[0] ?? 0;
-    if (quantity === before && !(isCheckout && quantity)) continue;
+    if (quantity === count && !begun && !(isCheckout && quantity)) continue;
     try {
       const item = await cart.find(id, options);
-      const target = Math.max((item?.quantity ?? 0) - before, 0) + quantity;
-      if (target !== (item?.quantity ?? 0)) await (item ? cart.set(item, target) : cart.add(id, target));
-      put[id] = [quantity, options];
-      stored({ chat, put });
+      const there = item?.quantity ?? 0;
+      const before = begun?.target === there ? begun.quantity : count; // the shopper left the page in mid-change
+      const target = Math.max(there - before, 0) + quantity;
+      stored({ chat, put: Object.assign(put, { [id]: { count: before, options, begun: { target, quantity } } }) });
+      if (target !== there) await (item ? cart.set(item, target) : cart.add(id, target));
+      stored({ chat, put: Object.assign(put, { [id]: { count: quantity, options } }) });
       cart.announce();
     } catch (error) {
       refusals.push(new DOMParser().parseFromString(error.message, "text/html").body.textContent);
