@@ -7,7 +7,7 @@ The shop is a stand-in on loopback that has its pages ready, so the network coun
 import csv
 import json
 import sys
-from itertools import cycle, islice
+from itertools import cycle, islice, takewhile
 from pathlib import Path
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
@@ -58,12 +58,11 @@ def turns(store, minutes):
         httpx.Client(base_url=server.url) as client,
     ):
         thread, waits, ends = client.post("/api/threads").json(), [], perf_counter() + WATCHED_S
-        for message in cycle(MESSAGES):
-            waits.append(
-                timed(lambda text=message: client.post("/api/chat", json=thread | {"message": text}).raise_for_status())
-            )
-            if perf_counter() > ends:
-                return 1000 * median(waits), 1000 * quantiles(waits, n=20)[-1], server.log.read_text().count("synced")
+        for message in takewhile(lambda _: perf_counter() < ends, cycle(MESSAGES)):
+            started = perf_counter()
+            client.post("/api/chat", json=thread | {"message": message}).raise_for_status()
+            waits.append(perf_counter() - started)
+        return 1000 * median(waits), 1000 * quantiles(waits, n=20)[-1], server.log.read_text().count("synced")
 
 
 def main(catalog):
