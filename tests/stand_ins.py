@@ -147,6 +147,8 @@ class WooCommerce(Site):
             return self._cart(route.rpartition("/")[2], request.body)
         if route == "/checkout-link/" or "checkout-link" in request.query:
             return Answer("", 302, {"location": f"{self.url}/kasse/?session=abc"})
+        if route == "/wc/v3/orders":
+            return Answer([])
         if route.startswith("/wc/v3/orders/"):
             order = self.orders.get(route.rpartition("/")[2])
             is_known = request.query.get("oauth_consumer_key") == "ck_1"

@@ -178,11 +178,12 @@ def test_woocommerce_without_permalinks_and_with_products_that_are_not_for_sale(
             shop.record(8, "Staff Mug", 1, is_password_protected=True),
             shop.record(9, "Flag", 1, type="external"),
         ]
-        connect_shop(shop.url, tmp_path)
+        report = connect_shop(shop.url, tmp_path)
         with Assistant(tmp_path) as assistant:
             turn = assistant.send("add the Harbour Mug and check out")
 
     assert list(products(tmp_path)) == ["Harbour Mug", "Quarry Mug"]
+    assert {own.file for own in report.skipped} == {"Meadow Mug", "Staff Mug", "Flag"}
     assert turn.checkout_url == f"{shop.url}/?checkout-link=true&products=1:1"
 
 
@@ -308,3 +309,20 @@ def test_a_price_that_changes_during_a_sync_is_not_overwritten(live, store):
         sync_catalog(store)
 
     assert prices(store)["Harbour Mug"] == 15
+
+
+def test_a_deletion_during_a_sync_removes_no_other_product(tmp_path):
+    with Shopify(mugs(300)) as shop:
+        connect_shop(shop.url, tmp_path)
+        shop.intercept = lambda request: request.query.get("page") == "2" and not shop.goods.pop(1, True)
+        sync_catalog(tmp_path)
+
+    assert "Plain Cup 251" in products(tmp_path)
+
+
+def test_a_new_currency_stops_the_sync_and_another_one_given_is_pointed_out(tmp_path):
+    with Shopify(mugs()) as shop:
+        assert "sells in GBP" in connect_shop(shop.url, tmp_path, currency="EUR").notes[0]
+        shop.pages["/meta.json"] = {"currency": "JPY"}
+        with pytest.raises(ShelftalkError, match="now sells in JPY"):
+            sync_catalog(tmp_path)

@@ -121,6 +121,9 @@ def test_an_agent_is_sent_on_to_the_shop(live, chat, tmp_path):
         ["where is order #1045? I used pat@example.com."],
         ["where is my order?", "1045", "it's pat@example.com"],
         ["where is my order?", "PAT@example.com", "order 1045"],
+        ["has my parcel shipped?", "I think it was 1045", "pat@example.com"],
+        ["track order 1045", "pat@example.com"],
+        ["I ordered 2 mugs on 3 May 2030, 1045, pat@example.com"],
         ["1045 pta@example.com", "sorry, pat@example.com"],
     ],
 )
@@ -168,3 +171,30 @@ def test_the_keys_follow_no_redirect(live, chat):
 @pytest.mark.parametrize("message", ["where is my order?", "order 1045 pat@example.com", "cancel my order"])
 def test_otherwise_the_account_page_is_linked_to(live, chat, message):
     assert chat.say(message).reply.endswith(f"{live.url}/account")
+
+
+@woocommerce
+@pytest.mark.parametrize(
+    "message", ["I want to order 2 mugs, my email is pat@example.com", "when would my order arrive?"]
+)
+def test_what_is_yet_to_be_ordered_is_not_looked_up(chat, message):
+    assert "order" not in chat.say(message).intents
+
+
+@woocommerce
+def test_a_fault_at_the_shop_is_not_the_shoppers_and_costs_no_try(live, chat):
+    live.intercept = lambda request: "/v3/" in request.path and Answer({"code": "rest_no_route"}, 404)
+
+    assert all("can't look orders up" in chat.say("order 1045 pat@example.com").reply for _ in range(7))
+
+
+def test_the_link_can_be_asked_for_again(live, chat):
+    assert chat.say("add the Harbour Mug", "check out", "send me the link again").checkout_url == live.link_for(1, 1)
+
+
+@pytest.mark.parametrize("live", [Shopify], indirect=True)
+def test_a_product_that_could_not_be_found_in_time_is_not_called_sold_out(live, chat):
+    live.goods = dict.fromkeys(range(10, 1100), ("Cup", 100, True)) | live.goods
+    live.intercept = lambda request: request.path.startswith("/products/") and Answer("<html>Are you human?")
+
+    assert "last checked" in chat.say("add the Harbour Mug", "check out").reply

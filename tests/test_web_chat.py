@@ -236,5 +236,11 @@ def test_in_a_connected_shop_it_fills_the_pages_own_cart(browser, tmp_path, plat
                     say(frame, message)
             press(frame, "Go to checkout")
             page.wait_for_url(f"{shop.url}/checkout" if platform is Shopify else f"{shop.url}/kasse/")
+            assert in_the_cart() == {1: 3}
 
-    assert in_the_cart() == {1: 3}
+            shop.cart = type(shop.cart)()  # it is paid for
+            page.goto(shop.url)
+            press(page, "Ask us")
+            expect(frame.locator("#count")).to_have_text("0")
+            expect(frame.locator("#toast")).to_contain_text("Harbour Mug. Your cart is empty")
+            assert in_the_cart() == {}

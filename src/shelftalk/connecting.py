@@ -16,7 +16,7 @@ from shelftalk.importers.sources import Progress
 from shelftalk.settings import load_settings
 from shelftalk.shops.client import shop_address, shown
 from shelftalk.shops.connected import ConnectedShop
-from shelftalk.shops.listing import save_listing
+from shelftalk.shops.listing import by_their_titles, save_listing
 from shelftalk.shops.platform import Address
 from shelftalk.shops.recognising import recognise
 from shelftalk.state.shop_link import ShopLink
@@ -39,22 +39,32 @@ def connect_shop(
     currency: str | None = None,
     hide: Sequence[str] = (),
     show: Sequence[str] = (),
+    keep_free: bool = False,
+    dry_run: bool = False,
     vectors: bool = True,
     embeddings: str | None = None,
     force: bool | Callable[[int, int], bool] = False,
     progress: Progress = lambda stage, done, total: None,
 ) -> ImportReport:
     """Make a Shopify or WooCommerce shop, or a feed, the store's catalog. On any failure, the store stays as it was."""
-    given = make_mapping(Path(mapping) if mapping else None, currency=currency, ignore=hide, show=show)
+    given = make_mapping(
+        Path(mapping) if mapping else None, currency=currency, ignore=hide, show=show, keep_free=keep_free
+    )
     passages, link = read_policies(Path(policies)) if policies else None, recognise(url)
     given = given.over(Mapping(currency=link.currency or None))
     with TemporaryDirectory() as folder:
         started, digest = time(), save_listing(link, listing := _file_for(link, folder), progress)
         link = link.model_copy(update={"has_vectors": vectors, "synced_at": started, "tried_at": started})
-        job = replace(_job(listing, link, force, progress), mapping=given, passages=passages)
+        job = replace(_job(listing, link, force, progress), mapping=given, passages=passages, dry_run=dry_run)
         report = run_import(job, store, vectors=vectors, embeddings=embeddings)
-    with closing(open_catalog(load_settings(store=store))) as catalog:
-        catalog.note_on_link(digest=digest)
+        report.skipped = by_their_titles(report.skipped, listing) if link.has_a_checkout else report.skipped
+    if not dry_run:
+        with closing(open_catalog(load_settings(store=store))) as catalog:
+            catalog.note_on_link(digest=digest)
+    if link.currency not in ("", report.currency):
+        report.notes.append(
+            f"The shop sells in {link.currency}, but shoppers here will see {report.currency}, unconverted."
+        )
     report.shop = shown(link.url)
     report.notes += [] if link.checkout_page else [_NO_CHECKOUT if link.has_a_checkout else _A_FEED]
     return report
@@ -78,7 +88,8 @@ def sync_catalog(
         try:
             report, digest = _synced(catalog, link, force, progress)
         except ShelftalkError as error:
-            catalog.note_on_link(error=str(error))
+            if (current := catalog.link()) and current.url == link.url:
+                catalog.note_on_link(error=str(error))
             raise
         catalog.note_on_link(digest=digest, synced_at=started, error="")  # last, so that a kill leaves work to do
         _read_again(catalog)
@@ -97,9 +108,10 @@ def _synced(
     catalog: Catalog, link: ShopLink, force: bool | Callable[[int, int], bool], progress: Progress
 ) -> tuple[ImportReport, str]:
     with TemporaryDirectory() as folder:
-        digest = save_listing(link, listing := _file_for(link, folder), progress)
+        known = set(catalog.product_ids())
+        digest = save_listing(link, listing := _file_for(link, folder), progress, known)
         if (current := catalog.link()) and digest == current.digest:
-            return ImportReport(products=sum(1 for _ in catalog.product_ids()), revised=0), digest
+            return ImportReport(products=len(known), revised=0), digest
         catalog.note_on_link(digest="")
         job = replace(_job(listing, link, force, progress), is_a_sync=True)
         has_vectors = link.has_vectors or catalog.vectors.published() is not None

@@ -111,12 +111,12 @@ class SessionStore:
     def drop_old_replies(self) -> None:
         self._write(delete(_REPLIES).where(_REPLIES.c.kept_at < time() - REPLY_LIFETIME_S))
 
-    def count_try(self, key: str) -> int:
+    def count_try(self, key: str, more: int = 1) -> int:
         """How many there have been, with this one, in the hour since the first."""
         with self._database.transaction("noting") as connection:
             connection.execute(delete(_TRIES).where(_TRIES.c.since < time() - TRIES_LIFETIME_S))
-            adding = upsert(connection, _TRIES).values(key=sha256(key.encode()).hexdigest(), since=time(), tries=1)
-            counting = adding.on_conflict_do_update(index_elements=["key"], set_={"tries": _TRIES.c.tries + 1})
+            adding = upsert(connection, _TRIES).values(key=sha256(key.encode()).hexdigest(), since=time(), tries=more)
+            counting = adding.on_conflict_do_update(index_elements=["key"], set_={"tries": _TRIES.c.tries + more})
             return int(connection.execute(counting.returning(_TRIES.c.tries)).scalar_one())
 
     def spent_today(self) -> int:

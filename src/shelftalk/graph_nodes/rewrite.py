@@ -12,10 +12,9 @@ from shelftalk.interpreters.rules.context import Context
 from shelftalk.interpreters.rules.interpreter import read_message
 from shelftalk.interpreters.rules.reading import Reading
 from shelftalk.interpreters.taps import opens_with_a_yes
-from shelftalk.interpreters.tracking import tracking_in
+from shelftalk.interpreters.tracking import shop_errand_in
 from shelftalk.providers import TurnBudget
 from shelftalk.state.commands import Remind
-from shelftalk.state.questions import WhoseOrder
 from shelftalk.state.turn import read_request
 from shelftalk.text.card_numbers import without_card_numbers
 from shelftalk.text.emails import without_emails
@@ -36,11 +35,11 @@ def rewrite(state: State, config: RunnableConfig, *, services: Services) -> Upda
     if (message := work.request.message) != request.message:
         reminded = work.given(Reading.of([Remind(topic="no_cards")]))
         return {"work": reminded, "messages": [HumanMessage(without_emails(message), id=newest.id)]}
-    if ("@" in message or isinstance(work.before.question, WhoseOrder)) and services.desk and services.desk.connected:
-        tracking, message = tracking_in(message, work.before), without_emails(message)
-        work = work.adding(request=work.request.model_copy(update={"message": message}))
-        work = work.given(Reading.of([tracking])) if tracking else _with_hints(work, config, services)
-        return {"work": work, "messages": [HumanMessage(message, id=newest.id)]}
+    errand = shop_errand_in(message, work.before)
+    if (errand or "@" in message) and services.desk and services.desk.connected:
+        work = work.adding(request=work.request.model_copy(update={"message": without_emails(message)}))
+        work = work.given(Reading.of([errand])) if errand else _with_hints(work, config, services)
+        return {"work": work, "messages": [HumanMessage(work.request.message, id=newest.id)]}
     return {"work": _with_hints(work, config, services)}
 
 

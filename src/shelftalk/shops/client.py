@@ -41,6 +41,7 @@ class _Busy(ShopError):
 def shop_address(text: str) -> httpx.URL:
     try:
         url = httpx.URL(text.strip() if "://" in text else f"https://{text.strip()}")
+        url = url.copy_with(scheme="http") if "://" not in text and is_loopback(url.host) else url
     except httpx.InvalidURL as error:
         raise SettingsError(
             f"That is not a web address ({error}). Give one such as https://shop.example.com."

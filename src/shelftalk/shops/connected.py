@@ -79,10 +79,16 @@ class ConnectedShop:
         return all(self._keys) and self._shop()[0] is woocommerce
 
     def order(self, number: str, email_digest: str, thread_id: str) -> ShopOrder | NotTold:
-        """A try counts before the shop is asked, and whatever it answers, so that nothing shows if the order exists."""
+        """A miss counts as a try whether or not the order exists. It is counted first, so none slips between."""
         tried = (f"thread {thread_id}", f"order {int(number)}", f"email {email_digest}")
         if not all(self._tries.count_try(own) <= TRIES_AN_HOUR for own in tried):
             return "too_many_tries"
+        if (found := self._order(number, email_digest)) != "no_such_order":
+            for own in tried:
+                self._tries.count_try(own, -1)
+        return found
+
+    def _order(self, number: str, email_digest: str) -> ShopOrder | NotTold:
         _, link = self._shop()
         try:
             with closing(ShopClient(link.url, within_s=PATIENCE_S)) as client:

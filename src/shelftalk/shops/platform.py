@@ -61,3 +61,8 @@ def check_is_new(page: list[Record], seen: set[str], url: str) -> None:
     seen.update(str(own["id"]) for own in page)
     if page and len(seen) == before:
         raise ShopError(f"{shown(url)} gives the same products on every page. Check its cache, or import its export.")
+
+
+def check_currency(stated: str, link: ShopLink) -> None:
+    if stated and link.currency and stated != link.currency:
+        raise ShopError(f"{shown(link.url)} now sells in {stated[:3]}, and not in {link.currency}. Connect it again.")

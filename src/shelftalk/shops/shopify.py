@@ -5,12 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
-from itertools import count, islice
+from itertools import count
 from urllib.parse import quote
 
 from shelftalk.errors import ShopError
 from shelftalk.shops.client import ShopClient, origin_of, shop_address, shown
-from shelftalk.shops.platform import Address, Page, Record, are_records, check_is_new, records_in
+from shelftalk.shops.platform import Address, Page, Record, are_records, check_currency, check_is_new, records_in
 from shelftalk.state.shop_link import ShopLink
 from shelftalk.state.turn import CartLine
 
@@ -46,6 +46,7 @@ def _in_its_currency(link: ShopLink) -> dict[str, str]:
 
 def pages(client: ShopClient, link: ShopLink) -> Iterator[Page]:
     url, seen = f"{link.url}/products.json", set[str]()
+    check_currency(link.currency and _currency(client, link.url), link)
     for number in count(1):
         try:
             body, _ = client.json(url, {"limit": PAGE, "page": number, **_in_its_currency(link)})
@@ -58,9 +59,8 @@ def pages(client: ShopClient, link: ShopLink) -> Iterator[Page]:
             raise
         if not (listed := records_in(body.get("products") if isinstance(body, dict) else None, url)):
             return
-        fresh = [_completed(own, link) for own in listed if str(own["id"]) not in seen]
         check_is_new(listed, seen, url)
-        yield Page(fresh)
+        yield Page([_completed(own, link) for own in listed])
 
 
 def _completed(record: Record, link: ShopLink) -> Record:
@@ -80,8 +80,14 @@ def products(client: ShopClient, link: ShopLink, wanted: Sequence[Address]) -> l
     with ThreadPoolExecutor(AT_ONCE) as pool:
         found = [own for own in pool.map(partial(_product, client, link), wanted) if own]
     missing = {own.id for own in wanted} - {str(own["id"]) for own in found}
-    listed = islice(pages(client, link), SEARCHED_PAGES if missing else 0)
-    return [*found, *(own for page in listed for own in page.records if str(own["id"]) in missing)]
+    for number, page in enumerate(pages(client, link) if missing else (), 1):
+        found += (own for own in page.records if str(own["id"]) in missing)
+        missing -= {str(own["id"]) for own in page.records}
+        if not missing:
+            break
+        if number == SEARCHED_PAGES:
+            raise ShopError(f"{shown(link.url)} has no page for the product {min(missing)}, which may have moved.")
+    return found
 
 
 def _product(client: ShopClient, link: ShopLink, address: Address) -> Record | None:

@@ -11,7 +11,7 @@ from oauthlib import oauth1
 
 from shelftalk.errors import ShopError
 from shelftalk.shops.client import Query, ShopClient, shown
-from shelftalk.shops.platform import Address, Page, Record, are_records, check_is_new, records_in
+from shelftalk.shops.platform import Address, Page, Record, are_records, check_currency, check_is_new, records_in
 from shelftalk.state.shop_link import ShopLink, ShopOrder
 from shelftalk.state.turn import CartLine
 
@@ -33,7 +33,7 @@ def link_to(client: ShopClient, url: str) -> ShopLink | None:
         api, (first, _) = home + _WITHOUT, client.json(home + _WITHOUT + _PRODUCTS, {"per_page": PAGE})
     if not are_records(first):
         return None
-    link = ShopLink(platform="woocommerce", url=home, api=api)
+    link = ShopLink(platform="woocommerce", url=home, api=api, currency=_currency(first))
     return link.model_copy(update={"checkout_page": _checkout_page(client, link, first)})
 
 
@@ -85,6 +85,7 @@ def _listing(client: ShopClient, link: ShopLink, query: Query) -> Iterator[Page]
     for number in count(1):
         body, headers = client.json(url, {**query, "per_page": PAGE, "page": number, "orderby": "id", "order": "asc"})
         check_is_new(listed := records_in(body, url), seen, url)
+        check_currency(_currency(listed), link)
         total, last = (_count(headers.get(name, "")) for name in ("x-wp-total", "x-wp-totalpages"))
         totals |= {total} if total and listed else set()
         yield Page(listed, total)
@@ -92,6 +93,11 @@ def _listing(client: ShopClient, link: ShopLink, query: Query) -> Iterator[Page]
             break
     if len(seen) < max(totals, default=0):
         raise ShopError(f"{shown(link.url)} listed {len(seen):,} of its {max(totals):,} products. Try again.")
+
+
+def _currency(listed: list[Record]) -> str:
+    prices = listed[0].get("prices") if listed else None
+    return str(prices.get("currency_code", "")) if isinstance(prices, dict) else ""
 
 
 def _count(header: str) -> int | None:
@@ -128,21 +134,27 @@ def account_page(link: ShopLink) -> str:
 
 def order(client: ShopClient, link: ShopLink, number: str, keys: tuple[str, str]) -> ShopOrder | None:
     """Only these fields are asked for, so no postal address leaves the shop."""
-    route = f"{link.api}/wc/v3/orders/{int(number)}"
-    url = f"{route}{'&' if '?' in route else '?'}{urlencode({'_fields': 'status,date_created,billing.email'})}"
     try:
-        if url.startswith("https:"):
-            body, _ = client.json(url, auth=keys)
-        else:  # WooCommerce takes a password only over https
-            signer = oauth1.Client(keys[0], keys[1], signature_type=oauth1.SIGNATURE_TYPE_QUERY)
-            body, _ = client.json(signer.sign(url)[0], auth=None)
+        body = _with_keys(client, f"{link.api}/wc/v3/orders/{int(number)}", "status,date_created,billing.email", keys)
     except ShopError as error:
-        if error.status in (400, 404):
-            return None
-        if error.status in (401, 403):
-            raise ShopError("WooCommerce refuses the keys. Check SHELFTALK_WOOCOMMERCE_KEY and _SECRET.") from None
-        raise
+        if error.status not in (400, 404):
+            raise
+        _with_keys(client, f"{link.api}/wc/v3/orders", "id", keys)  # it raises if that is because the routes are off
+        return None
     with suppress(TypeError, KeyError):
         found = ShopOrder(str(body["status"]), str(body["date_created"])[:10], str(body["billing"]["email"]))
         return None if found.status in _NOT_ORDERS else found
     return None
+
+
+def _with_keys(client: ShopClient, route: str, fields: str, keys: tuple[str, str]) -> Any:
+    url = f"{route}{'&' if '?' in route else '?'}{urlencode({'_fields': fields})}"
+    try:
+        if url.startswith("https:"):
+            return client.json(url, auth=keys)[0]
+        signer = oauth1.Client(*keys, signature_type=oauth1.SIGNATURE_TYPE_QUERY)  # a password is taken only by https
+        return client.json(signer.sign(url)[0], auth=None)[0]
+    except ShopError as error:
+        if error.status in (401, 403):
+            raise ShopError("WooCommerce refuses the keys. Check SHELFTALK_WOOCOMMERCE_KEY and _SECRET.") from None
+        raise

@@ -116,7 +116,7 @@ def quantified(run: Run) -> tuple[int | None, Run]:
             or (unit_named(run[length].term) and run[length].term != "in" and not opens_a_compound)
         )
     )
-    if number is not None and not is_measure and (counter or number < 100 or length == len(run)):
+    if number is not None and not is_measure and (counter or number < 100 or _is_only_a_plural(run[length:])):
         return number, run[length + counter :]
     words = words_of(run)
     if (
@@ -132,6 +132,11 @@ def quantified(run: Run) -> tuple[int | None, Run]:
     if len(run) > 1 and words[-2] in ("x", "qty", "quantity") and (number := number_at(run[-1:])[0]) is not None:
         return number, run[:-2]
     return None, run
+
+
+def _is_only_a_plural(run: Run) -> bool:
+    """ "500 lamps" is a count, where "500 series lamp" is a name."""
+    return not run or (len(run) == 1 and run[0].text.lower() != run[0].term)
 
 
 def is_to_a_number(run: Run) -> bool:

@@ -233,7 +233,11 @@ if (isFramed) {
   addEventListener("keydown", (event) => event.key === "Escape" && !document.querySelector("dialog[open]") && leave());
   addEventListener("message", ({ source, data }) => {
     if (source === parent && data === "shelftalk:open") input.focus();
-    if (source === parent && data?.type === "shelftalk:refused") toast(`The shop's cart could not be changed. ${data.message}`);
+    if (source !== parent || data?.type !== "shelftalk:filled") return;
+    if (data.refusals.length) toast(`The shop's cart could not be changed. ${data.refusals.join(" ")}`);
+    for (const { id, variant_id } of standing.cart.lines.filter((line) => data.gone.includes(line.variant_id))) {
+      shop.changeCart({ type: "set_quantity", id, variant_id, quantity: 0 });
+    }
   });
 }
 if (matchMedia("(pointer: fine)").matches) input.focus();

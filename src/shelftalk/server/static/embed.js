@@ -50,7 +50,8 @@
     if (data?.type === "shelftalk:keep") kept(data.text);
     if (data?.type !== "shelftalk:cart") return;
     filling = filling.then(async () => (await import(new URL("static/page-cart.js", page))).mirror(data))
-      .catch(({ message }) => source.postMessage({ type: "shelftalk:refused", message }, origin));
+      .catch(({ message }) => ({ gone: [], refusals: [message] }))
+      .then((news) => source.postMessage({ type: "shelftalk:filled", ...news }, origin));
   });
   const attach = () => document.body.append(host);
   if (document.body) attach();

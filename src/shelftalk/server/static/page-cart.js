@@ -1,6 +1,9 @@
 // The shop's own cart, changed from the shop's page. The chat's lines are put in beside whatever else is there.
 const KEY = "shelftalk:in-the-cart";
 let remembered = {};
+let isNewPage = true;
+
+const plain = (text) => new DOMParser().parseFromString(text, "text/html").body.textContent;
 
 async function call(url, body, headers = {}) {
   const sent = body ? { method: "POST", body: JSON.stringify(body) } : {};
@@ -32,7 +35,6 @@ function woocommerce(api) {
       const [{ items }, given] = await call(cart);
       headers.nonce = given.get("nonce");
       const [variation, open] = parts(id);
-      const plain = (text) => new DOMParser().parseFromString(text, "text/html").body.textContent;
       return items.find((own) => own.id === variation && (!open.length || own.variation.every(({ value }) => options.includes(plain(value)))));
     },
     add(id, quantity) {
@@ -62,24 +64,32 @@ export async function mirror({ shop, chat, lines, isCheckout }) {
   const cart = shop.platform === "shopify" ? shopify() : woocommerce(shop.api);
   const put = stored().chat === chat ? stored().put : {};
   const wanted = Object.fromEntries(lines.map((line) => [line.variant_id, [line.quantity, Object.values(line.options)]]));
-  const refusals = [];
+  const news = { gone: [], refusals: [], lacksOne: false };
+  const refused = (error) => news.refusals.push(plain(error.message));
   for (const id of new Set([...Object.keys(put), ...Object.keys(wanted)])) {
     const { count = 0, options = wanted[id][1], begun } = put[id] ?? {};
     const quantity = wanted[id]?.[0] ?? 0;
-    if (quantity === count && !begun && !(isCheckout && quantity)) continue;
+    const isUnchanged = quantity === count && !begun;
+    if (isUnchanged && !(quantity && (isCheckout || isNewPage))) continue;
     try {
       const item = await cart.find(id, options);
       const there = item?.quantity ?? 0;
+      if (isUnchanged) {
+        if (!there) news.gone.push(id); // paid for, or removed at the shop
+        continue;
+      }
       const before = begun?.target === there ? begun.quantity : count; // the shopper left the page in mid-change
       const target = Math.max(there - before, 0) + quantity;
       stored({ chat, put: Object.assign(put, { [id]: { count: before, options, begun: { target, quantity } } }) });
-      if (target !== there) await (item ? cart.set(item, target) : cart.add(id, target));
+      if (target !== there) await (item ? cart.set(item, target).catch(refused) : cart.add(id, target));
       stored({ chat, put: Object.assign(put, { [id]: { count: quantity, options } }) });
       cart.announce();
     } catch (error) {
-      refusals.push(new DOMParser().parseFromString(error.message, "text/html").body.textContent);
+      refused(error);
+      news.lacksOne = true;
     }
   }
-  if (refusals.length) throw new Error(refusals.join(" "));
-  if (isCheckout) location.assign(shop.checkout_page);
+  isNewPage = false;
+  if (isCheckout && !news.lacksOne && !news.gone.length) location.assign(shop.checkout_page);
+  return news;
 }
