@@ -62,7 +62,7 @@ def turns(store, minutes):
             started = perf_counter()
             client.post("/api/chat", json=thread | {"message": message}).raise_for_status()
             waits.append(perf_counter() - started)
-        return 1000 * median(waits), 1000 * quantiles(waits, n=20)[-1], server.log.read_text().count("synced")
+        return 1000 * median(waits), 1000 * quantiles(waits, n=20)[-1], server.log.read_text().count("sync done")
 
 
 def main(catalog):

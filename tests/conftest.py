@@ -236,6 +236,7 @@ TO_FORMAT_1 = """
 ALTER TABLE catalog DROP COLUMN next_sale; ALTER TABLE catalog DROP COLUMN connection;
 ALTER TABLE product DROP COLUMN more_images;
 ALTER TABLE variant DROP COLUMN sale; ALTER TABLE variant DROP COLUMN ordering;
+DROP TABLE lesson; DROP TABLE left_message; ALTER TABLE catalog DROP COLUMN next_lapse;
 DROP TABLE code; ALTER TABLE variant DROP COLUMN barcode;
 DROP TABLE precomputed; DROP INDEX ix_variant_sold_out;
 DROP TABLE edge; DROP TABLE pairing; DROP TABLE outbox; DROP TABLE shop_order;

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from shelftalk.evals.conversations import evaluate
     from shelftalk.frames import to_frame
     from shelftalk.harness import Agent
+    from shelftalk.merchant.api import Merchant
     from shelftalk.state.turn import Card, Turn
     from shelftalk.store import embed_catalog, export_catalog, import_catalog, inspect_catalog, list_orders
 
@@ -20,6 +21,7 @@ __all__ = [
     "Agent",
     "Assistant",
     "Card",
+    "Merchant",
     "ShelftalkError",
     "Turn",
     "connect_shop",
@@ -39,6 +41,7 @@ _HOMES = {
     "Agent": "harness",
     "Assistant": "app",
     "Card": "state.turn",
+    "Merchant": "merchant.api",
     "ShelftalkError": "errors",
     "Turn": "state.turn",
     "connect_shop": "connecting",

@@ -10,9 +10,11 @@ from uuid import uuid4
 
 from langchain_core.messages import HumanMessage
 from langchain_core.runnables import RunnableConfig
+from langgraph.checkpoint.memory import InMemorySaver
 
 from shelftalk.catalog_db.catalog import Catalog
 from shelftalk.catalog_db.session_store import SessionStore
+from shelftalk.catalog_db.turn_log import TurnLog
 from shelftalk.graph import Graph, build_graph
 from shelftalk.graph_nodes.state import Input, Performing, Services, memory_of
 from shelftalk.handoff.desk import Desk, open_desk, rehearsal_desk
@@ -54,10 +56,17 @@ class Assistant:
         prompts: Mapping[str, str] | None = None,
         daily_tokens: int | None = None,
         rehearsing: bool = False,
+        recording: bool | None = None,
+        thread_days: float | None = None,
     ) -> None:
         """While `rehearsing`, an order is kept only in memory: it moves no stock, and reaches no merchant."""
         self._settings = settings = load_settings(
-            store=store, interpreter=interpreter, deadline_s=deadline_s, prompts=prompts, daily_tokens=daily_tokens
+            store=store,
+            interpreter=interpreter,
+            deadline_s=deadline_s,
+            prompts=prompts,
+            daily_tokens=daily_tokens,
+            thread_days=thread_days,
         )
         self._open_models = partial(open_models, second=fallback_model, settings=settings)
         models = self._open_models(model)
@@ -67,7 +76,10 @@ class Assistant:
         self._threads = Threads(self._catalog.folder, self._catalog.database_url)
         self._own_thread = uuid4().hex
         desk = rehearsal_desk(self._catalog) if rehearsing else _desk(self._catalog, settings)
-        self.services = _open_services(self._catalog, WINDOW, models, settings, desk, settings.daily_tokens)
+        self.turn_log = TurnLog(self._catalog.folder, self._catalog.database_url, settings.thread_days)
+        services = _open_services(self._catalog, WINDOW, models, settings, desk, settings.daily_tokens)
+        is_recorded = (settings.record if recording is None else recording) and not rehearsing
+        self.services = replace(services, turn_log=self.turn_log if is_recorded else None)
         self.graph = build_graph(self.services, self._threads.saver)
 
     def send(
@@ -151,9 +163,21 @@ class Assistant:
             return explain(memory, shelf, self.services.searcher)
 
     def delete_thread(self, thread_id: str) -> None:
-        """Its messages, preferences and cart. Its orders are the merchant's records, and stay."""
+        """Its messages, preferences and cart, and all that was recorded. Its orders are the merchant's, and stay."""
         with self._threads.taking_turn(thread_id):
             self._threads.saver.delete_thread(thread_id)
+            self.turn_log.erase(thread_id)
+
+    def rate(self, thread_id: str, number: int, rating: Literal[-1, 0, 1]) -> None:
+        """A thumbs-up or down for the Turn of this `number`; with 0, neither."""
+        self.turn_log.rate(thread_id, number, rating)
+
+    def rehearse(self, messages: Sequence[str]) -> Turn:
+        """The answer to the last of these, in a conversation that is neither kept nor recorded, and orders nothing."""
+        graph = build_graph(replace(self.services, desk=rehearsal_desk(self._catalog), turn_log=None), InMemorySaver())
+        config: RunnableConfig = {"configurable": {"thread_id": "rehearsal"}}
+        turns = [graph.invoke({"messages": [HumanMessage(own)]}, config, durability="exit")["turn"] for own in messages]
+        return Turn.model_validate(turns[-1])
 
     def holding(self, name: str) -> AbstractContextManager[None]:
         """A lock that every worker on this store respects."""
@@ -176,7 +200,7 @@ class Assistant:
 
     def welcome(self) -> str:
         with self._catalog.reading() as shelf:
-            return f"{stock_in_trade(shelf.profile)} What are you looking for?"
+            return self.desk.shop.greeting or f"{stock_in_trade(shelf.profile)} What are you looking for?"
 
     def warm_up(self) -> None:
         """Load now what the first messages would otherwise wait for: the vocabulary, the dictionary and any vectors."""
@@ -187,6 +211,7 @@ class Assistant:
 
     def close(self) -> None:
         self.services.close()
+        self.turn_log.close()
         self._threads.close()
         self._catalog.close()
 
@@ -223,7 +248,9 @@ def _served_graph() -> Graph:
     settings = load_settings()
     catalog, models = open_catalog(settings), open_models(None, None, settings)
     desk = _desk(catalog, settings)
-    return build_graph(_open_services(catalog, SERVER_WINDOW, models, settings, desk, settings.served_daily_tokens))
+    services = _open_services(catalog, SERVER_WINDOW, models, settings, desk, settings.served_daily_tokens)
+    turn_log = TurnLog(catalog.folder, catalog.database_url, settings.thread_days) if settings.record else None
+    return build_graph(replace(services, turn_log=turn_log, way="langgraph"))
 
 
 async def make_graph() -> Graph:

@@ -41,6 +41,7 @@ def connect_shop(
     show: Sequence[str] = (),
     keep_free: bool = False,
     dry_run: bool = False,
+    only_public: bool = False,
     vectors: bool = True,
     embeddings: str | None = None,
     force: bool | Callable[[int, int], bool] = False,
@@ -50,7 +51,7 @@ def connect_shop(
     given = make_mapping(
         Path(mapping) if mapping else None, currency=currency, ignore=hide, show=show, keep_free=keep_free
     )
-    passages, link = read_policies(Path(policies)) if policies else None, recognise(url)
+    passages, link = read_policies(Path(policies)) if policies else None, recognise(url, only_public=only_public)
     given = given.over(Mapping(currency=link.currency or None))
     with TemporaryDirectory() as folder:
         started, digest = time(), save_listing(link, listing := _file_for(link, folder), progress)

@@ -3,7 +3,7 @@
 import os
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
@@ -15,7 +15,7 @@ from babel.dates import format_timedelta
 from shelftalk.catalog_db.catalog import FORMAT_VERSION, Catalog
 from shelftalk.catalog_db.vector_server import ServerVectors
 from shelftalk.catalog_db.vectors import stored_digests
-from shelftalk.errors import EmbeddingError, ShelftalkError
+from shelftalk.errors import EmbeddingError, ShelftalkError, StoreError
 from shelftalk.handoff.desk import open_desk
 from shelftalk.importers.columns import is_private
 from shelftalk.importers.vectorising import digest, product_text
@@ -76,9 +76,10 @@ def _models(settings: Settings) -> Result:
 
 
 def _checkout(catalog: Catalog, settings: Settings) -> Result:
-    shop = open_desk(catalog, settings, delivering=False).shop
-    if catalog.stored_format() == FORMAT_VERSION and (link := catalog.link()) and link.has_a_checkout:
-        return "ok", "It is the shop's own."
+    shop = open_desk(catalog, settings, delivering=False).filed
+    with suppress(StoreError):  # which the check of the catalog names
+        if catalog.stored_format() == FORMAT_VERSION and (link := catalog.link()) and link.has_a_checkout:
+            return "ok", "It is the shop's own."
     if shop.shopify_url or shop.woocommerce_url or shop.checkout_url or shop.webhook_url:
         return "ok", "Orders are handed over."
     return "warning", "Orders are only recorded. To hand them over, put a checkout_url or a webhook_url in shop.toml."

@@ -1,5 +1,7 @@
 """Failures that a user can mend. Each message names the cause and the remedy."""
 
+from collections.abc import Sequence
+
 
 class ShelftalkError(Exception):
     """The base of every error that is shown without a traceback."""
@@ -7,6 +9,14 @@ class ShelftalkError(Exception):
 
 class FileError(ShelftalkError):
     """A catalog, policy or pack file cannot be used."""
+
+
+class MissingColumn(FileError):
+    """A table's title or price was not found among its `headers`."""
+
+    def __init__(self, message: str, headers: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.headers = list(headers)
 
 
 class StoreError(ShelftalkError):

@@ -25,7 +25,7 @@ class Agent:
             if catalog and Path(catalog).is_file():
                 store = stack.enter_context(temporary_store())
                 import_catalog(catalog, store, keep_unpriced=True, keep_free=True, vectors=False)
-            self._assistant = stack.enter_context(Assistant(store, model=model))
+            self._assistant = stack.enter_context(Assistant(store, model=model, recording=False))
             self._opened = stack.pop_all()
         self._sessions: dict[str, tuple[str, ShopperProfile]] = {}
 

@@ -123,6 +123,11 @@ class Product:
         first, *more = list(dict.fromkeys(filter(None, images))) or [""]
         return replace(self, image=first, more_images=tuple(more))
 
+    def without(self, columns: frozenset[str]) -> "Product":
+        if columns.isdisjoint(self.attributes):
+            return self
+        return replace(self, attributes={name: text for name, text in self.attributes.items() if name not in columns})
+
     @property
     def subtitle(self) -> str:
         """Under a bare name such as MALM, its description, if that is only a few words on what it is."""

@@ -77,6 +77,8 @@ class Settings(BaseSettings):
     max_body_bytes: int = Field(default=65_536, ge=1024)
     thread_days: float = Field(default=30, gt=0, le=36_500)
     log_messages: bool = False
+    record: bool = True
+    allow_private_shops: bool = False
 
     @field_validator("database_url")
     @classmethod

@@ -163,6 +163,16 @@ def open_catalog(settings: Settings) -> Catalog:
     return _opened(folder, *_urls(folder, settings))
 
 
+def make_if_new(settings: Settings) -> None:
+    """A store with no products yet, where there is nothing but the merchant's own settings."""
+    with closing(catalog_for(settings)) as catalog:
+        others = {own.name for own in catalog.folder.glob("[!.]*")} - {SHOP_FILE, "packs", KEPT_LOCAL}
+        if not catalog.stored_format() and (catalog.database_url or not others):
+            with catalog.replacing() as writer:
+                if not any(writer.old_ids()):  # or another server has just filled it
+                    writer.finish([], [])
+
+
 def _opened(folder: Path, database_url: str = "", chroma_url: str = "") -> Catalog:
     return Catalog.open(folder, database_url, chroma_url, rederive)
 

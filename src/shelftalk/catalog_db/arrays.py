@@ -14,7 +14,7 @@ from shelftalk.catalog_db import criteria as c
 from shelftalk.catalog_db.edition import Edition
 from shelftalk.catalog_db.facets import Facet
 from shelftalk.catalog_db.precomputed import Precomputed, integers
-from shelftalk.catalog_db.tables import SOLD_OUT, VARIANTS
+from shelftalk.catalog_db.tables import PRODUCTS, SOLD_OUT, VARIANTS
 from shelftalk.catalog_db.text_index import Field, TextIndex
 from shelftalk.catalog_db.titles import Titles
 from shelftalk.money import to_stored
@@ -60,7 +60,11 @@ class Arrays:
 
     def meeting(self, criterion: c.Criterion) -> Mask:
         """In stock or not."""
-        return self._kept(criterion, lambda: self._mask(criterion))
+        return self._kept(criterion, lambda: self._mask(criterion) & self._all)
+
+    def with_ids(self, product_ids: frozenset[str]) -> Mask:
+        own = select(VARIANTS.c.key).join(PRODUCTS).where(PRODUCTS.c.id.in_(product_ids))
+        return self._kept(product_ids, lambda: self._listed(own))
 
     def _mask(self, criterion: c.Criterion) -> Mask:
         match criterion:
@@ -79,7 +83,7 @@ class Arrays:
             case c.AllOf(criteria):
                 return _joined(np.logical_and, self._all.copy(), map(self.meeting, criteria))
             case c.Not(inner):
-                return ~self.meeting(inner) & self._all
+                return ~self.meeting(inner)
             case _:
                 assert_never(criterion)
 
@@ -134,7 +138,9 @@ class Arrays:
 
     @property
     def _all(self) -> Mask:
-        return self._kept("all", lambda: self.product > 0)
+        """Less what the merchant has hidden."""
+        hidden = self._edition.profile.lessons.hidden_products
+        return self._kept("all", lambda: (self.product > 0) & ~self.with_ids(hidden) if hidden else self.product > 0)
 
     @property
     def _priced(self) -> Mask:

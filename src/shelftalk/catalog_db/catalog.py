@@ -8,11 +8,12 @@ from threading import Lock
 from time import time
 from typing import Any, TypeGuard
 
-from sqlalchemy import Connection, Select, inspect, select
+from sqlalchemy import Connection, Select, inspect, select, update
 
 from shelftalk.catalog_db.database import Sqlite, is_postgres, open_database
 from shelftalk.catalog_db.edition import Edition
-from shelftalk.catalog_db.offers import Revision, follow_sales, revise_offers
+from shelftalk.catalog_db.offers import Revision, follow_sales, keep_orders_current, revise_offers
+from shelftalk.catalog_db.order_changes import lapse_holds
 from shelftalk.catalog_db.precomputed import precompute
 from shelftalk.catalog_db.profile import read_profile
 from shelftalk.catalog_db.shelf import Shelf
@@ -21,15 +22,17 @@ from shelftalk.catalog_db.vector_server import ServerVectors
 from shelftalk.catalog_db.vectors import FolderVectors, VectorHome
 from shelftalk.catalog_db.writer import Writer, link_in, note_link
 from shelftalk.errors import StoreError
+from shelftalk.products import Passage
+from shelftalk.state.lessons import Lessons
 from shelftalk.state.shop_link import ShopLink
 from shelftalk.text.packs import Pack, available_packs
 
 log = logging.getLogger("shelftalk")
-FORMAT_VERSION = 5  # also the name of the newest migration
+FORMAT_VERSION = 6  # also the name of the newest migration
 CATALOG_FILE = "catalog.db"
 LOCK_WAIT_S = 30
-SALES_RETRY_S = 300
-_VERSIONS = "SELECT version, stock_version, next_sale FROM catalog"
+CATCH_UP_RETRY_S = 300
+_VERSIONS = "SELECT version, stock_version, next_sale, next_lapse FROM catalog"
 Rederive = Callable[[Writer, dict[str, Any], Sequence[Pack]], None]
 
 
@@ -42,7 +45,7 @@ class Catalog:
         self._database = open_database(folder / CATALOG_FILE, database_url, LOCK_WAIT_S)
         self._edition: Edition | None = None
         self._lock = Lock()
-        self._sales_wait_until = 0.0
+        self._catches_up_after = 0.0
 
     @classmethod
     def open(
@@ -60,10 +63,7 @@ class Catalog:
             with catalog.transaction(writing=True) as connection:
                 if catalog._format(connection) < FORMAT_VERSION:  # or another worker has just done it
                     _migrate(connection)
-                    if rederive:
-                        head = connection.execute(select(CATALOG)).one()
-                        rederive(Writer(connection, catalog._database.index), head.remembered, catalog.packs)
-                    precompute(connection, catalog._database.index)
+                    catalog._rederive(connection, rederive)
         return catalog
 
     def stored_format(self) -> int:
@@ -75,14 +75,58 @@ class Catalog:
 
     @contextmanager
     def reading(self) -> Iterator[Shelf]:
-        """The first reader after a sale starts or ends changes the prices, so no process need be running then."""
         while True:
             with self.transaction() as connection:
-                version, stock_version, next_sale = connection.exec_driver_sql(_VERSIONS).one()
-                if not next_sale or time() < max(next_sale, self._sales_wait_until):
+                version, stock_version, *moments = connection.exec_driver_sql(_VERSIONS).one()
+                if not self._is_behind(moments):
                     yield Shelf(connection, self._database.index, self._edition_of(version, connection), stock_version)
                     return
-            self._follow_sales()
+            self.catch_up()
+
+    def catch_up(self) -> None:
+        """Whoever first looks after a sale starts or ends, or a hold lapses, applies that: no process need run then."""
+        with self._database.transaction("glancing") as connection:
+            if not self._is_behind(connection.exec_driver_sql(_VERSIONS).one()[2:]):
+                return
+        try:
+            with self.transaction(writing=True) as connection:
+                lapse_holds(connection)
+                follow_sales(connection)
+        except StoreError as error:  # a read-only store still answers
+            log.warning("A sale or a hold has reached its date, but the store could not be changed: %s", error)
+            self._catches_up_after = time() + CATCH_UP_RETRY_S
+
+    def _is_behind(self, moments: Sequence[float | None]) -> bool:
+        return any(moment and max(moment, self._catches_up_after) <= time() for moment in moments)
+
+    @property
+    def lessons(self) -> Lessons:
+        """As of the last reading, which every turn makes."""
+        if self._edition:
+            return self._edition.profile.lessons
+        with self.reading() as shelf:
+            return shelf.profile.lessons
+
+    @contextmanager
+    def teaching(self, rederive: Rederive | None = None) -> Iterator[Connection]:
+        """As a new version, which every worker sees at its next turn. `rederive` is for a change to an index."""
+        with self.transaction(writing=True) as connection:
+            yield connection
+            if rederive:
+                self._rederive(connection, rederive)
+            else:
+                keep_orders_current(connection)
+                connection.execute(update(CATALOG).values(version=CATALOG.c.version + 1))
+
+    def set_policies(self, passages: Sequence[Passage]) -> None:
+        with self.teaching() as connection:
+            Writer(connection, self._database.index).replace_policies(passages)
+
+    def _rederive(self, connection: Connection, rederive: Rederive | None) -> None:
+        if rederive:
+            head = connection.execute(select(CATALOG)).one()
+            rederive(Writer(connection, self._database.index), head.remembered, self.packs)
+        precompute(connection, self._database.index)
 
     def _edition_of(self, version: int, connection: Connection) -> Edition:
         with self._lock:
@@ -90,14 +134,6 @@ class Catalog:
                 head = connection.execute(select(CATALOG)).one()
                 self._edition = Edition(read_profile(connection, head, self.packs))
             return self._edition
-
-    def _follow_sales(self) -> None:
-        try:
-            with self.transaction(writing=True) as connection:
-                follow_sales(connection)
-        except StoreError as error:  # a read-only store still answers
-            log.warning("A sale has started or ended, but its prices could not be changed: %s", error)
-            self._sales_wait_until = time() + SALES_RETRY_S
 
     def link(self) -> ShopLink | None:
         """To the live shop, if it is connected to one."""

@@ -3,21 +3,33 @@
 from collections.abc import Callable
 from datetime import UTC, datetime
 from time import time
-from typing import Any, NamedTuple
-from uuid import uuid4
+from typing import Literal, NamedTuple
 
-from pydantic_core import to_json
-from sqlalchemy import ColumnElement, Connection, Row, func, insert, select, update
+from sqlalchemy import ColumnElement, func, insert, select, update
 
 from shelftalk.catalog_db.catalog import Catalog
-from shelftalk.catalog_db.criteria import IN_STOCK
-from shelftalk.catalog_db.tables import CATALOG, ORDERS, OUTBOX, PRODUCTS, VARIANTS
-from shelftalk.money import to_stored
-from shelftalk.state.orders import Order
+from shelftalk.catalog_db.order_changes import (
+    announced,
+    can_be_had,
+    counted_units,
+    may_hold,
+    move_stock,
+    note_next_lapse,
+    orders_where,
+    set_status,
+)
+from shelftalk.catalog_db.tables import CATALOG, ORDERS, OUTBOX
+from shelftalk.errors import RequestError
+from shelftalk.state.orders import Hold, Order
 from shelftalk.state.turn import CartLine
 
 FIRST_NUMBER = 1001
 LEASE_S = 60  # an event that is being sent is left alone this long, in case its sender has died
+_UNLIMITED = Hold()
+
+
+class TooMuchHeld(Exception):
+    """Unpaid orders would hold more of the stock than the merchant allows. Nothing was ordered."""
 
 
 class Event(NamedTuple):
@@ -33,34 +45,54 @@ class OrderBook:
         self._catalog, self._announcing = catalog, announcing
 
     def place(
-        self, key: str, thread_id: str, lines: list[CartLine], currency: str, links: Callable[[Order], list[str]]
+        self,
+        key: str,
+        thread_id: str,
+        lines: list[CartLine],
+        currency: str,
+        links: Callable[[Order], list[str]],
+        hold: Hold = _UNLIMITED,
     ) -> tuple[Order, bool] | None:
         """The order with this key, and whether it is new. None if a price or the stock is no longer as agreed."""
         with self._catalog.transaction(writing=True) as connection:
-            if earlier := _orders(connection, ORDERS.c.idempotency_key == key):
+            if earlier := orders_where(connection, ORDERS.c.idempotency_key == key):
                 return earlier[0], False
             head = connection.execute(select(CATALOG.c.version, CATALOG.c.currency)).one()
-            if head.currency != currency or not all(_can_be_had(connection, line) for line in lines):
+            if head.currency != currency or not all(can_be_had(connection, line) for line in lines):
                 return None
+            if not may_hold(connection, units := counted_units(connection, lines), hold):
+                raise TooMuchHeld
             number = (connection.scalar(select(func.max(ORDERS.c.number))) or FIRST_NUMBER - 1) + 1
             order = _new_order(number, thread_id, lines, currency, links)
             fields = order.model_dump(mode="json", exclude={"id", "total", "webhook"})
-            own = {"number": number, "idempotency_key": key, "catalog_version": head.version}
-            connection.execute(insert(ORDERS).values(fields | own))
-            _move_stock(connection, lines, -1)
-            return self._announced(connection, order), True
+            own = {"number": number, "idempotency_key": key, "catalog_version": head.version, "held_units": units}
+            until = time() + 3600 * hold.hours if units and hold.hours else None
+            connection.execute(
+                insert(ORDERS).values(fields | own | {"held_until": until, "visitor": hold.visitor * bool(units)})
+            )
+            move_stock(connection, lines, -1)
+            note_next_lapse(connection)
+            return announced(connection, order) if self._announcing else order, True
 
     def cancel(self, order: Order) -> Order:
-        """Its stock comes back, unless an import has since said what the stock is."""
-        own = ORDERS.c.number == int(order.id)
+        return self.mark(order.id, "cancelled")
+
+    def mark(self, number: str, status: Literal["paid", "cancelled"]) -> Order:
+        """Doing it twice changes nothing. A cancelled order stays so."""
+        is_a_number = number.isascii() and number.isdecimal() and len(number) < 10
         with self._catalog.transaction(writing=True) as connection:
-            row = connection.execute(select(ORDERS).where(own)).one()
-            if row.status == "cancelled":
-                return _orders(connection, own)[0]
-            connection.execute(update(ORDERS).where(own).values(status="cancelled"))
-            if row.catalog_version == connection.scalar(select(CATALOG.c.version)):
-                _move_stock(connection, order.lines, 1)
-            return self._announced(connection, order.model_copy(update={"status": "cancelled"}))
+            if not (found := is_a_number and orders_where(connection, ORDERS.c.number == int(number))):
+                raise RequestError(f"There is no order {number[:20]}. `shelftalk orders` lists them.")
+            if found[0].status == status:
+                return found[0]
+            if found[0].status == "cancelled":
+                raise RequestError(f"Order {number} is cancelled, so it cannot be marked as paid.")
+            return set_status(connection, found[0], status, announcing=self._announcing)
+
+    def newest(self, most: int, before: int | None = None) -> list[Order]:
+        with self._catalog.transaction() as connection:
+            end = before or (connection.scalar(select(func.max(ORDERS.c.number))) or 0) + 1
+        return self._read(ORDERS.c.number.between(end - most, end - 1))[::-1]
 
     def with_key(self, key: str) -> Order | None:
         return next(iter(self._read(ORDERS.c.idempotency_key == key)), None)
@@ -103,46 +135,9 @@ class OrderBook:
             connection.execute(update(OUTBOX).where(OUTBOX.c.key == event.key, OUTBOX.c.due > 0).values(outcome))
 
     def _read(self, *conditions: ColumnElement[bool]) -> list[Order]:
+        self._catalog.catch_up()
         with self._catalog.transaction() as connection:
-            return _orders(connection, *conditions)
-
-    def _announced(self, connection: Connection, order: Order) -> Order:
-        if not self._announcing:
-            return order
-        data = order.model_dump(mode="json", exclude={"webhook"})
-        body = {"type": f"order.{order.status}", "timestamp": datetime.now(UTC), "data": data}
-        event = {"order_number": int(order.id), "event_id": f"msg_{uuid4().hex}", "body": to_json(body).decode()}
-        connection.execute(insert(OUTBOX).values(**event, last_error="", attempts=0, due=time()))
-        return order.model_copy(update={"webhook": "waiting"})
-
-
-def _variant(line: CartLine) -> tuple[ColumnElement[bool], ...]:
-    product = select(PRODUCTS.c.key).where(PRODUCTS.c.id == line.id).scalar_subquery()
-    return VARIANTS.c.product_key == product, VARIANTS.c.id == line.variant_id
-
-
-def _can_be_had(connection: Connection, line: CartLine) -> bool:
-    enough = func.coalesce(VARIANTS.c.stock, line.quantity) >= line.quantity
-    agreed = IN_STOCK, enough, VARIANTS.c.price == to_stored(line.price), ~VARIANTS.c.on_request
-    return connection.execute(select(VARIANTS.c.key).where(*_variant(line), *agreed)).first() is not None
-
-
-def _move_stock(connection: Connection, lines: list[CartLine], sign: int) -> None:
-    for line in lines:
-        counted = update(VARIANTS).where(*_variant(line), VARIANTS.c.stock.is_not(None))
-        if connection.execute(counted.values(stock=VARIANTS.c.stock + sign * line.quantity)).rowcount:
-            connection.execute(update(CATALOG).values(stock_version=CATALOG.c.stock_version + 1))
-
-
-def _orders(connection: Connection, *conditions: ColumnElement[bool]) -> list[Order]:
-    counts = func.count(OUTBOX.c.key).label("events"), func.count(OUTBOX.c.due).label("waiting")
-    query = select(ORDERS, *counts).outerjoin(OUTBOX).where(*conditions).group_by(ORDERS.c.number)
-    return list(map(_order, connection.execute(query.order_by(ORDERS.c.number))))
-
-
-def _order(row: Row[Any]) -> Order:
-    webhook = "waiting" if row.waiting else "delivered" if row.events else "none"
-    return Order.model_validate({**row._mapping, "id": str(row.number), "webhook": webhook})
+            return orders_where(connection, *conditions)
 
 
 class Rehearsal(OrderBook):
@@ -153,7 +148,13 @@ class Rehearsal(OrderBook):
         self._orders: dict[str, Order] = {}
 
     def place(
-        self, key: str, thread_id: str, lines: list[CartLine], currency: str, links: Callable[[Order], list[str]]
+        self,
+        key: str,
+        thread_id: str,
+        lines: list[CartLine],
+        currency: str,
+        links: Callable[[Order], list[str]],
+        hold: Hold = _UNLIMITED,
     ) -> tuple[Order, bool]:
         is_new, number = key not in self._orders, FIRST_NUMBER + len(self._orders)
         return self._orders.setdefault(key, _new_order(number, thread_id, lines, currency, links)), is_new

@@ -1,7 +1,7 @@
 """What one version of a catalog can be asked about."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
 from typing import Any
@@ -10,9 +10,11 @@ from sqlalchemy import Connection, Row, func, not_, select
 
 from shelftalk.catalog_db.database import plain_rows
 from shelftalk.catalog_db.facets import Facet
+from shelftalk.catalog_db.lessons import read_lessons
 from shelftalk.catalog_db.tables import ATTRIBUTES, VALUES, VARIANTS, WORDS
 from shelftalk.money import from_stored
 from shelftalk.products import BRAND, CATEGORY, MATERIAL, PRICE, RESERVED, Attribute, Kind, Value
+from shelftalk.state.lessons import Lessons
 from shelftalk.text.packs import Brand, Concept, Pack, ProductKind, Purpose, bind_concepts, concepts_of
 from shelftalk.text.substances import Substances
 from shelftalk.text.words import Terms, terms
@@ -29,6 +31,7 @@ class Profile:
     facets: dict[str, Facet]
     words: dict[str, int]
     packs: list[Pack]
+    lessons: Lessons = field(default_factory=Lessons)
 
     def __post_init__(self) -> None:
         self.concepts = concepts_of(self.packs)
@@ -46,9 +49,9 @@ class Profile:
         self._extend(BRAND, "synonyms", {name: brand.words for name, brand in self.brands.items()})
         self._extend(CATEGORY, "synonyms", {name: kind.words for name, kind in self.kinds.items()})
 
-    def _extend(self, name: str, field: str, entries: dict[str, tuple[str, ...]]) -> None:
+    def _extend(self, name: str, part: str, entries: dict[str, tuple[str, ...]]) -> None:
         concept: Concept = self.facets[name].concept
-        self.facets[name].concept = concept.model_copy(update={field: entries | getattr(concept, field)})
+        self.facets[name].concept = concept.model_copy(update={part: entries | getattr(concept, part)})
 
     @cached_property
     def measuring(self) -> dict[str, list[Facet]]:
@@ -148,4 +151,5 @@ def read_profile(connection: Connection, head: Row[Any], packs: Sequence[Pack]) 
         facets=facets,
         words=dict(plain_rows(connection, select(WORDS))),
         packs=[pack for pack in packs if pack.always or pack.name in head.packs],
+        lessons=read_lessons(connection),
     )

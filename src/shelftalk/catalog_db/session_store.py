@@ -1,4 +1,4 @@
-"""What a server notes beside its conversations: the threads that it issued, replies to repeat, tries, and tokens.
+"""What a server notes beside its conversations: the threads that it issued, replies, tries, sign-ins and tokens.
 
 In SQLite these share the conversations' file, so that no import's lock holds them up.
 """
@@ -60,6 +60,9 @@ _TRIES = Table(
     Column("since", Float, nullable=False, index=True),
     Column("tries", Integer, nullable=False),
 )
+_PASSES = Table(
+    "console_pass", _METADATA, Column("digest", String, primary_key=True), Column("expires", Float, nullable=False)
+)
 _FINDING = select(_ISSUED.c.used_at, _ISSUED.c.note).where(_ISSUED.c.id == bindparam("id"))  # every turn asks
 
 
@@ -78,7 +81,7 @@ class SessionStore:
     def __init__(self, folder: Path, database_url: str = "") -> None:
         self._database = open_database(folder / THREADS_FILE, database_url, LOCK_WAIT_S)
         with self._database.transaction("reading") as connection:
-            is_made = connection.dialect.has_table(connection, _TRIES.name)
+            is_made = connection.dialect.has_table(connection, _PASSES.name)
         if not is_made:
             with self._database.transaction("writing") as connection:
                 _METADATA.create_all(connection)
@@ -118,6 +121,22 @@ class SessionStore:
             adding = upsert(connection, _TRIES).values(key=sha256(key.encode()).hexdigest(), since=time(), tries=more)
             counting = adding.on_conflict_do_update(index_elements=["key"], set_={"tries": _TRIES.c.tries + more})
             return int(connection.execute(counting.returning(_TRIES.c.tries)).scalar_one())
+
+    def add_pass(self, digest: str, lifetime_s: float) -> None:
+        self._write(delete(_PASSES).where(_PASSES.c.expires < time()))
+        self._write(insert(_PASSES).values(digest=digest, expires=time() + lifetime_s))
+
+    def has_pass(self, digest: str) -> bool:
+        return bool(self._read(select(_PASSES.c.digest).where(_PASSES.c.digest == digest, _PASSES.c.expires > time())))
+
+    def take_pass(self, digest: str) -> bool:
+        """Whether it was there. Only one of several who ask at once is told so."""
+        with self._database.transaction("noting") as connection:
+            return bool(
+                connection.execute(
+                    delete(_PASSES).where(_PASSES.c.digest == digest, _PASSES.c.expires > time())
+                ).rowcount
+            )
 
     def spent_today(self) -> int:
         return sum(tokens for (tokens,) in self._read(select(_SPENDING.c.tokens).where(_SPENDING.c.day == _today())))

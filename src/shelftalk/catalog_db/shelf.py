@@ -1,7 +1,7 @@
 """Reading the catalog. A shelf is one consistent view, whatever is imported meanwhile."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -128,7 +128,7 @@ class Shelf:
             for item in self._items(_ITEMS_BY_KEY, missing):
                 found[item.key] = item
                 kept.put((self.stock_version, item.key), item)
-        return [found[key] for key in variant_keys]
+        return [item for key in variant_keys if (item := found[key])]
 
     def variants_of(self, product_id: str) -> list[Item]:
         """In the file's order, sold out or not. None, for a product that the catalog no longer has."""
@@ -165,7 +165,8 @@ class Shelf:
     def products_by_key(self, keys: list[int]) -> dict[int, Product]:
         """Each with all its variants."""
         rows = self._connection.execute(_WHOLE_BY_KEY, {"wanted": keys}) if keys else ()
-        return {key: _product(list(own)) for key, own in groupby(rows, key=lambda row: row.key)}
+        shown = (row for row in rows if row.id not in self.profile.lessons.hidden_products)
+        return {key: self._as_taught(_product(list(own))) for key, own in groupby(shown, key=lambda row: row.key)}
 
     def with_code(self, code: str) -> list[Item]:
         """The variants that have this SKU, barcode or part number, or else the product that has this id."""
@@ -179,6 +180,11 @@ class Shelf:
         return owner
 
     def passages(self) -> list[Passage]:
+        """The policies, and then the merchant's own answers on the shop."""
+        taught = {own.question: own.answer for own in reversed(self.profile.lessons.answers) if not own.product_id}
+        return [*self.policies(), *(Passage(*own) for own in taught.items())]
+
+    def policies(self) -> list[Passage]:
         return [Passage(row.title, row.text) for row in self._connection.execute(select(PASSAGES).order_by("key"))]
 
     def _variants(self, product_ids: list[str]) -> dict[str, list[Item]]:
@@ -197,7 +203,19 @@ class Shelf:
 
     def _items(self, query: Select[*tuple[Any, ...]], wanted: list[int] | list[str]) -> list[Item]:
         rows = self._connection.execute(query, {"wanted": wanted}).all()
-        return [Item(row.variant_key, _product([row]), row.derived, bool(row.in_stock), row.key) for row in rows]
+        return [
+            Item(row.variant_key, self._as_taught(_product([row])), row.derived, bool(row.in_stock), row.key)
+            for row in rows
+            if row.id not in self.profile.lessons.hidden_products
+        ]
+
+    def _as_taught(self, product: Product) -> Product:
+        """The merchant's answers on it are a part of its listing."""
+        product, answers = (
+            product.without(self.profile.lessons.hidden_columns),
+            self.profile.lessons.on_products.get(product.id),
+        )
+        return replace(product, attributes=product.attributes | answers) if answers else product
 
 
 def all_products(connection: Connection, *conditions: ColumnElement[bool]) -> Iterator[Product]:

@@ -21,6 +21,7 @@ class CatalogRow(SQLModel, table=True):
     remembered: dict[str, Any] = Field(sa_type=JSON)  # the merchant's mapping
     stock_version: int  # bumped by each change of stock between imports
     next_sale: float | None  # when one next starts or ends
+    next_lapse: float | None  # when an unpaid order's hold next ends
     connection: dict[str, Any] | None = Field(sa_type=JSON)  # to a live shop
 
 
@@ -158,6 +159,9 @@ class OrderRow(SQLModel, table=True):
     currency: str
     lines: list[dict[str, Any]] = Field(sa_type=JSON)
     links: list[str] = Field(sa_type=JSON)
+    held_units: int  # of counted stock, while it is unpaid. An order of an earlier release has none, and never lapses
+    held_until: float | None
+    visitor: str  # a digest, kept while it is unpaid
 
 
 class OutboxRow(SQLModel, table=True):
@@ -165,12 +169,29 @@ class OutboxRow(SQLModel, table=True):
 
     __tablename__ = "outbox"
     key: int = Field(primary_key=True)
-    order_number: int = Field(foreign_key="shop_order.number", index=True)
+    order_number: int | None = Field(foreign_key="shop_order.number", index=True)
     event_id: str
     body: str
     last_error: str
     attempts: int
     due: float | None = Field(index=True)  # None once it is delivered
+
+
+class LessonRow(SQLModel, table=True):
+    __tablename__ = "lesson"
+    number: int = Field(primary_key=True)
+    lesson: str  # JSON
+
+
+class MessageRow(SQLModel, table=True):
+    """One that a shopper left for a person."""
+
+    __tablename__ = "left_message"
+    id: int = Field(primary_key=True)
+    thread_id: str
+    left_at: str
+    text: str
+    reply_to: str
 
 
 def _table(model: type[SQLModel]) -> Table:
@@ -182,3 +203,4 @@ ATTRIBUTES, VALUES, FACTS = _table(AttributeRow), _table(ValueRow), _table(FactR
 WORDS, PRECOMPUTED, PASSAGES = _table(WordRow), _table(PrecomputedRow), _table(PassageRow)
 EDGES, PAIRINGS, CODES = _table(EdgeRow), _table(PairingRow), _table(CodeRow)
 ORDERS, OUTBOX = _table(OrderRow), _table(OutboxRow)
+LESSONS, MESSAGES = _table(LessonRow), _table(MessageRow)

@@ -12,6 +12,7 @@ from pydantic_core import to_json
 from sqlalchemy import Connection, Table, delete, insert, select, update
 
 from shelftalk.catalog_db.database import is_postgres, load_rows, upsert
+from shelftalk.catalog_db.lessons import read_lessons
 from shelftalk.catalog_db.offers import keep_orders_current, next_sale, stored_offer
 from shelftalk.catalog_db.shelf import all_products
 from shelftalk.catalog_db.tables import (
@@ -79,6 +80,7 @@ class Writer:
     def __init__(self, connection: Connection, index: TextIndex) -> None:
         self._connection, self._index = connection, index
         self.currency: str = connection.execute(select(CATALOG.c.currency)).scalar_one()
+        self._hidden = read_lessons(connection).hidden_columns
         self.columns: dict[str, Column] = {}
         self.products = self.variants = self._values = 0
         self._too_varied: set[str] = set()
@@ -94,6 +96,9 @@ class Writer:
 
     def old_products(self) -> Iterator[Product]:
         return all_products(self._connection)
+
+    def shown(self, product: Product) -> Product:
+        return product.without(self._hidden)
 
     def old_ids(self) -> Iterable[str]:
         return self._connection.scalars(select(PRODUCTS.c.id))
@@ -121,6 +126,7 @@ class Writer:
         texts = (product.id, product.title, product.brand, product.category, product.description, product.url)
         packed = map(_json, (product.attributes, derived, product.tags, product.more_images))
         self._rows[PRODUCTS].append((self.products, *texts, product.image, *packed))
+        product = self.shown(product)  # the row keeps a hidden column, for an undo
         shared = {BRAND: product.brand, CATEGORY: product.category} | derived | product.attributes
         held: dict[tuple[str, str], tuple[int, str]] = {}
         for variant in product.variants:

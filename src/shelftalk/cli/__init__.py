@@ -10,7 +10,7 @@ import typer
 from shelftalk.cli.chat_commands import chat, explain, mcp, serve
 from shelftalk.cli.eval_commands import evaluate
 from shelftalk.cli.shop_commands import connect, sync
-from shelftalk.cli.store_commands import doctor, embed, export, import_files, inspect, orders
+from shelftalk.cli.store_commands import doctor, embed, export, import_files, insights, inspect, orders
 from shelftalk.errors import ShelftalkError
 from shelftalk.launch import THRESHOLDS
 
@@ -21,7 +21,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command("import")(import_files)
-for command in (connect, sync, chat, serve, mcp, explain, embed, inspect, export, orders, doctor):
+for command in (connect, sync, chat, serve, mcp, explain, embed, inspect, export, insights, orders, doctor):
     app.command()(command)
 app.add_typer(evaluate, name="eval")
 

@@ -19,11 +19,14 @@ def chat(
     as_json: Annotated[bool, typer.Option("--json", help="Read a request a line, and write a Turn a line.")] = False,
 ) -> None:
     """Talk to the assistant."""
+    from shelftalk.state.visit import VISIT, Visit
+
     with launching():
         from shelftalk.app import Assistant
 
         _log_to_stderr()
         assistant = Assistant(store, model=model, fallback_model=fallback_model)
+    VISIT.set(Visit("terminal"))
     with assistant:
         if as_json:
             from shelftalk.terminal.json_lines import answer_lines
@@ -69,7 +72,7 @@ def explain(
     from shelftalk.app import Assistant
     from shelftalk.terminal.tables import print_standings
 
-    with Assistant(store, model="none") as assistant:
+    with Assistant(store, model="none", recording=False) as assistant:
         for message in messages:
             assistant.send(message)
         standings = assistant.explain()

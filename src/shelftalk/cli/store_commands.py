@@ -1,6 +1,7 @@
 """The commands that fill a store, look into it and check it."""
 
 import sys
+from datetime import datetime
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -120,17 +121,45 @@ def orders(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON Lines, one order a line.")] = False,
     as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV, one row for each line of an order.")] = False,
     deliver: Annotated[bool, typer.Option("--deliver", help="First send what the webhook has yet to take.")] = False,
+    cancel: Annotated[str | None, typer.Option(metavar="NUMBER", help="Cancel this order.")] = None,
+    paid: Annotated[str | None, typer.Option(metavar="NUMBER", help="Mark this order as paid.")] = None,
 ) -> None:
-    """List or export the orders."""
+    """List or export the orders, or cancel one."""
     from shelftalk.store import deliver_orders, list_orders
     from shelftalk.terminal.orders import print_csv, print_json_lines, print_orders
 
     if as_json and as_csv:
         raise SettingsError("Pass --json or --csv, not both.")
     errors = deliver_orders(store) if deliver else []
-    (print_json_lines if as_json else print_csv if as_csv else print_orders)(list_orders(store))
+    if cancel is None and paid is None:
+        shown = list_orders(store)
+    else:
+        from shelftalk.merchant.api import Merchant
+
+        with Merchant(store) as merchant:
+            changes = ((merchant.mark_paid, paid), (merchant.cancel, cancel))
+            shown = [change(number) for change, number in changes if number is not None]
+    (print_json_lines if as_json else print_csv if as_csv else print_orders)(shown)
     if errors:
         raise ShelftalkError(f"The webhook did not take {len(errors)} of its events ({errors[0]}). Check webhook_url.")
+
+
+def insights(
+    store: AnyStore = None,
+    since: Annotated[datetime | None, typer.Option(formats=["%Y-%m-%d"], help="The first day, in UTC.")] = None,
+    until: Annotated[datetime | None, typer.Option(formats=["%Y-%m-%d"], help="The last day.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show what shoppers asked for, got and did not get."""
+    from shelftalk.merchant.api import Merchant
+    from shelftalk.terminal.insights import print_insights
+
+    with Merchant(store) as merchant:
+        found = merchant.insights(since.date() if since else None, until.date() if until else None)
+    if as_json:
+        sys.stdout.buffer.write(f"{found.model_dump_json()}\n".encode())
+    else:
+        print_insights(found)
 
 
 def doctor(store: AnyStore = None) -> None:

@@ -4,6 +4,7 @@ from typing import Literal
 from langchain_core.messages import AIMessage, RemoveMessage
 from langchain_core.runnables import RunnableConfig
 
+from shelftalk.graph_nodes.recording import record, stage_of
 from shelftalk.graph_nodes.sealed import Sealed
 from shelftalk.graph_nodes.state import Services, State, Update, memory_of, thread_of
 from shelftalk.graph_nodes.wording import by_the_model, by_the_templates
@@ -33,12 +34,15 @@ def respond(state: State, config: RunnableConfig, *, services: Services) -> Upda
         language=worded.language,
         usage=usage.model_copy(update={"milliseconds": round(1000 * (perf_counter() - work.started), 1)}),
     )
+    if services.turn_log:
+        record(turn, work, worded, state["messages"][-1].text, services.turn_log, services.way)
+    memory = worded.memory.replacing(stage=max(work.before.stage, stage_of(turn).value))
     expired = [RemoveMessage(id=message.id) for message in state["messages"][: 1 - services.window] if message.id]
     return {
         "messages": [*expired, AIMessage(turn.reply)],
         "turn": Sealed(turn.model_dump(mode="json")),
         # Only with its reply, since LangGraph also saves a run that fails: a summary that nobody saw must take no yes.
-        "memory": Sealed(worded.memory.model_dump(mode="json", exclude_defaults=True)),
+        "memory": Sealed(memory.model_dump(mode="json", exclude_defaults=True)),
     }
 
 

@@ -5,23 +5,26 @@ from langgraph.runtime import get_runtime
 from shelftalk.errors import RequestError
 from shelftalk.graph_nodes.sealed import Sealed
 from shelftalk.graph_nodes.state import Performing, RunContext, Services, State, Update, Work, memory_of
+from shelftalk.interpreters.messages import message_in
 from shelftalk.interpreters.model.guard import Guard
 from shelftalk.interpreters.model.hints import hints_from
 from shelftalk.interpreters.model.loop import ModelLoop
 from shelftalk.interpreters.rules.context import Context
 from shelftalk.interpreters.rules.interpreter import read_message
 from shelftalk.interpreters.rules.reading import Reading
-from shelftalk.interpreters.taps import opens_with_a_yes
+from shelftalk.interpreters.taps import opens_with_a_yes, tapped_commands
+from shelftalk.interpreters.taught import taught_answer, with_synonyms
 from shelftalk.interpreters.tracking import shop_errand_in
 from shelftalk.providers import TurnBudget
-from shelftalk.state.commands import Remind
-from shelftalk.state.turn import read_request
+from shelftalk.state.commands import Command, Remind
+from shelftalk.state.memory import Memory
+from shelftalk.state.turn import LONGEST_MESSAGE, read_request
 from shelftalk.text.card_numbers import without_card_numbers
 from shelftalk.text.emails import without_emails
 
 
 def rewrite(state: State, config: RunnableConfig, *, services: Services) -> Update:
-    """Check the newest message and take out card numbers. For a model, attach what the rules read as hints."""
+    """Check the newest message, take out card numbers and emails, and apply what the merchant has taught."""
     newest = state["messages"][-1] if state["messages"] else None
     if not isinstance(newest, HumanMessage):
         raise RequestError("The last of `messages` must be the shopper's.")
@@ -29,21 +32,41 @@ def rewrite(state: State, config: RunnableConfig, *, services: Services) -> Upda
     request = read_request({"message": str(newest.text), **options})
     if not isinstance(state.get("memory", Sealed()), Sealed):
         raise RequestError("Send only `messages`. The preferences and the cart are the assistant's to keep.")
-    work = Work(request.model_copy(update={"message": without_card_numbers(request.message)}), memory_of(state))
+    said, memory = without_card_numbers(request.message), memory_of(state)
+    work = Work(request.model_copy(update={"message": without_emails(said)}), memory)
     if isinstance(given := config.get("configurable", {}).get("performing"), Performing):
-        return {"work": work.given(Reading.of(given.commands))}
-    if (message := work.request.message) != request.message:
-        reminded = work.given(Reading.of([Remind(topic="no_cards")]))
-        return {"work": reminded, "messages": [HumanMessage(without_emails(message), id=newest.id)]}
-    errand = shop_errand_in(message, work.before)
-    if (errand or "@" in message) and services.desk and services.desk.connected:
-        work = work.adding(request=work.request.model_copy(update={"message": without_emails(message)}))
-        work = work.given(Reading.of([errand])) if errand else _with_hints(work, config, services)
-        return {"work": work, "messages": [HumanMessage(work.request.message, id=newest.id)]}
-    return {"work": _with_hints(work, config, services)}
+        return {"work": work.given(Reading.of(given.commands)).adding(is_pressed=True)}
+    is_masked = work.request.message != request.message
+    kept = {"messages": [HumanMessage(work.request.message, id=newest.id)]} if is_masked else {}
+    before = next((own.text for own in reversed(state["messages"][:-1]) if isinstance(own, HumanMessage)), "")
+    command = Remind(topic="no_cards") if said != request.message else _read_by_code(said, before, memory, services)
+    return {"work": work.given(Reading.of([command])) if command else _as_taught(work, config, services), **kept}
+
+
+def _read_by_code(said: str, before: str, memory: Memory, services: Services) -> Command | None:
+    """Whatever needs an email, which no interpreter sees."""
+    if message := message_in(said, memory, before):
+        return message
+    errand = shop_errand_in(said, memory)
+    return errand if errand and services.desk and services.desk.connected else None
+
+
+def _as_taught(work: Work, config: RunnableConfig, services: Services) -> Work:
+    with services.catalog.reading() as shelf:
+        answer = taught_answer(work.request.message, work.before, shelf, services.searcher.meaning)
+        message = with_synonyms(work.request.message, shelf.profile.lessons)[:LONGEST_MESSAGE]
+    if answer and not tapped_commands(work.request.message, work.before):
+        return work.given(Reading.of([answer]))
+    is_a_tap = tapped_commands(work.request.message, work.before) if message != work.request.message else True
+    return _with_hints(
+        work if is_a_tap else work.adding(request=work.request.model_copy(update={"message": message})),
+        config,
+        services,
+    )
 
 
 def _with_hints(work: Work, config: RunnableConfig, services: Services) -> Work:
+    """For a model, what the rules read."""
     if not (loop := _model_loop(config, services)):
         return work
     message = work.request.message

@@ -17,6 +17,7 @@ from shelftalk.catalog_db.catalog import Catalog
 from shelftalk.catalog_db.edition import Edition
 from shelftalk.catalog_db.profile import Profile
 from shelftalk.catalog_db.shelf import Shelf
+from shelftalk.catalog_db.turn_log import TurnLog
 from shelftalk.graph_nodes.sealed import SealedChannel
 from shelftalk.handoff.desk import Desk
 from shelftalk.interpreters.model.guard import Guard, Verdict
@@ -89,6 +90,8 @@ class Work:
     has_a_model: bool = False  # even if a tap leaves it out of this turn
     reading: Reading | None = None  # the rules', or the commands that were given
     is_read: bool = False  # `reading` is what runs, and no model leads
+    is_pressed: bool = False  # a button or an agent gave the commands, and the message only stands for them
+    tools: tuple[str, ...] = ()  # those that have run
     is_open: bool = False  # the tools have run at least once
     hints: Hints
     guard: Guard
@@ -120,6 +123,7 @@ class Work:
     def after(self, tools: ToolContext, intents: list[Intent]) -> "Work":
         return self.adding(
             is_open=True,
+            tools=(*self.tools, *tools.called),
             memory=tools.memory,
             outcomes=tools.outcomes,
             intents=list(dict.fromkeys((*self.intents, *intents))),
@@ -142,6 +146,8 @@ class Services:
     desk: Desk | None = None
     token_budget: TokenBudget | None = None
     allowed_models: Mapping[str, Models | None] = field(default_factory=dict)  # those that a run may choose
+    turn_log: TurnLog | None = None  # None records nothing
+    way: str = "python"  # in, for a turn that no server has marked
 
     def close(self) -> None:
         self.searcher.close()

@@ -38,6 +38,7 @@ class Worded:
     memory: Memory
     outcomes: list[Outcome]
     intents: list[Intent]
+    is_uncovered: bool = False  # a model says that nothing which it read has the answer
 
 
 def by_the_templates(work: Work) -> Worded:
@@ -139,7 +140,14 @@ def _composed(work: Work, checked: Checked, broken: dict[str, list[Constraint]])
     memory = returning(memory, (*filter(None, listed), *named)).replacing(language=checked.language)
     if isinstance(memory.question, AttributeQuestion) and not draft.labels:
         memory = memory.replacing(question=None, asked=work.before.asked)
-    return Worded(draft, checked.language, _with_its_question(memory, draft), outcomes, intents or [Intent.OTHER])
+    return Worded(
+        draft,
+        checked.language,
+        _with_its_question(memory, draft),
+        outcomes,
+        intents or [Intent.OTHER],
+        bool(checked.reply.not_covered),
+    )
 
 
 def _with_its_question(memory: Memory, draft: Draft) -> Memory:

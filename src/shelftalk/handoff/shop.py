@@ -1,6 +1,7 @@
 """A store's `shop.toml`: whom a shopper can contact, and where an order goes."""
 
 import tomllib
+from decimal import Decimal
 from pathlib import Path
 from string import Formatter
 from typing import Annotated, Self
@@ -9,6 +10,7 @@ from urllib.parse import quote, urlsplit
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 from shelftalk.errors import FileError, first_fault
+from shelftalk.state.lessons import Color
 from shelftalk.state.orders import Order
 
 SHOP_FILE = "shop.toml"
@@ -29,8 +31,14 @@ class Shop(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     name: str = ""
-    color: Annotated[str, Field(pattern="^#([0-9a-fA-F]{3}){1,2}$")] | None = None
+    color: Color | None = None
+    greeting: str = ""
     contact: str = ""
+    website: str = ""  # which may embed the chat
+    hold_hours: float = Field(default=72, ge=0, le=8760)
+    most_held: int = Field(default=30, ge=0)
+    input_price: Decimal = Field(default=Decimal(0), ge=0)  # of a million of the model's tokens
+    output_price: Decimal = Field(default=Decimal(0), ge=0)
     quote_policies: bool = False
     shopify_url: Address | None = None
     woocommerce_url: Address | None = None

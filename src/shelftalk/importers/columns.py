@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
 
-from shelftalk.errors import FileError
+from shelftalk.errors import FileError, MissingColumn
 from shelftalk.text.currencies import currencies_named
 from shelftalk.text.files import bundled, listed
 from shelftalk.text.words import Terms, terms
@@ -100,4 +100,4 @@ def require_roles(file: str, headers: Sequence[str], assigned: dict[str, str], c
             raise FileError(f"--map {role}={name}: {file} has no such column (found: {found}).")
     for role in ("title", "price"):
         if role not in assigned:
-            raise FileError(f"{file} has no {role} column (found: {found}). Pass --map {role}=COLUMN.")
+            raise MissingColumn(f"{file} has no {role} column (found: {found}). Pass --map {role}=COLUMN.", headers)

@@ -31,6 +31,7 @@ DEFAULT_CURRENCY = "USD"
 _UNDONE = "The store is connected to a shop, so its next sync undoes this merge. Make the change in the shop."
 _DISCONNECTED = "The store is no longer connected to its shop. `shelftalk connect URL` connects it again."
 _MERGE_OR_FORCE = " Pass --merge to update only the products in the file, or --force to replace the catalog."
+EXAMPLES = 5
 GUARDED_FROM = 10  # products; replacing a smaller catalog is only trying things out
 
 
@@ -43,6 +44,8 @@ class ImportReport:
     skipped: Skips = field(default_factory=Skips)
     formats: dict[str, str] = field(default_factory=dict)  # by file
     columns: dict[str, str] = field(default_factory=dict)
+    headers: list[str] = field(default_factory=list)  # of a plain table
+    examples: list[Product] = field(default_factory=list)
     unused: list[str] = field(default_factory=list)
     held_back: list[str] = field(default_factory=list)  # columns that no shopper sees
     encodings: dict[str, str] = field(default_factory=dict)  # by file
@@ -264,7 +267,9 @@ class Import:
             )
         if unknown := relations.unknown_ids:
             report.notes.append(f"The compatibility list has ids that no product has: {', '.join(unknown[:5])}.")
-        prices = [product.variants[0].price for product in products.sample(200)]
+        report.headers = sheets[0].headers if report.formats[sheets[0].name] == table.NAME else []
+        sample = products.sample(200)
+        report.examples, prices = sample[:EXAMPLES], [product.variants[0].price for product in sample]
         report.may_be_cents = report.currency_assumed and not mapping.price_scale and _look_like_cents(prices)
 
 

@@ -30,7 +30,7 @@ def load(
     mark: str = ".",
 ) -> tuple[list[Attribute], list[str]]:
     """The attributes found, and the names of the packs that apply."""
-    sample, relations = products.sample(SAMPLE), relations or Relations(writer.pairings())
+    sample, relations = list(map(writer.shown, products.sample(SAMPLE))), relations or Relations(writer.pairings())
     names = [
         name
         for product in sample
@@ -55,9 +55,10 @@ def load(
     code_columns = [name for name in coverage if terms(plain_name(name)) in code_headers]
     writer.begin()
     for product in products:
-        codes = [product.attributes[name] for name in code_columns if name in product.attributes]
-        writer.add(product, derived := deriver.derive(product), codes)
-        relations.add(writer.products, product, derived)
+        shown = writer.shown(product)
+        codes = [shown.attributes[name] for name in code_columns if name in shown.attributes]
+        writer.add(product, derived := deriver.derive(shown), codes)
+        relations.add(writer.products, shown, derived)
         if not writer.products % EVERY:
             progress("Indexing", writer.products, products.size)
     writer.add_edges(relations.edges())

@@ -65,10 +65,10 @@ def as_text(name: str, file: IO[bytes], encoding: str) -> Iterator[IO[str]]:
 def lines_of(name: str, text: IO[str]) -> Iterator[str]:
     text.seek(0)
     while line := text.readline(limits.LINE_CHARACTERS + len("\r\n")):
-        if len(line.rstrip("\r\n")) > limits.LINE_CHARACTERS:
-            raise limits.past_limit(name, "a line", limits.LINE_CHARACTERS, "characters")
         if "\0" in line:
             raise _not_text(name)
+        if len(line.rstrip("\r\n")) > limits.LINE_CHARACTERS:
+            raise limits.past_limit(name, "a line", limits.LINE_CHARACTERS, "characters")
         yield line
 
 

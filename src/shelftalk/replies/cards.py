@@ -30,6 +30,7 @@ from shelftalk.tools.outcomes import Details, Match
 
 HIGHLIGHTS = 4
 MOST_REASONS = 5
+FEATURED = "featured by the shop"
 IN_STOCK = "in stock"  # the reason when there is no other
 
 
@@ -42,7 +43,8 @@ def card(item: Item, profile: Profile, reasons: list[str], unmet: list[str]) -> 
         highlights = [product.subtitle, *filter(None, [facts.get(profile.facet("color").name)])]
     elif not highlights and 0 < len(subtitle := " ".join(product.description.split())) <= LONGEST_SUBTITLE:
         highlights = [subtitle.removesuffix(".")]
-    if notes := ordering_notes(variant.ordering):
+    is_featured = product.id in profile.lessons.featured
+    if notes := [FEATURED] * is_featured + ordering_notes(variant.ordering):
         reasons = [*notes, *(own for own in reasons if own != IN_STOCK)]
     return Card(
         id=product.id,
@@ -61,6 +63,7 @@ def card(item: Item, profile: Profile, reasons: list[str], unmet: list[str]) -> 
         list_price=variant.list_price,
         url=web_address(product.url),
         image=web_address(variant.image) or web_address(product.image),
+        featured=is_featured,
     )
 
 

@@ -92,6 +92,8 @@ def product_line(position: int, card: Card, language: Language = ENGLISH, instea
 
 def stock_in_trade(profile: Profile) -> str:
     """What the store does sell."""
+    if not profile.products:
+        return "This shop has no products yet."
     lowest, highest = (show_money(price, profile.currency) for price in profile.prices)
     kinds = joined(commonest_kinds(profile)) or counted(profile.products, "product")
     return f"We sell {kinds}, from {lowest} to {highest}."

@@ -78,6 +78,8 @@ def order_news(news: OrderNews, language: Language) -> str:
         "date": order.placed_at[:10],
         "links": " ".join(order.links),
     }
+    if order.status in ("paid", "lapsed"):
+        return with_contact(language.say(f"order.{order.status}", **facts), news.contact)
     if order.status == "cancelled":
         keys = ["cancelled_here" if order.links else "cancelled", f"cancellation_{order.webhook}"]
         last = with_contact(language.say("order.refund"), news.contact)

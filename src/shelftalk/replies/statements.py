@@ -33,6 +33,7 @@ class Statements:
             case o.Notice():
                 notices.append(shopping.notice_text(outcome, self._profile.currency, language))
                 self._draft.warnings += notices[-1:] if outcome.kind in o.WARNINGS else ()
+                self._draft.suggestions += [self._say("words.leave_a_message")] * (outcome.kind == "message_offer")
             case o.Sets():
                 write_sets(self._draft, outcome, self._profile, language)
                 self.budget_offer(outcome)

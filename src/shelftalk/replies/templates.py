@@ -174,11 +174,13 @@ def _remark(remark: Remark, in_force: list[Constraint], profile: Profile, langua
     if is_translated(remark):
         return language.say(f"remarks.{remark.topic}")
     wanted = joined(describe(constraint, profile) for constraint in in_force)
-    no_contact = "I can't put you through to a person, so please contact the store."
+    no_contact = "I can't put you through to a person."
     return _REMARKS[remark.topic].format(
         stock=listing.stock_in_trade(profile),
         currency=profile.currency,
-        contact=ENGLISH.say("remarks.contact", contact=remark.contact) if remark.contact else no_contact,
+        contact=ENGLISH.say("remarks.contact", contact=remark.contact.rstrip(".")) + "."
+        if remark.contact
+        else no_contact,
         preferences=f"So far I have: {wanted}." if wanted else "You haven't told me any preferences yet.",
     )
 

@@ -27,6 +27,7 @@ def assemble(
     return Turn(
         thread_id=thread_id,
         reply=draft.text,
+        number=memory.turn,
         lead=draft.opening,
         closing=draft.ending,
         language=language,

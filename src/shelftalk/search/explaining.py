@@ -31,7 +31,7 @@ def explain(memory: Memory, shelf: Shelf, searcher: Searcher) -> list[Standing]:
             position=n,
             id=item.product.id,
             title=item.product.title,
-            behind_because=_deciding_tier(ranking, places[n - 2], place, is_chosen=is_chosen) if n > 1 else "",
+            behind_because=deciding_tier(ranking, places[n - 2], place, is_chosen=is_chosen) if n > 1 else "",
             tiers={name: _shown(name, float(figures[place])) for name, figures in ranking.tiers.items()},
             routes={part: round(own[place], 3) for part, own in ranking.routes.scores.items()},
         )
@@ -39,7 +39,7 @@ def explain(memory: Memory, shelf: Shelf, searcher: Searcher) -> list[Standing]:
     ]
 
 
-def _deciding_tier(ranking: Ranking, ahead: int, behind: int, *, is_chosen: bool) -> str:
+def deciding_tier(ranking: Ranking, ahead: int, behind: int, *, is_chosen: bool = False) -> str:
     otherwise = "the model's choice" if is_chosen else "variety"
     for name, figures in ranking.tiers.items():
         if figures[ahead] != figures[behind]:

@@ -137,7 +137,9 @@ def _ranked(inquiry: Inquiry, shelf: Shelf, meaning: Meaning | None) -> list[Mat
     passages = shelf.edition.index.fetch("policies", lambda: list(map(_read, shelf.passages())))
     parts = list(dict.fromkeys(part for own in passages for part in own.passage.parts))
     cosines = meaning.policy_cosines(question, parts) if meaning else {}
-    cosines = cosines if len(cosines) == len(parts) else {}  # the vectors may be of an earlier text
+    if meaning and (new := tuple(part for part in parts if part not in cosines)):  # taught since the last embedding
+        cosines |= zip(new, meaning.cosines(question, new), strict=False)
+    cosines = cosines if len(cosines) == len(parts) else {}
     topics, words = inquiry.topics | {inquiry.likened_to} - {"", SHOPPING}, _telling(question)
     topics -= {"returns"} if "refunds" in inquiry.topics and "timing" in inquiry.topics else set()  # it is back already
     asked = topics_of(question.partition(" if ")[0]) or inquiry.topics  # what follows "if" is only the circumstance

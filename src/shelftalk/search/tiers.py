@@ -51,7 +51,11 @@ class Tiers:
         stated = Tier("wishes missed", self._missed(Weight.STATED), firm=order.figures is None)
         implied = Tier("needs of the purpose missed", self._missed(Weight.IMPLIED))
         relevance = Tier("relevance", self._relevance())
-        ties = [Tier("profile", self._taste()), Tier("rating", self._reputation())]
+        ties = [
+            Tier("featured", self._unfeatured()),
+            Tier("profile", self._taste()),
+            Tier("rating", self._reputation()),
+        ]
         return [
             Tier("exclusions unchecked", _failures(self.listed.values()), firm=True),
             Tier("distance from what was relaxed", self._distances() if self._loosened else None, firm=True),
@@ -67,6 +71,10 @@ class Tiers:
             *([relevance, *ties] if self._query.is_loose else [*ties, relevance]),
             Tier("price", self._signed(Constraint(attribute=PRICE, op=Op.LOWEST))),
         ]
+
+    def _unfeatured(self) -> Floats | None:
+        featured = self._shelf.profile.lessons.featured
+        return (~self._shelf.arrays.with_ids(featured)[self._variants]).astype(float) if featured else None
 
     def _relevance(self) -> Floats | None:
         return -np.round(self.routes.fused * RELEVANCE_STEPS) / RELEVANCE_STEPS if self.routes.scores else None

@@ -3,17 +3,19 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from importlib.metadata import version
 
 from fastapi import FastAPI
 from fastapi.exceptions import RequestValidationError
 from fastapi.middleware.cors import CORSMiddleware
 from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from shelftalk.errors import ShelftalkError
 from shelftalk.server.chat_api import chat_routes
-from shelftalk.server.guard import Guard
+from shelftalk.server.console.routes import add_console
+from shelftalk.server.guard import Guard, is_of_the_console
 from shelftalk.server.mcp_tools import http_routes, mcp_server
 from shelftalk.server.merchant_api import merchant_routes
 from shelftalk.server.monitoring import Watch
@@ -27,7 +29,7 @@ from shelftalk.settings import Settings, load_settings
 from shelftalk.shops.schedule import SyncSchedule
 
 log = logging.getLogger("shelftalk.server")
-SWEEP_EVERY_S = 3600
+SWEEP_EVERY_S, ORIGINS_EVERY_S = 3600, 2
 
 
 def create_app(settings: Settings | None = None, *, on_loopback: bool = False) -> FastAPI:
@@ -35,19 +37,18 @@ def create_app(settings: Settings | None = None, *, on_loopback: bool = False) -
     settings = settings or load_settings()
     front = Storefront(settings)
     schedule = SyncSchedule(front.catalog, settings)
-    if page_cart := front.page_cart():  # the shop may embed the chat, with no more to set
-        settings = settings.model_copy(update={"allowed_origins": (*settings.allowed_origins, page_cart.origin)})
     queues = Queues(has_model=settings.model != "none")
     mcp = mcp_server(front, queues)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        sweeping = asyncio.create_task(_keep_sweeping(front))
+        chores = [asyncio.create_task(own(front)) for own in (_keep_sweeping, _follow_origins)]
         schedule.start()
         async with mcp.session_manager.run():
             yield
         schedule.stop()
-        sweeping.cancel()
+        for chore in chores:
+            chore.cancel()
         queues.close()
         front.close()
 
@@ -69,18 +70,36 @@ def create_app(settings: Settings | None = None, *, on_loopback: bool = False) -
         app.include_router(routes)
     app.router.routes += http_routes(mcp)
     add_pages(app)
+    add_console(app, front, schedule)
     for kind in (ShelftalkError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, refuse)
-    app.add_middleware(Guard, settings=settings, on_loopback=on_loopback)
-    app.add_middleware(  # outside the guard, so that an allowed page can read a refusal
-        CORSMiddleware,
-        allow_origins=settings.allowed_origins,
-        allow_methods=["*"],
-        allow_headers=["*"],
-        expose_headers=["retry-after"],
-    )
+    app.add_middleware(Guard, settings=settings, on_loopback=on_loopback, origins=lambda: front.origins)
+    app.add_middleware(_Cors, front=front)  # outside the guard, so that an allowed page can read a refusal
     app.add_middleware(Watch)
     return app
+
+
+class _Cors(CORSMiddleware):
+    """For origins that can change while it serves, and never for the console."""
+
+    def __init__(self, app: ASGIApp, front: Storefront) -> None:
+        every = ["*"]
+        origins = front.settings.allowed_origins
+        super().__init__(app, origins, allow_methods=every, allow_headers=every, expose_headers=["retry-after"])
+        self._front = front
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await (self.app if is_of_the_console(scope.get("path", "")) else super().__call__)(scope, receive, send)
+
+    def is_allowed_origin(self, origin: str) -> bool:
+        return origin in self._front.origins or super().is_allowed_origin(origin)
+
+
+async def _follow_origins(front: Storefront) -> None:
+    while True:
+        await asyncio.sleep(ORIGINS_EVERY_S)
+        with suppress(ShelftalkError):
+            await asyncio.to_thread(front.note_origins)
 
 
 async def _keep_sweeping(front: Storefront) -> None:

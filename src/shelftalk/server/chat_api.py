@@ -3,11 +3,12 @@
 import asyncio
 from collections.abc import AsyncIterator
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Body, HTTPException, Query
 from fastapi.responses import StreamingResponse
 from fastapi.sse import format_sse_event
+from pydantic import Field
 from pydantic_core import to_json
 
 from shelftalk.replies.overview import openers
@@ -28,10 +29,17 @@ class Welcome(Frozen):
     suggestions: list[str]
     is_sample: bool
     page_cart: PageCart | None = None
+    has_a_greeting: bool = False  # `welcome` is the merchant's own
+    is_recorded: bool = False
 
 
 class NewThread(Frozen):
     thread_id: str
+
+
+class Rating(Frozen):
+    number: Annotated[int, Field(ge=1, lt=2**31)]  # the Turn's
+    rating: Literal[-1, 0, 1]
 
 
 def chat_routes(front: Storefront, queues: Queues) -> APIRouter:
@@ -70,6 +78,8 @@ def chat_routes(front: Storefront, queues: Queues) -> APIRouter:
             suggestions=suggestions,
             is_sample=front.assistant.is_sample,
             page_cart=front.page_cart(),
+            has_a_greeting=bool(front.shop.greeting),
+            is_recorded=front.settings.record,
         )
 
     @routes.get("/product")
@@ -91,6 +101,11 @@ def chat_routes(front: Storefront, queues: Queues) -> APIRouter:
     async def act(thread_id: str, action: Annotated[Action, Body(discriminator="type")]) -> Turn:
         """Take a turn by a button."""
         return await queues.run(thread_id, partial(front.perform, thread_id, *commands_for(action)))
+
+    @routes.post("/threads/{thread_id}/ratings", status_code=204)
+    async def rate(thread_id: str, given: Rating) -> None:
+        """A thumbs-up or down for one reply."""
+        await queues.run(thread_id, partial(front.rate, thread_id, given.number, given.rating))
 
     @routes.delete("/threads/{thread_id}", status_code=204)
     async def delete_thread(thread_id: str) -> None:

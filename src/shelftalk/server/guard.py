@@ -1,5 +1,6 @@
 """What every request must pass before it reaches a route, and the headers that every response gets."""
 
+from collections.abc import Callable
 from ipaddress import IPv6Address, ip_address, ip_network
 from math import ceil
 from secrets import compare_digest
@@ -16,16 +17,24 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from shelftalk.server.refusals import explained, refusal
 from shelftalk.settings import Settings
 from shelftalk.settings import is_loopback as is_loopback
+from shelftalk.state.visit import VISIT, Visit
 
 REQUESTS_A_MINUTE = 120
 LARGEST_UPLOAD = 200 * 2**20
 UPLOAD_PATH = "/api/catalog"
+CONSOLE = "/admin"
+_CONSOLE_UPLOADS = (f"{CONSOLE}/api/import", f"{CONSOLE}/api/policies")  # each asks for a session before its body
 WEBHOOK_PATH, LARGEST_WEBHOOK = "/api/shop/webhook", 4 * 2**20
-_UNCOUNTED = ("/static/", "/embed.js", "/healthz")
+_UNCOUNTED = ("/static/", f"{CONSOLE}/static/", "/embed.js", "/healthz")
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' https: http: data:; connect-src 'self';"
-    " base-uri 'none'; form-action 'none'; frame-ancestors 'self'"
+    " base-uri 'none'; form-action 'none'; frame-ancestors"
 )
+_CONSOLE_POLICY = f"{_POLICY} 'none'; frame-src 'self'"
+
+
+def is_of_the_console(path: str) -> bool:
+    return path == CONSOLE or path.startswith(f"{CONSOLE}/")
 
 
 def client_of(scope: Scope) -> str:
@@ -47,16 +56,19 @@ def is_merchant(headers: Headers, settings: Settings) -> bool:
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, settings: Settings, *, on_loopback: bool) -> None:
+    def __init__(
+        self,
+        app: ASGIApp,
+        settings: Settings,
+        *,
+        on_loopback: bool,
+        origins: Callable[[], tuple[str, ...]] | None = None,
+    ) -> None:
+        self._origins = origins or (lambda: settings.allowed_origins)
         self._app, self._settings, self._on_loopback = app, settings, on_loopback
         self._public = urlsplit(settings.public_url)
         self._rate = RateLimitItemPerMinute(settings.rate_limit or REQUESTS_A_MINUTE)
         self._limiter = SlidingWindowCounterRateLimiter(MemoryStorage())
-        self._headers = {
-            "content-security-policy": " ".join((_POLICY, *settings.allowed_origins)),
-            "x-content-type-options": "nosniff",
-            "referrer-policy": "no-referrer",
-        }
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -67,13 +79,19 @@ class Guard:
             nonlocal has_begun
             if message["type"] == "http.response.start":
                 has_begun, own = True, MutableHeaders(scope=message)
-                own.update(self._headers)
+                own.update(self._headers(scope["path"]))
                 own.setdefault("cache-control", "no-cache" if scope["path"].startswith(_UNCOUNTED) else "no-store")
             await send(message)
 
         try:
             headers = Headers(scope=scope)
-            self._check_sender(headers)
+            self._check_sender(headers, scope["path"])
+            VISIT.set(
+                Visit(
+                    next((way for way in ("mcp", "ucp") if scope["path"].startswith(f"/{way}")), "web"),
+                    client_of(scope),
+                )
+            )
             self._count(scope)
             await self._app(scope, self._limited(scope, headers, receive), secured)
         except Exception as error:  # noqa: BLE001  # it is logged, and the client gets JSON whatever happened
@@ -82,13 +100,24 @@ class Guard:
                 await refusal(scope, status, why, getattr(error, "headers", None))(scope, receive, secured)
         return None
 
-    def _check_sender(self, headers: Headers) -> None:
+    def _headers(self, path: str) -> dict[str, str]:
+        policy = " ".join((_POLICY, "'self'", *self._origins()))
+        framing = (
+            {"content-security-policy": _CONSOLE_POLICY, "x-frame-options": "DENY"} if is_of_the_console(path) else {}
+        )
+        return {
+            "content-security-policy": policy,
+            "x-content-type-options": "nosniff",
+            "referrer-policy": "no-referrer",
+        } | framing
+
+    def _check_sender(self, headers: Headers, path: str) -> None:
         host, origin = headers.get("host", "").lower(), headers.get("origin", "").lower()
         name = host.rpartition("]")[0].lstrip("[") or host.partition(":")[0]
         # A page elsewhere can point its own name at 127.0.0.1, and would then count as this origin.
         if self._on_loopback and not is_loopback(name) and name != self._public.hostname:
             raise HTTPException(421, "This server does not answer to that host name. Set SHELFTALK_PUBLIC_URL to it.")
-        allowed = self._settings.allowed_origins
+        allowed = () if is_of_the_console(path) else self._origins()
         is_own = origin.partition("://")[2] in (host, self._public.netloc.lower() or host)
         if origin and not (is_own or origin in allowed or "*" in allowed):
             raise HTTPException(403, "That origin is not allowed. Add it to SHELFTALK_ALLOWED_ORIGINS.")
@@ -104,7 +133,9 @@ class Guard:
             raise HTTPException(429, "Too many requests. Wait a moment.", {"retry-after": str(wait)})
 
     def _limited(self, scope: Scope, headers: Headers, receive: Receive) -> Receive:
-        is_upload = scope["path"] == UPLOAD_PATH and is_merchant(headers, self._settings)
+        is_upload = scope["path"] in _CONSOLE_UPLOADS or (
+            scope["path"] == UPLOAD_PATH and is_merchant(headers, self._settings)
+        )
         most, size = LARGEST_UPLOAD if is_upload else self._settings.max_body_bytes, 0
         if scope["path"] == WEBHOOK_PATH and self._settings.shop_webhook_secret:
             most = max(most, LARGEST_WEBHOOK)

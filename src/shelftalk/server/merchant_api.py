@@ -1,20 +1,19 @@
 """The merchant's routes, which need the token, and are off without one."""
 
+from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Annotated, Any
 
-from anyio import open_file
 from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.security import HTTPBearer
 from prometheus_client import CONTENT_TYPE_LATEST
 
-from shelftalk.errors import ShelftalkError
 from shelftalk.server.guard import UPLOAD_PATH, client_of, is_loopback, is_merchant
 from shelftalk.server.monitoring import metrics_text
 from shelftalk.server.refusals import Refusal
 from shelftalk.server.storefront import Storefront
+from shelftalk.server.uploads import FILE_NAME, with_upload
 from shelftalk.state.orders import Order
 from shelftalk.store import import_catalog
 
@@ -43,7 +42,7 @@ def merchant_routes(front: Storefront) -> APIRouter:
     @routes.post(UPLOAD_PATH, dependencies=[Depends(merchant)], openapi_extra=_FILE)
     async def update_catalog(
         request: Request,
-        filename: Annotated[str, Query(pattern=r"^\w[\w.\- ]{0,59}$")] = "products.json",
+        filename: Annotated[str, Query(pattern=FILE_NAME)] = "products.json",
         merge: bool = True,
         dry_run: bool = False,
         force: bool = False,
@@ -51,14 +50,9 @@ def merchant_routes(front: Storefront) -> APIRouter:
         """The body is any file that `shelftalk import` reads. Without `merge`, it replaces the catalog."""
         if front.assistant.is_sample:
             raise HTTPException(409, "This is the sample store. Serve your own, with --store.")
-        with TemporaryDirectory() as folder:
-            async with await open_file(path := Path(folder, filename), "wb") as file:
-                async for chunk in request.stream():
-                    await file.write(chunk)
-            try:
-                return await run_in_threadpool(_imported, front, path, merge=merge, dry_run=dry_run, force=force)
-            except ShelftalkError as error:
-                raise HTTPException(400, str(error).replace(f"{folder}/", "")) from error
+        return await with_upload(
+            request, filename, partial(_imported, front, merge=merge, dry_run=dry_run, force=force)
+        )
 
     @routes.get("/metrics", response_class=Response)
     async def metrics(request: Request) -> Response:

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from typing import TypeVar
 from weakref import WeakValueDictionary
 
@@ -19,7 +20,7 @@ class Queues:
     async def run(self, thread_id: str | None, work: Callable[[], T]) -> T:
         """One conversation's work is done in the order that it came, and while it waits it takes no thread."""
         async with self._lines.setdefault(thread_id, asyncio.Lock()) if thread_id else asyncio.Lock():
-            return await asyncio.get_running_loop().run_in_executor(self._pool, work)
+            return await asyncio.get_running_loop().run_in_executor(self._pool, copy_context().run, work)
 
     def close(self) -> None:
         self._pool.shutdown()

@@ -14,12 +14,14 @@ from uvicorn.supervisors import Multiprocess
 from shelftalk.errors import SettingsError
 from shelftalk.launch import launching
 from shelftalk.server.app import create_app
+from shelftalk.server.console.access import Access
 from shelftalk.server.guard import is_loopback
 from shelftalk.server.mcp_tools import mcp_server
 from shelftalk.server.monitoring import log_as_json
 from shelftalk.server.queues import Queues
 from shelftalk.server.storefront import Storefront
 from shelftalk.settings import Settings
+from shelftalk.state.visit import VISIT, Visit
 
 _UVICORN: dict[str, Any] = {"log_config": None, "access_log": False, "server_header": False, "timeout_keep_alive": 75}
 
@@ -47,6 +49,11 @@ def serve(settings: Settings, host: str, port: int, workers: int) -> None:
     with closing(_listening(host, port)) as listener:
         address = f"{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
         print(f"shelftalk is at http://{address}/ (Ctrl+C stops it)", flush=True)
+        if settings.merchant_token:
+            print(f"Its console is at http://{address}/admin/", flush=True)
+        elif is_loopback(host):
+            code = Access(app.state.storefront).new_code()
+            print(f"Open its console, once, with http://{address}/admin/#code={code}", flush=True)
         if workers == 1:
             uvicorn.Server(uvicorn.Config(app, **_UVICORN)).run([listener])
             return
@@ -70,6 +77,7 @@ def serve_mcp(settings: Settings) -> None:
     log_as_json(settings.log_level)
     with closing(Storefront(settings)) as front, closing(Queues(has_model=False)) as queues:
         front.sweep()
+        VISIT.set(Visit("mcp"))
         if sys.stdin.isatty():
             print("This speaks MCP on standard input. Give the command to an MCP client.", file=sys.stderr)
         mcp_server(front, queues).run("stdio")

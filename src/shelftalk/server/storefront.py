@@ -3,17 +3,20 @@
 import secrets
 from collections.abc import Callable, Sequence
 from time import time
-from typing import Any
+from typing import Any, Literal
+from urllib.parse import urlsplit
 
 from shelftalk.app import Assistant
 from shelftalk.catalog_db.session_store import SessionStore
 from shelftalk.errors import UnknownThread
+from shelftalk.handoff.shop import Shop
 from shelftalk.server.monitoring import note_turn
 from shelftalk.settings import Settings
 from shelftalk.shops.client import origin_of, shop_address
 from shelftalk.state.commands import Command
 from shelftalk.state.turn import Request, Turn
 from shelftalk.state.views import PageCart, ProductView, ThreadView
+from shelftalk.store import make_if_new
 from shelftalk.tools.product import product_view
 
 DAY_S = 24 * 3600
@@ -23,15 +26,31 @@ SWEEP = 200
 class Storefront:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
+        make_if_new(settings)
         self.assistant = Assistant(
             settings.store,
             model=settings.model,
             fallback_model=settings.fallback_model,
             daily_tokens=settings.served_daily_tokens,
+            recording=settings.record,
+            thread_days=settings.thread_days,
         )
-        self.catalog, self.shop = self.assistant.services.catalog, self.assistant.desk.shop
+        self.catalog = self.assistant.services.catalog
         self.book = SessionStore(self.catalog.folder, self.catalog.database_url)
         self._lifetime_s = settings.thread_days * DAY_S
+        self.origins = settings.allowed_origins
+        self.note_origins()
+
+    @property
+    def shop(self) -> Shop:
+        return self.assistant.desk.shop
+
+    def note_origins(self) -> None:
+        """The connected shop and the merchant's website may embed the chat, with no more to set."""
+        with self.catalog.reading():
+            page_cart, website = self.page_cart(), urlsplit(self.shop.website)
+        own = (page_cart.origin if page_cart else "", website.netloc and f"{website.scheme}://{website.netloc}".lower())
+        self.origins = tuple(dict.fromkeys((*self.settings.allowed_origins, *filter(None, own))))
 
     def issue(self, note: dict[str, Any] | None = None) -> str:
         """The id is the only key to its thread, so it is as long as a password."""
@@ -72,6 +91,10 @@ class Storefront:
         self.admit(thread_id)
         return self.assistant.view(thread_id)
 
+    def rate(self, thread_id: str, number: int, rating: Literal[-1, 0, 1]) -> None:
+        self.admit(thread_id)
+        self.assistant.rate(thread_id, number, rating)
+
     def product(self, product_id: str) -> ProductView | None:
         with self.catalog.reading() as shelf:
             return product_view(product_id, shelf)
@@ -91,6 +114,7 @@ class Storefront:
     def sweep(self) -> int:
         """Erase the threads that have expired, and return how many those were."""
         self.book.drop_old_replies()
+        self.assistant.turn_log.sweep()
         count = 0
         while expired := self.book.unused_since(time() - self._lifetime_s, SWEEP):
             for thread_id in expired:

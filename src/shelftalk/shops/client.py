@@ -1,9 +1,11 @@
 """Requests to one shop. They go to the address that the merchant gave, and no answer can send them elsewhere."""
 
 import json
+import socket
 from collections.abc import Callable, Mapping
 from email.utils import parsedate_to_datetime
 from io import BytesIO
+from ipaddress import ip_address
 from math import inf
 from time import monotonic, sleep, time
 from typing import IO, Any
@@ -49,6 +51,18 @@ def shop_address(text: str) -> httpx.URL:
     if not url.host or not (url.scheme == "https" or (url.scheme == "http" and is_loopback(url.host))):
         raise SettingsError(f"{shown(url)} is not an https address. Only one on this machine may use http.")
     return url.copy_with(fragment=None)
+
+
+def check_is_public(url: httpx.URL) -> None:
+    """A name that is later pointed at a private address gains nothing, since that host has no certificate for it."""
+    try:
+        found = {ip_address(own[4][0]) for own in socket.getaddrinfo(url.raw_host, None)}
+    except (OSError, ValueError) as error:
+        raise ShopError(f"{url.host} cannot be found. Check the address.") from error
+    if not all((getattr(own, "ipv4_mapped", None) or own).is_global for own in found):
+        raise SettingsError(
+            f"{url.host} is a private address. The operator can allow those: SHELFTALK_ALLOW_PRIVATE_SHOPS=1."
+        )
 
 
 def origin_of(url: httpx.URL) -> str:

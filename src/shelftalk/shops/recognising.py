@@ -7,7 +7,7 @@ import httpx
 
 from shelftalk.errors import ShopError
 from shelftalk.shops import shopify, woocommerce
-from shelftalk.shops.client import Moved, ShopClient, is_html, origin_of, shop_address, shown
+from shelftalk.shops.client import Moved, ShopClient, check_is_public, is_html, origin_of, shop_address, shown
 from shelftalk.shops.platform import Platform
 from shelftalk.state.shop_link import ShopLink
 
@@ -15,17 +15,19 @@ PLATFORMS: dict[str, Platform] = {"shopify": shopify, "woocommerce": woocommerce
 _ELSEWHERE = (200, 302, 400, 404, 405, 410)  # answers which only show that it is not this platform
 
 
-def recognise(text: str) -> ShopLink:
+def recognise(text: str, *, only_public: bool = False) -> ShopLink:
     url = shop_address(text)
     try:
-        return _at(url)
+        return _at(url, only_public=only_public)
     except Moved as moved:
         if moved.target.host.removeprefix("www.") != url.host.removeprefix("www.") or moved.target.host == url.host:
             raise
-        return _at(url.copy_with(host=moved.target.host))
+        return _at(url.copy_with(host=moved.target.host), only_public=only_public)
 
 
-def _at(url: httpx.URL) -> ShopLink:
+def _at(url: httpx.URL, *, only_public: bool) -> ShopLink:
+    if only_public:
+        check_is_public(url)
     with closing(ShopClient(str(url))) as client:
         is_a_shops = (url.path == "/" and not url.query) or url.path == "/products.json" or "/wp-json" in url.path
         if not is_a_shops and _is_a_file(client, url):

@@ -25,7 +25,7 @@ class SyncSchedule:
         self._catalog, self._settings = catalog, settings
         self._shop, self._every_s = ConnectedShop(catalog, settings), settings.sync_minutes * 60
         self._announced: dict[str, Address] = {}
-        self._lock, self._is_stopping = Lock(), False
+        self._lock, self._is_stopping, self._wants_vectors = Lock(), False, False
         self._has_news, self._wants_a_sync = Event(), Event()
         self._syncing: subprocess.Popen[str] | None = None
         self._threads = [Thread(target=own, daemon=True) for own in (self._keep_syncing, self._follow_webhooks)]
@@ -39,6 +39,10 @@ class SyncSchedule:
         with self._lock:
             self._announced[address.id] = address
         self._has_news.set()
+
+    def embed_soon(self) -> None:
+        self._wants_vectors = self._settings.embeddings != "none"
+        self._wants_a_sync.set()
 
     def stop(self) -> None:
         with self._lock:
@@ -54,8 +58,11 @@ class SyncSchedule:
         is_wanted = False
         while not self._is_stopping:
             try:
-                if is_wanted or (self._every_s and self._catalog.claim_sync(self._every_s)):
-                    self._sync()
+                if self._wants_vectors:
+                    self._wants_vectors = False
+                    self._run("embed")
+                if (is_wanted and self._catalog.link()) or (self._every_s and self._catalog.claim_sync(self._every_s)):
+                    self._run("sync", "--json")
             except (ShelftalkError, OSError) as error:
                 log.warning("The sync waits: %s", error)
             if is_wanted := self._wants_a_sync.wait(min(POLL_S, self._every_s or POLL_S)):
@@ -77,7 +84,7 @@ class SyncSchedule:
             log.warning("A product that a webhook named could not be read: %s", error)
             return False
 
-    def _sync(self) -> None:
+    def _run(self, *command: str) -> None:
         """In a process of its own, where it holds no lock of Python's that a turn needs."""
         settings = self._settings
         own = {
@@ -85,12 +92,12 @@ class SyncSchedule:
             "CHROMA_URL": settings.chroma_url,
             "EMBEDDINGS": settings.embeddings or "",
         }
-        command = [sys.executable, "-m", "shelftalk", "sync", "--json", f"--store={self._catalog.folder}"]
+        arguments = [sys.executable, "-m", "shelftalk", *command, f"--store={self._catalog.folder}"]
         with self._lock:
             if self._is_stopping:
                 return
             self._syncing = process = subprocess.Popen(
-                command,
+                arguments,
                 env=os.environ | {f"SHELFTALK_{name}": value for name, value in own.items()},
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
@@ -101,6 +108,6 @@ class SyncSchedule:
             os.setpriority(os.PRIO_PROCESS, process.pid, NICENESS)
         counts, complaint = process.communicate()
         if not process.returncode:
-            log.info("synced %s", counts.strip())
+            log.info("%s done: %s", command[0], counts.strip())
         elif not self._is_stopping:
-            log.warning("The sync failed, and changed nothing: %s", complaint.strip()[-500:])
+            log.warning("%s failed: %s", command[0], complaint.strip()[-500:])

@@ -312,6 +312,30 @@ class TrackOrder(Command):
         return Intent.ORDER
 
 
+class LeaveMessage(Command):
+    """For a person at the shop. It asks for whichever part it lacks. Only code makes this call."""
+
+    tool = "leave_message"
+    text: str = ""
+    reply_to: str = ""
+
+    @property
+    def intent(self) -> Intent:
+        return Intent.OTHER
+
+
+class GiveAnswer(Command):
+    """The merchant's own, to a question on a product. Only code makes this call."""
+
+    tool = "give_answer"
+    product_id: str
+    answer: str
+
+    @property
+    def intent(self) -> Intent:
+        return Intent.PRODUCT_QUESTION
+
+
 class LookUpOrders(Command):
     """Tell of the shopper's orders, or offer to cancel a whole one. Only their yes cancels it."""
 

@@ -70,6 +70,7 @@ class Memory(Frozen):
     returned: tuple[Ids, ...] = ()  # the last that tools returned to a model, the newest last
     called: dict[str, str] = {}  # the shopper's own word for each value that a model excluded
     needs: tuple[Need, ...] = ()  # of a set
+    stage: int = 0  # the furthest `Stage` that it has reached
     language: str = "en"  # of the last reply that a model wrote
 
     @model_validator(mode="before")

@@ -90,6 +90,14 @@ class WhoseOrder(_Asked):
     email: str = ""  # its digest
 
 
+class MessageForm(_Asked):
+    """A message for a person. Once the shopper has taken up the offer, whatever they write is a part of it."""
+
+    kind: Literal["message"] = "message"
+    is_taken_up: bool = False
+    text: str = ""
+
+
 OpenQuestion = Annotated[
     AttributeQuestion
     | BudgetOffer
@@ -99,7 +107,8 @@ OpenQuestion = Annotated[
     | WhichHeading
     | Unsettled
     | OrderSummary
-    | WhoseOrder,
+    | WhoseOrder
+    | MessageForm,
     Field(discriminator="kind"),
 ]
 
@@ -111,7 +120,7 @@ def urgency(question: OpenQuestion | None) -> int:
             return 2
         case Offer() | WhichProduct() | WhichOption() | WhoseOrder():
             return 1
-        case AttributeQuestion() | BudgetOffer() | WhichHeading() | Unsettled() | None:
+        case AttributeQuestion() | BudgetOffer() | WhichHeading() | Unsettled() | MessageForm() | None:
             return 0
         case _:
             assert_never(question)
@@ -124,7 +133,7 @@ def is_open_after(question: OpenQuestion, turn: int, *, was_an_aside: bool) -> b
             return True  # until the next list
         case WhichOption() | WhichHeading() | Unsettled() | WhoseOrder():
             return question.asked_on >= turn - was_an_aside
-        case BudgetOffer() | Offer() | WhichProduct() | OrderSummary():
+        case BudgetOffer() | Offer() | WhichProduct() | OrderSummary() | MessageForm():
             return question.asked_on == turn
         case _:
             assert_never(question)

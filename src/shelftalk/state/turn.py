@@ -79,6 +79,7 @@ class Card(Frozen):
     list_price: Exact | None = None
     url: str = ""
     image: str = ""
+    featured: bool = False  # by the shop
 
 
 class ProductSet(Frozen):
@@ -183,6 +184,7 @@ class Usage(Frozen):
 class Turn(Frozen):
     thread_id: str
     reply: str
+    number: int = 0  # of this turn on its thread
     lead: str = ""  # `reply` before its list of products, and after it, for clients that draw cards
     closing: str = ""
     language: str = "en"  # the reply's, as a BCP 47 tag

@@ -1,4 +1,4 @@
-"""An email address in a message. Only its digest is kept, and it reaches no model and no log."""
+"""An email address in a message. It reaches no thread, no model and no log."""
 
 import re
 from hashlib import sha256
@@ -15,5 +15,9 @@ def digest_of(address: str) -> str:
     return sha256(address.strip(" '.").casefold().encode()).hexdigest()
 
 
+def emails_in(message: str) -> list[str]:
+    return _ADDRESS.findall(message) if "@" in message else []
+
+
 def email_digest_in(message: str) -> str:
-    return digest_of(found[0]) if "@" in message and (found := _ADDRESS.search(message)) else ""
+    return next(map(digest_of, emails_in(message)), "")

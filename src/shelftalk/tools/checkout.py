@@ -4,6 +4,7 @@ import logging
 from contextlib import suppress
 from dataclasses import dataclass
 
+from shelftalk.catalog_db.orders import TooMuchHeld
 from shelftalk.errors import StoreError
 from shelftalk.handoff.desk import Desk
 from shelftalk.state.basket import Basket
@@ -97,9 +98,11 @@ def place_order(command: PlaceOrder, context: ToolContext) -> Step:
 
 def _placed(context: ToolContext, desk: Desk) -> Step:
     basket, shelf = context.memory.basket, context.shelf
-    lines = priced(basket.lines, shelf)
+    lines, hold = priced(basket.lines, shelf), desk.hold_for(context.thread_id)
     try:
-        placed = desk.book.place(basket.key, context.thread_id, lines, shelf.profile.currency, desk.shop.links)
+        placed = desk.book.place(basket.key, context.thread_id, lines, shelf.profile.currency, desk.shop.links, hold)
+    except TooMuchHeld:
+        return context.memory, [Notice("hold_limit", quantity=hold.most_units)]
     except StoreError as error:
         log.error("An order was not recorded: %s", error)
         return _summary(context, desk, Notice("not_recorded"))
@@ -142,7 +145,7 @@ def _orders(number: str, context: ToolContext, *, to_cancel: bool) -> Order | li
     if not context.desk:
         return [Notice("no_orders_here")]
     orders = [order for order in context.desk.book.of_thread(context.thread_id) if number in ("", order.id)]
-    standing = [order for order in orders if order.status == "placed"]
+    standing = [order for order in orders if order.status in ("placed", "lapsed")]
     if not orders and (shop := context.desk.connected):
         return [on_the_account_page("no_changes", context.desk, shop)]
     if not orders:

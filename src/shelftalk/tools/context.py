@@ -20,12 +20,13 @@ class ToolContext:
     desk: Desk | None = None
     thread_id: str = ""
     outcomes: list[Outcome] = field(default_factory=list)  # of this turn's calls so far
+    called: list[str] = field(default_factory=list)  # the tools that have run on it
     further: int = 0  # how many products past the list a search also returns
     agreed: OrderSummary | None = None  # the one that the shopper last saw
 
     def copy(self) -> "ToolContext":
         """To try calls on."""
-        return replace(self, outcomes=[*self.outcomes])
+        return replace(self, outcomes=[*self.outcomes], called=[])
 
     @property
     def contact(self) -> str:

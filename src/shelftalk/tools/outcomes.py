@@ -28,6 +28,7 @@ class Match:
     missed: tuple[Constraint, ...] = ()
     fits: tuple[str, ...] = ()  # a listing's words that say so, for each product that it must fit
     free_of: tuple[tuple[str, Contents], ...] = ()  # each excluded ingredient, and what shows that it is absent
+    behind_because: str = ""  # the first tier on which the product above it is better
 
 
 @dataclass(frozen=True)

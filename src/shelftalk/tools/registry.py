@@ -79,5 +79,7 @@ _OWN: dict[type, Callable[[Any, ToolContext], Step]] = {
     clarify.HeldBack: clarify.ask_first,
     c.AskAbout: clarify.ask_about,
     remarks.Tell: remarks.tell,
+    c.LeaveMessage: remarks.leave_message,
+    c.GiveAnswer: remarks.give_answer,
 }
 RUNNERS = {tool.takes or tool.command: tool.run for tool in TOOLS} | _OWN

@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
 from shelftalk.catalog_db.fits import fitting
 from shelftalk.catalog_db.shelf import Item, Shelf
 from shelftalk.products import CATEGORY, FEATURE, FITS, INGREDIENT, PRICE, SIMILAR
 from shelftalk.search.contents import contents_for
+from shelftalk.search.explaining import deciding_tier
 from shelftalk.search.finding import ENOUGH, Found, find, matching, sold_out, unconfirmed
 from shelftalk.search.parts import Part
 from shelftalk.search.plan import Plan, make_plan
@@ -130,9 +131,11 @@ def _results(
         start = last_start if last_start < ranking.size else 0
     not_sold = not found.total and any(constraint.attribute == CATEGORY for constraint in plan.not_carried)
     size = min(limit, ENOUGH) if found.over_ceiling or not_sold or _none_fits(found, wanted) else limit
-    hits = list(map(ranking.hit, ranking.page(start, size)))
+    hits = list(map(ranking.hit, places := ranking.page(start, size)))
     items = shelf.items([hit.variant for hit in hits])
     matches = [match_for(hit, item, plan, shelf) for hit, item in zip(hits, items, strict=True)]
+    tiers = ("", *(deciding_tier(ranking, *pair) for pair in pairwise(places)))
+    matches = [replace(match, behind_because=tier) for match, tier in zip(matches, tiers, strict=False)]
     missed = (condition.constraint for hit in hits for condition in hit.missed)
     unknown = (condition.constraint for hit in hits for condition in hit.unknown)
     asks = Part.QUESTIONS not in searcher.without and (found.total > ENOUGH or not_sold)

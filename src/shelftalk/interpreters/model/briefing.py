@@ -153,6 +153,8 @@ def _question(question: q.OpenQuestion, profile: Profile) -> str:
             return "Which policy they meant."
         case q.Unsettled():
             return f"What they meant by {quoted(question.doubts[0].text, 30)}."
+        case q.MessageForm():
+            return "Whether to leave a message for a person. Code takes it."
         case q.WhoseOrder():
             return "An order's number and email. Code reads both."
         case q.Offer() | q.OrderSummary():

@@ -74,7 +74,7 @@ function shopCheckout(turn, shop) {
 export function receipt(order) {
   const label = (at) => (order.links.length > 1 ? `Pay for item ${at + 1}` : "Pay at the store");
   const paying = order.status === "placed" && order.links.map((url, at) => link(".button.primary", url, label(at)));
-  const title = `Order ${order.id}${order.status === "placed" ? "" : " (cancelled)"}`;
+  const title = `Order ${order.id}${order.status === "placed" ? "" : ` (${order.status})`}`;
   return bill(title, order.lines, order.total, order.currency, paying?.length > 0 && el("div.choices", {}, paying));
 }
 
@@ -95,6 +95,16 @@ function cited(text, sources, isOfAnOrder) {
   return [words(before), passage, cited(text.slice(at + quote.length).trim(), others, isOfAnOrder)];
 }
 
+function thumbs(turn, shop) {
+  const choose = (rating) => () => {
+    shop.rate(turn, turn.rating === rating ? 0 : rating);
+    both.forEach((own, at) => own.setAttribute("aria-pressed", turn.rating === [1, -1][at]));
+  };
+  const both = [[1, "Helpful"], [-1, "Not helpful"]].map(([rating, label]) =>
+    button(".quiet", { "aria-pressed": `${turn.rating === rating}`, onclick: choose(rating) }, label));
+  return shop.is_recorded && turn.number > 0 && el("div.thumbs", {}, both);
+}
+
 export function answer(turn, shop) {
   const cards = turn.products.length ? turn.products : turn.nearest;
   const isList = cards.length > 0 && !turn.comparison && (turn.intents.includes("search") || !turn.intents.includes("product_question"));
@@ -106,5 +116,6 @@ export function answer(turn, shop) {
     cited(isDrawn ? turn.lead : turn.reply, turn.sources, isOfAnOrder),
     turn.comparison ? [words(turn.comparison.verdict), table(turn, shop)] : cards.length > 0 && el("ol.cards", {}, drawn),
     turn.awaiting_confirmation ? confirmation(turn, shop) : turn.checkout_url ? shopCheckout(turn, shop) : isDrawn && words(turn.closing.replace(turn.comparison?.verdict ?? "", "")),
-    turn.order && receipt(turn.order));
+    turn.order && receipt(turn.order),
+    thumbs(turn, shop));
 }

@@ -23,6 +23,7 @@ export const readProduct = (id) => json("GET", `product?${new URLSearchParams({ 
 export const newThread = async () => (await json("POST", "threads")).thread_id;
 export const readThread = (thread) => json("GET", at(thread));
 export const deleteThread = (thread) => fetched("DELETE", at(thread));
+export const rate = (thread, number, rating) => fetched("POST", `${at(thread)}/ratings`, { number, rating });
 export const act = (thread, action) => json("POST", `${at(thread)}/actions`, action);
 
 export async function say(thread, message, summary_id, onStep) {

@@ -37,6 +37,11 @@ const shop = {
     const cart = { shop: shop.page_cart, chat: transcript.thread.slice(0, 6), lines: standing.cart.lines, isCheckout };
     parent.postMessage({ type: "shelftalk:cart", ...cart }, shop.page_cart.origin);
   },
+  rate(turn, rating) {
+    turn.rating = rating;
+    transcript.save();
+    enqueue(() => api.rate(turn.thread_id, turn.number, rating));
+  },
   confirm(summary_id) {
     retire();
     shop.perform("Place the order", { type: "confirm", summary_id });
@@ -172,8 +177,9 @@ async function open() {
   });
   ticked.clear();
   byId("compare").hidden = true;
-  const opening = transcript.isShared && view ? "Another assistant sent you here, and it can read this conversation." : `Hello! ${shop.welcome}`;
-  log.replaceChildren(telling(opening), ...transcript.entries.map(({ said, turn }) => (turn ? answer(turn, shop) : saying(said))));
+  const opening = transcript.isShared && view ? "Another assistant sent you here, and it can read this conversation." : `${shop.has_a_greeting ? "" : "Hello! "}${shop.welcome}`;
+  const notice = el("p.specs", {}, shop.is_recorded ? "This is an automated assistant, and the shop can read this chat." : "This is an automated assistant.");
+  log.replaceChildren(notice, telling(opening), ...transcript.entries.map(({ said, turn }) => (turn ? answer(turn, shop) : saying(said))));
   if (!view) return stand({ preferences: [], cart: { lines: [], saved: [], subtotal: 0 } }, shop.suggestions);
   const last = transcript.entries.at(-1)?.turn;
   const isCurrent = last?.reply === view.messages.at(-1)?.text;

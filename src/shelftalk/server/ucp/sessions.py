@@ -168,7 +168,7 @@ class Sessions:
         standing = (
             warning("payment_required", unpaid)
             if order.status == "placed"
-            else warning("order_canceled", "The order was cancelled.")
+            else warning(f"order_{order.status.replace('ll', 'l')}", f"The order is {order.status}.")
         )
         return _priced(order.lines, order.currency) | {
             "status": "completed",

@@ -1,0 +1,1 @@
+"""The merchant's console, under /admin."""
