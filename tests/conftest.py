@@ -1,13 +1,17 @@
 import csv
 import os
+import shutil
 import subprocess
 import sys
-from functools import cache
+from functools import cache, partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from itertools import product
+from threading import Thread
 from uuid import uuid4
 
 import pytest
 from hypothesis import HealthCheck, settings
+from playwright.sync_api import sync_playwright
 from servers import Postgres, postgres_programs
 
 os.environ["LANGGRAPH_STRICT_MSGPACK"] = "true"
@@ -133,6 +137,27 @@ def postgres(request):
     needs(postgres_programs(), "PostgreSQL", request)
     with Postgres(flushing=False) as cluster:
         yield cluster
+
+
+@pytest.fixture(scope="module")
+def browser(request):
+    path = needs(
+        next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None),
+        "Chromium",
+        request,
+    )
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture(scope="module")
+def shop_site(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("site")
+    (folder / "dot.svg").write_text('<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>')
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder)) as site:
+        Thread(target=site.serve_forever, daemon=True).start()
+        yield folder, f"http://127.0.0.1:{site.server_port}"
+        site.shutdown()
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -1,40 +1,14 @@
-import shutil
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from threading import Thread
-
 import httpx
 import pytest
-from conftest import GEAR, needs
-from playwright.sync_api import expect, sync_playwright
+from browsing import say, watched
+from conftest import GEAR
+from playwright.sync_api import expect
 from servers import serving
 from stand_ins import Shopify, WooCommerce, mugs
 
 from shelftalk import connect_shop, import_catalog
 
 HOSTILE = "<img src=x onerror=alert(1)> Lamp"
-expect.set_options(timeout=20_000)
-
-
-@pytest.fixture(scope="module")
-def browser(request):
-    path = needs(
-        next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None),
-        "Chromium",
-        request,
-    )
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
-
-
-@pytest.fixture(scope="module")
-def shop_site(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("site")
-    (folder / "dot.svg").write_text('<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>')
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder)) as site:
-        Thread(target=site.serve_forever, daemon=True).start()
-        yield folder, f"http://127.0.0.1:{site.server_port}"
-        site.shutdown()
 
 
 @pytest.fixture(scope="module")
@@ -51,26 +25,10 @@ def url(browser, tmp_path_factory, shop_site):
 
 @pytest.fixture
 def page(browser, url):
-    """It fails a test on any script error, alert, breach of the page's policy, or request off this machine."""
-    context, faults = browser.new_context(viewport={"width": 360, "height": 700}), []
-    page = context.new_page()
-    page.on("pageerror", faults.append)
-    page.on("dialog", faults.append)
-    page.on("console", lambda message: "Security Policy" in message.text and faults.append(message.text))
-    page.on("request", lambda request: "//127.0.0.1:" in request.url or faults.append(request.url))
-    page.goto(url)
-    expect(page.get_by_role("heading", name="Peak Gear")).to_be_visible()
-    yield page
-    context.close()
-    assert faults == []
-
-
-def say(page, message):
-    count = page.locator(".answer").count()
-    page.get_by_label("Your message").fill(message)
-    page.get_by_label("Your message").press("Enter")
-    expect(answer := page.locator(".answer").nth(count)).to_be_visible()
-    return answer
+    with watched(browser) as page:
+        page.goto(url)
+        expect(page.get_by_role("heading", name="Peak Gear")).to_be_visible()
+        yield page
 
 
 def press(within, name):

@@ -90,7 +90,7 @@ class Catalog:
                 return
         try:
             with self.transaction(writing=True) as connection:
-                lapse_holds(connection)
+                lapse_holds(connection, time())
                 follow_sales(connection)
         except StoreError as error:  # a read-only store still answers
             log.warning("A sale or a hold has reached its date, but the store could not be changed: %s", error)

@@ -77,9 +77,9 @@ def set_status(connection: Connection, order: Order, status: str, *, announcing:
     return announced(connection, changed) if announcing else changed
 
 
-def lapse_holds(connection: Connection) -> None:
+def lapse_holds(connection: Connection, now: float) -> None:
     """The webhook is told of an order's lapse if it was told of the order."""
-    for order in orders_where(connection, ORDERS.c.held_until <= time()):
+    for order in orders_where(connection, ORDERS.c.held_until <= now):
         set_status(connection, order, "lapsed", announcing=order.webhook != "none")
     note_next_lapse(connection)
 

@@ -131,11 +131,14 @@ class TurnLog:
         kinds = {"any": T.problem != "", "disliked": T.rating < 0}
         matching += [kinds.get(problem, T.problem == problem)] if problem else []
         matching += [T.topic.in_(topics)] if topics else []
-        matching += [T.day <= before // DAY_S, T.at < before] if before else []
-        query = select(T.thread_id, T.id).where(*matching).order_by(T.day.desc(), T.at.desc()).limit(30 * most)
+        earlier = [T.day <= before // DAY_S, T.at < before] if before else []
+        query = select(T.thread_id, T.id).where(*matching, *earlier).order_by(T.day.desc(), T.at.desc())
+        found = self._read(query.limit(30 * most))
+        later = select(T.thread_id).where(*matching, T.thread_id.in_({own for own, _ in found}), T.at >= (before or 0))
+        listed = {own for (own,) in self._read(later)} if before else set()
         newest: dict[str, int] = {}
-        for thread_id, turn_id in self._read(query):
-            if len(newest) < most:
+        for thread_id, turn_id in found:
+            if len(newest) < most and thread_id not in listed:
                 newest.setdefault(thread_id, turn_id)
         rows = self._read(
             select(T.id, T.thread_id, T.at, T.message, T.stage, T.problem, T.rating).where(T.thread_id.in_(newest))

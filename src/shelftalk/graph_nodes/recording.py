@@ -33,7 +33,7 @@ def record(turn: Turn, work: Work, worded: Worded, said: str, turn_log: TurnLog,
     """A turn that cannot be recorded is still answered."""
     (message, personal), usage = masked(said), turn.usage
     is_uncovered = bool(usage.worded_by_model and worded.is_uncovered)
-    miss = miss_in(worded.outcomes, turn, work.profile, is_uncovered=is_uncovered)
+    miss = miss_in(message, worded.outcomes, turn, work.profile, is_uncovered=is_uncovered)
     wanted = without_echoes(miss.wanted, personal) if miss else ""
     tiers = {
         one.item.product.id: one.behind_because

@@ -53,6 +53,8 @@ def _read_by_code(said: str, before: str, memory: Memory, services: Services) ->
 
 def _as_taught(work: Work, config: RunnableConfig, services: Services) -> Work:
     with services.catalog.reading() as shelf:
+        if not shelf.profile.products:
+            raise RequestError("This shop has no products yet.")
         answer = taught_answer(work.request.message, work.before, shelf, services.searcher.meaning)
         message = with_synonyms(work.request.message, shelf.profile.lessons)[:LONGEST_MESSAGE]
     if answer and not tapped_commands(work.request.message, work.before):

@@ -10,6 +10,7 @@ from shelftalk.state.constraints import Constraint
 from shelftalk.state.records import Problem
 from shelftalk.state.turn import Turn
 from shelftalk.text.contents import Verdict
+from shelftalk.text.topics import telling_words
 from shelftalk.tools import outcomes as o
 from shelftalk.tools.findings import NotListed
 from shelftalk.tools.listing import Contains, Quoted
@@ -21,12 +22,21 @@ class Miss(NamedTuple):
     product_id: str = ""
 
 
-def miss_in(outcomes: Sequence[o.Outcome], turn: Turn, profile: Profile, *, is_uncovered: bool) -> Miss | None:
+def miss_in(
+    message: str, outcomes: Sequence[o.Outcome], turn: Turn, profile: Profile, *, is_uncovered: bool
+) -> Miss | None:
     """The first. `is_uncovered` is a model's word that nothing which it read gives the answer."""
     last_list = next((own for own in reversed(outcomes) if isinstance(own, o.Results)), None)
     shown = (own for own in outcomes if own is last_list or not isinstance(own, o.Results))
     misses = [miss for own in shown if (miss := _miss(own, turn, profile, is_uncovered=is_uncovered))]
-    return min(misses, key=lambda own: own.problem == "not_understood", default=None)
+    miss = min(misses, key=lambda own: own.problem == "not_understood", default=None)
+    return Miss("not_sold") if miss == Miss("not_understood") and _is_a_name(message, turn, profile) else miss
+
+
+def _is_a_name(message: str, turn: Turn, profile: Profile) -> bool:
+    """A word or two that no listing has, as in "any tents?"."""
+    words = telling_words(message)
+    return 0 < len(words) <= 2 and not turn.unsure and all(own.isalpha() and own not in profile.words for own in words)
 
 
 def _miss(outcome: o.Outcome, turn: Turn, profile: Profile, *, is_uncovered: bool) -> Miss | None:

@@ -37,6 +37,9 @@ def leave_message(command: LeaveMessage, context: ToolContext) -> Step:
         return context.memory.asking(form), [Notice("message_address" if command.text else "message_prompt")]
     with suppress(StoreError):
         if context.desk.inbox.leave(context.thread_id, command.text, command.reply_to):
+            if context.desk.courier:
+                with suppress(StoreError):
+                    context.desk.courier.deliver()
             return context.memory.replacing(question=None), [Notice("message_sent")]
     return context.memory.replacing(question=None), [Notice("message_refused")]
 

@@ -94,7 +94,8 @@ def _product(head: Row, rows: list[Row]) -> Product:
 
 def _variant(row: Row, head: Row, style: PriceStyle, *, counted: bool) -> Variant:
     cells, priced = row.cells, style.priced(row.cells["price"], former=row.cells["former"])
-    options = real_options({head.cells[f"name{n}"] or f"Option {n}": cells[f"value{n}"] for n in (1, 2, 3)})
+    given = {head.cells[f"name{n}"] or f"Option {n}": cells[f"value{n}"] for n in (1, 2, 3)}
+    options = {} if given.get("Title") == head.cells["title"] else real_options(given)  # an old export's "no options"
     sells_on = cells["policy"].lower() == "continue" or is_yes(cells["policy"])
     stock, available = (None, True) if sells_on or (counted and not cells["tracker"]) else read_stock(cells["quantity"])
     sku = cells["sku"].removeprefix("'")  # Shopify writes one, so that a spreadsheet keeps the digits

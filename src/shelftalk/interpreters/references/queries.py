@@ -9,6 +9,7 @@ from shelftalk.interpreters.rules.context import Context
 from shelftalk.interpreters.rules.goods_talk import lift
 from shelftalk.interpreters.rules.reading import interpret, read_clauses
 from shelftalk.interpreters.rules.routing import Ask
+from shelftalk.interpreters.taught import with_synonyms
 from shelftalk.products import BRAND, PRICE
 from shelftalk.state import commands as c
 from shelftalk.state.constraints import Op
@@ -23,7 +24,7 @@ _OTHER_CURRENCY = c.Converse(topic="other_currency")
 def query_commands(command: c.Browse, tools: ToolContext) -> tuple[Iterator[c.Command], tuple[Said, ...]]:
     """With its wording. Each command is to be run before the next is taken."""
     context = Context(tools.shelf, tools.memory)
-    lifted = lift(command.query, context)
+    lifted = lift(with_synonyms(command.query, tools.shelf.profile.lessons), context)
     asks = [Ask(Intent.SEARCH, tuple(read_clauses(lifted.rest, context)))] if lifted.rest.strip() else []
     reading = interpret(asks, context)
 

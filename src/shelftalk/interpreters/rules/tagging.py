@@ -238,7 +238,7 @@ def _value_fit(value: Value, spans: list[Span], index: int, context: Context) ->
     if value.attribute in (BRAND, CATEGORY, MODEL, USE_CASE, FEATURE):
         return {BRAND: 0.45, CATEGORY: 0.4, MODEL: 0.46, USE_CASE: 0.42, FEATURE: 0}[value.attribute]
     having = sum(facet.by_key[key].products for key in facet.matching(value.values[0]))
-    return 0.3 * having / context.profile.products
+    return 0.3 * having / max(context.profile.products, 1)
 
 
 def _is_seldom_a_brand(span: Span, value: Value, context: Context) -> bool:

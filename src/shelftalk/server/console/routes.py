@@ -139,26 +139,33 @@ def _orders(merchant: Merchant) -> APIRouter:
 
     @routes.get("/orders")
     def orders(before: Annotated[int | None, Query(ge=1, lt=2**31)] = None) -> dict[str, Any]:
-        found = merchant.orders(before=before, limit=ORDERS_A_PAGE)
-        return {"orders": [own.model_copy(update={"thread_id": ""}) for own in found], "messages": merchant.messages()}
+        return {
+            "orders": _keyless(merchant.orders(before=before, limit=ORDERS_A_PAGE)),
+            "messages": merchant.messages(),
+        }
 
     @routes.get("/orders.csv")
     def orders_as_csv() -> Response:
-        return _download("orders.csv", orders_csv(reversed(merchant.orders())))
+        return _download("orders.csv", orders_csv(reversed(_keyless(merchant.orders()))))
 
     @routes.post("/orders/{number}/paid")
-    def mark_paid(number: Number) -> Order:
-        return merchant.mark_paid(number)
+    def mark_paid(number: Number) -> None:
+        merchant.mark_paid(number)
 
     @routes.post("/orders/{number}/cancelled")
-    def cancel(number: Number) -> Order:
-        return merchant.cancel(number)
+    def cancel(number: Number) -> None:
+        merchant.cancel(number)
 
     @routes.delete("/messages/{number}")
     def remove_message(number: Number) -> None:
         merchant.remove_message(number)
 
     return routes
+
+
+def _keyless(orders: list[Order]) -> list[Order]:
+    """A thread's id is the key to it."""
+    return [own.model_copy(update={"thread_id": ""}) for own in orders]
 
 
 def _download(name: str, text: str) -> Response:
