@@ -10,9 +10,10 @@ from threading import Thread
 from uuid import uuid4
 
 import pytest
+from browsing import HOSTILE, watched
 from hypothesis import HealthCheck, settings
-from playwright.sync_api import sync_playwright
-from servers import Postgres, postgres_programs
+from playwright.sync_api import expect, sync_playwright
+from servers import Postgres, postgres_programs, serving
 
 os.environ["LANGGRAPH_STRICT_MSGPACK"] = "true"
 for name in [name for name in os.environ if name.startswith(("SHELFTALK_", "OPENAI_", "GOOGLE_", "GEMINI_"))]:
@@ -158,6 +159,30 @@ def shop_site(tmp_path_factory):
         Thread(target=site.serve_forever, daemon=True).start()
         yield folder, f"http://127.0.0.1:{site.server_port}"
         site.shutdown()
+
+
+@pytest.fixture(scope="module")
+def url(browser, tmp_path_factory, shop_site):
+    store = tmp_path_factory.mktemp("web")
+    (store / "policies.md").write_text("# Returns\n\nSend anything back within 30 days.")
+    (store / "shop.toml").write_text('name = "Peak Gear"\ncheckout_url = "https://example.com/pay/{order}"')
+    lamp = {"id": "lamp", "title": "Lamp", "price": 5, "url": "javascript:alert(1)", "image": "javascript:alert(1)"}
+    pictures = {"image": ", ".join(f"{shop_site[1]}/dot.svg?{n}" for n in range(3))}
+    rows = [
+        row | pictures | {"stock": 10 * int(row["stock"]), "url": f"{shop_site[1]}/{row['id']}.html"} for row in GEAR
+    ]
+    import_catalog([*rows, lamp | {"title": HOSTILE, "category": "Lamps"}], store, policies=store / "policies.md")
+    with serving("--store", store, SHELFTALK_ALLOWED_ORIGINS=shop_site[1]) as server:
+        yield server.url
+
+
+@pytest.fixture
+def page(browser, url):
+    """The web chat, on a phone."""
+    with watched(browser) as page:
+        page.goto(url)
+        expect(page.get_by_role("heading", name="Peak Gear")).to_be_visible()
+        yield page
 
 
 @pytest.fixture(scope="session", autouse=True)

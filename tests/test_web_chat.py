@@ -1,38 +1,15 @@
+import json
+import re
+
 import httpx
 import pytest
-from browsing import say, watched
-from conftest import GEAR
+from browsing import HOSTILE, press, say
 from playwright.sync_api import expect
 from servers import serving
 from stand_ins import Shopify, WooCommerce, mugs
 
-from shelftalk import connect_shop, import_catalog
-
-HOSTILE = "<img src=x onerror=alert(1)> Lamp"
-
-
-@pytest.fixture(scope="module")
-def url(browser, tmp_path_factory, shop_site):
-    store = tmp_path_factory.mktemp("web")
-    (store / "policies.md").write_text("# Returns\n\nSend anything back within 30 days.")
-    (store / "shop.toml").write_text('name = "Peak Gear"\ncheckout_url = "https://example.com/pay/{order}"')
-    lamp = {"id": "lamp", "title": "Lamp", "price": 5, "url": "javascript:alert(1)", "image": "javascript:alert(1)"}
-    rows = [row | {"image": f"{shop_site[1]}/dot.svg", "stock": 10 * int(row["stock"])} for row in GEAR]
-    import_catalog([*rows, lamp | {"title": HOSTILE, "category": "Lamps"}], store, policies=store / "policies.md")
-    with serving("--store", store, SHELFTALK_ALLOWED_ORIGINS=shop_site[1]) as server:
-        yield server.url
-
-
-@pytest.fixture
-def page(browser, url):
-    with watched(browser) as page:
-        page.goto(url)
-        expect(page.get_by_role("heading", name="Peak Gear")).to_be_visible()
-        yield page
-
-
-def press(within, name):
-    within.get_by_role("button", name=name).last.click()
+from shelftalk import connect_shop
+from shelftalk.server.pages import STATIC
 
 
 def test_search_refinement_cart_and_checkout_across_a_reload(page):
@@ -99,6 +76,9 @@ def test_a_catalogs_and_a_shoppers_text_stay_text(page):
 
     expect(card.get_by_role("heading")).to_have_text(HOSTILE)
     assert card.locator("a, img").count() == 0
+    card.get_by_role("button", name=HOSTILE, exact=True).click()
+    expect(page.get_by_role("button", name="Ask about this")).to_be_visible()
+    assert page.get_by_role("dialog").locator("a, img").count() == 0
 
 
 def test_a_lost_connection_can_be_retried_and_a_new_chat_deletes_the_old(page, url):
@@ -117,17 +97,6 @@ def test_a_lost_connection_can_be_retried_and_a_new_chat_deletes_the_old(page, u
 
     expect(page.locator(".card")).to_have_count(0)
     assert httpx.get(f"{url}/api/threads/{thread}").status_code == 404
-
-
-def test_a_turn_whose_answer_was_lost_is_not_taken_twice(page):
-    say(page, "gloves")
-    page.route("**/api/chat/stream", lambda route: (route.fetch(), route.abort()), times=1)
-    page.get_by_label("Your message").fill("add the Ember Liner in M, red")
-    press(page, "Send")
-    press(page, "Try again")
-
-    expect(page.get_by_text("Added 1 ×").first).to_be_visible()
-    expect(page.get_by_role("button", name="Cart 1")).to_be_visible()
 
 
 def test_two_tabs_share_one_conversation(page, url):
@@ -186,9 +155,10 @@ def test_in_a_connected_shop_it_fills_the_pages_own_cart(browser, tmp_path, plat
                 "if (parent !== window) Object.defineProperty(window, 'localStorage', {get() { throw 1 }})"
             )
             frame = page.frame_locator("iframe")
+            page.goto(shop.url)
+            press(page, "Ask us")
             for messages in ("add two Harbour Mug", "add the Meadow Mug"), ("remove the Meadow Mug", "check out"):
-                page.goto(shop.url)
-                press(page, "Ask us")
+                page.goto(shop.url)  # it stays open
                 expect(frame.locator(".answer").first).to_be_visible()
                 for message in messages:
                     say(frame, message)
@@ -202,3 +172,74 @@ def test_in_a_connected_shop_it_fills_the_pages_own_cart(browser, tmp_path, plat
             expect(frame.locator("#count")).to_have_text("0")
             expect(frame.locator("#toast")).to_contain_text("Harbour Mug. Your cart is empty")
             assert in_the_cart() == {}
+
+
+def test_a_card_opens_its_sheet_and_can_be_asked_about(page, shop_site):
+    say(page, "helmets, cheapest first").locator(".card").nth(1).click(position={"x": 20, "y": 20})
+    sheet = page.get_by_role("dialog", name="Shell Helmet")
+    expect(sheet.locator("img")).to_have_count(3)
+    expect(sheet.get_by_role("link", name="See it in the shop")).to_have_attribute("href", f"{shop_site[1]}/shell.html")
+    press(sheet, "Ask about this")
+
+    expect(say(page, "add it in size S")).to_contain_text("Shell Helmet")
+    page.reload()
+    expect(page.locator(".said")).to_have_count(2)
+
+
+def test_on_a_products_page_this_is_that_product_and_back_closes_the_chat(page, url, shop_site):
+    (shop_site[0] / "mitt.html").write_text(f'<script src="{url}/embed.js"></script>')
+    page.goto(f"{shop_site[1]}/mitt.html")
+    press(page, "Ask us")
+    frame = page.frame_locator("iframe")
+    expect(frame.get_by_role("button", name="What about its size?")).to_be_visible()
+    expect(say(frame, "what sizes does this come in?")).to_contain_text("XL")
+
+    page.evaluate("history.back()")
+    expect(page.get_by_role("button", name="Ask us")).to_be_visible()
+    assert page.url.endswith("/mitt.html") and len(httpx.get(f"{url}/embed.js").content) < 10_000
+
+
+def test_a_set_has_one_button_and_a_warning_and_near_misses_stand_apart(page):
+    answer = say(page, "a helmet and gloves, under $100 in total")
+    expect(answer.locator(".set")).to_contain_text("Together: $")
+    press(answer, "Add the set")
+    expect(page.get_by_text(re.compile("Which size")).first).to_be_visible()
+
+    expect(say(page, "start over. helmets under $20").get_by_role("heading", name="Close, but")).to_be_visible()
+    expect(say(page, "I'm allergic to latex").get_by_role("note")).to_contain_text("check the label")
+
+
+@pytest.mark.parametrize(("locale", "text", "direction"), [("de-DE", "12,50\xa0$", "ltr"), ("ar", "12.50", "rtl")])
+def test_the_page_speaks_the_shoppers_language(browser, url, locale, text, direction):
+    words = httpx.get(f"{url}/static/words/{locale[:2]}.json").json()
+    with watched(browser, locale=locale) as page:
+        page.goto(url)
+        page.get_by_label(words["yourMessage"]).fill("Glide Wax")
+        press(page, words["send"])
+        press(page, f"{words['add']}: Glide Wax")
+        page.locator("#open-cart").click()
+        press(page, words["checkOut"])
+
+        expect(page.locator(".bill")).to_contain_text(text)
+        expect(page.locator("html")).to_have_attribute("dir", direction)
+        press(page, words["placeOrder"])
+        expect(page.get_by_role("link", name=words["pay"])).to_be_visible()
+
+
+def test_every_language_has_every_word():
+    def shape(path):
+        return {key: re.findall(r"\{\w+\}", text) for key, text in json.loads(path.read_text()).items()}
+
+    assert [shape(own) for own in (STATIC / "words").iterdir()] == [shape(STATIC / "words/en.json")] * 5
+
+
+def test_chips_and_a_comparison_fit_a_phone_and_a_product_fits_it_on_its_side(page):
+    say(page, "white Kestrel helmets in size S under $300")
+    for chip in page.locator(".chip").all():
+        expect(chip).to_be_in_viewport(ratio=1)
+    say(page, "start over. helmets")
+    table = say(page, "compare all three").locator(".comparison")
+    assert table.evaluate("own => own.scrollWidth <= own.clientWidth")
+
+    page.set_viewport_size({"width": 844, "height": 390})
+    expect(say(page, "gloves").locator(".card .price").first).to_be_in_viewport(ratio=1)

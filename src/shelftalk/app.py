@@ -14,6 +14,7 @@ from langgraph.checkpoint.memory import InMemorySaver
 
 from shelftalk.catalog_db.catalog import Catalog
 from shelftalk.catalog_db.session_store import SessionStore
+from shelftalk.catalog_db.transcripts import Transcripts
 from shelftalk.catalog_db.turn_log import TurnLog
 from shelftalk.graph import Graph, build_graph
 from shelftalk.graph_nodes.state import Input, Performing, Services, memory_of
@@ -77,6 +78,7 @@ class Assistant:
         self._own_thread = uuid4().hex
         desk = rehearsal_desk(self._catalog) if rehearsing else _desk(self._catalog, settings)
         self.turn_log = TurnLog(self._catalog.folder, self._catalog.database_url, settings.thread_days)
+        self.transcripts = Transcripts(self.turn_log.database)
         services = _open_services(self._catalog, WINDOW, models, settings, desk, settings.daily_tokens)
         is_recorded = (settings.record if recording is None else recording) and not rehearsing
         self.services = replace(services, turn_log=self.turn_log if is_recorded else None)
@@ -167,10 +169,12 @@ class Assistant:
         with self._threads.taking_turn(thread_id):
             self._threads.saver.delete_thread(thread_id)
             self.turn_log.erase(thread_id)
+            self.transcripts.erase(thread_id)
 
     def rate(self, thread_id: str, number: int, rating: Literal[-1, 0, 1]) -> None:
         """A thumbs-up or down for the Turn of this `number`; with 0, neither."""
         self.turn_log.rate(thread_id, number, rating)
+        self.transcripts.rate(thread_id, number, rating)
 
     def rehearse(self, messages: Sequence[str]) -> Turn:
         """The answer to the last of these, in a conversation that is neither kept nor recorded, and orders nothing."""

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
-from sqlalchemy import BindParameter, ColumnElement, Connection, Integer, Row, Select, bindparam, select
+from sqlalchemy import BindParameter, ColumnElement, Connection, Integer, Row, Select, bindparam, or_, select
 
 from shelftalk.catalog_db.arrays import Arrays
 from shelftalk.catalog_db.criteria import IN_STOCK, AllOf, Criterion, written_out
@@ -136,6 +136,12 @@ class Shelf:
 
     def keys_of(self, product_ids: Iterable[str]) -> dict[str, int]:
         return self.edition.lookups["key"].fetch(sorted(product_ids), partial(self._pairs, _KEYS_BY_ID))
+
+    def id_at(self, path: str) -> str | None:
+        """Of the only product whose own page has this path. It reads every product's address."""
+        ends = (PRODUCTS.c.url.endswith(path.rstrip("/") + slash, autoescape=True) for slash in ("", "/"))
+        found = self._connection.scalars(select(PRODUCTS.c.id).where(or_(*ends)).limit(2)).all()
+        return found[0] if len(found) == 1 else None
 
     def texts(self, column: str, product_keys: Iterable[int]) -> dict[int, str]:
         """The `id` or the `title` of each of these products, in the catalog's order."""

@@ -84,19 +84,19 @@ class Period(NamedTuple):
 
 class TurnLog:
     def __init__(self, folder: Path, database_url: str, days: float) -> None:
-        self._database = open_database(folder / THREADS_FILE, database_url, LOCK_WAIT_S)
+        self.database = open_database(folder / THREADS_FILE, database_url, LOCK_WAIT_S)
         self._lifetime_s, self._swept_at = days * DAY_S, 0.0
-        with self._database.transaction("reading") as connection:
+        with self.database.transaction("reading") as connection:
             is_made = connection.dialect.has_table(connection, _TURNS.name)
         if not is_made:
-            with self._database.transaction("writing") as connection:
+            with self.database.transaction("writing") as connection:
                 _METADATA.create_all(connection)
 
     def add(self, entry: Entry) -> None:
         if (now := time()) > self._swept_at + SWEEP_EVERY_S:
             self.sweep()
         own = {"at": now, "day": int(now // DAY_S), "rating": 0, "words": entry.message[:SEARCHED].casefold()}
-        with self._database.transaction("noting") as connection:
+        with self.database.transaction("noting") as connection:
             connection.execute(_ADDING, entry._asdict() | own)
 
     def sweep(self) -> None:
@@ -171,14 +171,14 @@ class TurnLog:
         return self._read(select(every).where(every.c.place <= most).order_by(every.c.place))
 
     def close(self) -> None:
-        self._database.close()
+        self.database.close()
 
     def _read(self, query: Select[*tuple[Any, ...]]) -> list[Any]:
-        with self._database.transaction("glancing") as connection:
+        with self.database.transaction("glancing") as connection:
             return list(connection.execute(query))
 
     def _write(self, statement: Any) -> None:
-        with self._database.transaction("noting") as connection:
+        with self.database.transaction("noting") as connection:
             connection.execute(statement)
 
 

@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from shelftalk.state import commands as c
 from shelftalk.state.basket import MOST_OF_ONE
 from shelftalk.state.commands import by_ids
+from shelftalk.state.needs import THE_SET
 
 Id = Annotated[str, Field(min_length=1, max_length=2000)]
 
@@ -54,6 +55,23 @@ class Forget(_Action):
     text: str = Field(min_length=1, max_length=4000)
 
 
+class Ask(Variant):
+    """About a product, which "it" then means. With an `attribute`, about that alone."""
+
+    type: Literal["ask"] = "ask"
+    attribute: str | None = Field(default="", max_length=300)  # None from a page that only points, and hides the reply
+
+
+class AddSet(_Action):
+    """Every product of the set that is on show."""
+
+    type: Literal["add_set"] = "add_set"
+
+
+class Undo(_Action):
+    type: Literal["undo"] = "undo"
+
+
 class CheckOut(_Action):
     type: Literal["check_out"] = "check_out"
 
@@ -65,7 +83,7 @@ class Confirm(_Action):
     summary_id: str = Field(min_length=1, max_length=100)
 
 
-Action = Add | SetQuantity | Restore | Compare | Forget | CheckOut | Confirm
+Action = Add | SetQuantity | Restore | Compare | Forget | Ask | AddSet | Undo | CheckOut | Confirm
 
 
 def commands_for(action: Action) -> tuple[list[c.Command], str]:
@@ -81,6 +99,13 @@ def commands_for(action: Action) -> tuple[list[c.Command], str]:
             return [c.Describe(names=[product.words for product in products], aspect="compare")], "Compare these"
         case Forget(text=text):
             return [c.Forget(text=text), c.Search()], f"Remove “{text[:200]}”"
+        case Ask(attribute=attribute):
+            asked = c.Describe(names=[action.words], attributes=[attribute] if attribute else [])
+            return [asked], f"Tell me its {attribute}" if attribute else "Tell me about this one"
+        case AddSet():
+            return [c.ChangeCart(action="add", which=THE_SET)], "Add the set"
+        case Undo():
+            return [c.Undo()], "Undo"
         case CheckOut():
             return [c.CheckOut()], "Check out"
         case Confirm(summary_id=summary_id):

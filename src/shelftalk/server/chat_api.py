@@ -5,20 +5,22 @@ from collections.abc import AsyncIterator
 from functools import partial
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Body, HTTPException, Query
+from fastapi import APIRouter, Body, Header, HTTPException, Query
 from fastapi.responses import StreamingResponse
 from fastapi.sse import format_sse_event
 from pydantic import Field
 from pydantic_core import to_json
 
 from shelftalk.replies.overview import openers
-from shelftalk.server.actions import Action, commands_for
+from shelftalk.server.actions import Action
 from shelftalk.server.queues import Queues
 from shelftalk.server.refusals import Refusal, explained
 from shelftalk.server.storefront import Storefront
 from shelftalk.state.constraints import Frozen
 from shelftalk.state.turn import Request, Turn
-from shelftalk.state.views import PageCart, ProductView, ThreadView
+from shelftalk.state.views import PageCart, ProductView, ThreadView, Transcript
+
+Key = Annotated[str | None, Header(alias="Idempotency-Key", pattern=r"^[!-~]{1,100}$")]
 
 
 class Welcome(Frozen):
@@ -46,17 +48,17 @@ def chat_routes(front: Storefront, queues: Queues) -> APIRouter:
     routes = APIRouter(prefix="/api", tags=["Shoppers"], responses={"4XX": {"model": Refusal}})
 
     @routes.post("/chat")
-    async def chat(request: Request) -> Turn:
+    async def chat(request: Request, key: Key = None) -> Turn:
         """Answer one message. Without a `thread_id`, the Turn has a new one."""
-        return await queues.run(request.thread_id, partial(front.answer, request))
+        return await queues.run(request.thread_id, partial(front.answer, request, key=key))
 
     @routes.post(
         "/chat/stream", response_class=StreamingResponse, responses={200: {"content": {"text/event-stream": {}}}}
     )
-    async def chat_as_events(request: Request) -> StreamingResponse:
+    async def chat_as_events(request: Request, key: Key = None) -> StreamingResponse:
         """The same as server-sent events: a `step` as each node ends, then the `turn`, or an `error`."""
         loop, steps = asyncio.get_running_loop(), asyncio.Queue[str | None]()
-        work = partial(front.answer, request, lambda step: loop.call_soon_threadsafe(steps.put_nowait, step))
+        work = partial(front.answer, request, lambda step: loop.call_soon_threadsafe(steps.put_nowait, step), key)
         turn = asyncio.create_task(queues.run(request.thread_id, work))  # it ends even if the client leaves
         turn.add_done_callback(lambda _: steps.put_nowait(None))
         if (first := await steps.get()) is None:
@@ -84,10 +86,15 @@ def chat_routes(front: Storefront, queues: Queues) -> APIRouter:
 
     @routes.get("/product")
     def product(product_id: Annotated[str, Query(alias="id")]) -> ProductView:
-        """A product's variants, for a picker."""
+        """A product, with its pictures and variants."""
         if view := front.product(product_id):
             return view
         raise HTTPException(404, "The store has no such product.")
+
+    @routes.get("/page")
+    def page(path: Annotated[str, Query(max_length=2000, pattern="^/")]) -> ProductView | None:
+        """The product that the shop's page at this path is about, if there is one."""
+        return front.product_at(path)
 
     @routes.post("/threads", status_code=201)
     async def new_thread() -> NewThread:
@@ -97,10 +104,15 @@ def chat_routes(front: Storefront, queues: Queues) -> APIRouter:
     async def read_thread(thread_id: str) -> ThreadView:
         return await queues.run(thread_id, partial(front.view, thread_id))
 
+    @routes.get("/threads/{thread_id}/transcript")
+    async def read_transcript(thread_id: str) -> Transcript:
+        """The thread as it stands, and each whole turn that was asked for with an Idempotency-Key."""
+        return await queues.run(thread_id, partial(front.transcript, thread_id))
+
     @routes.post("/threads/{thread_id}/actions")
-    async def act(thread_id: str, action: Annotated[Action, Body(discriminator="type")]) -> Turn:
+    async def act(thread_id: str, action: Annotated[Action, Body(discriminator="type")], key: Key = None) -> Turn:
         """Take a turn by a button."""
-        return await queues.run(thread_id, partial(front.perform, thread_id, *commands_for(action)))
+        return await queues.run(thread_id, partial(front.act, thread_id, action, key))
 
     @routes.post("/threads/{thread_id}/ratings", status_code=204)
     async def rate(thread_id: str, given: Rating) -> None:

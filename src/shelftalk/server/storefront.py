@@ -2,25 +2,30 @@
 
 import secrets
 from collections.abc import Callable, Sequence
+from functools import partial
 from time import time
 from typing import Any, Literal
-from urllib.parse import urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
 from shelftalk.app import Assistant
 from shelftalk.catalog_db.session_store import SessionStore
 from shelftalk.errors import UnknownThread
 from shelftalk.handoff.shop import Shop
+from shelftalk.server.actions import Action, commands_for
 from shelftalk.server.monitoring import note_turn
 from shelftalk.settings import Settings
 from shelftalk.shops.client import origin_of, shop_address
 from shelftalk.state.commands import Command
 from shelftalk.state.turn import Request, Turn
-from shelftalk.state.views import PageCart, ProductView, ThreadView
+from shelftalk.state.views import KeptTurn, PageCart, ProductView, ThreadView, Transcript
 from shelftalk.store import make_if_new
+from shelftalk.text.card_numbers import without_card_numbers
+from shelftalk.text.emails import without_emails
 from shelftalk.tools.product import product_view
 
 DAY_S = 24 * 3600
 SWEEP = 200
+Taking = Callable[[str], Turn]  # a turn, on this thread
 
 
 class Storefront:
@@ -68,17 +73,36 @@ class Storefront:
             self.book.touch(thread_id)
         return issued.note
 
-    def answer(self, request: Request, on_step: Callable[[str], object] | None = None) -> Turn:
+    def answer(self, request: Request, on_step: Callable[[str], object] | None = None, key: str | None = None) -> Turn:
         options: dict[str, Any] = {**dict(request), "on_step": on_step}
         del options["thread_id"]
-        return self._on(request.thread_id, request.message, lambda own: self.assistant.send(thread_id=own, **options))
+        send = self._once(lambda own: self.assistant.send(thread_id=own, **options), key, request.message, None)
+        return self._on(request.thread_id, request.message, send)
 
     def perform(self, thread_id: str | None, commands: Sequence[Command], said: str, limit: int | None = None) -> Turn:
-        return self._on(
-            thread_id, said, lambda thread: self.assistant.perform(commands, thread, said=said, limit=limit)
-        )
+        return self._on(thread_id, said, partial(self.assistant.perform, commands, said=said, limit=limit))
 
-    def _on(self, thread_id: str | None, message: str, take_turn: Callable[[str], Turn]) -> Turn:
+    def act(self, thread_id: str, action: Action, key: str | None) -> Turn:
+        commands, said = commands_for(action)
+        perform = partial(self.assistant.perform, commands, said=said)
+        return self._on(thread_id, said, self._once(perform, key, said, action.model_dump()))
+
+    def _once(self, take_turn: Taking, key: str | None, said: str, action: dict[str, Any] | None) -> Taking:
+        """With a key, the turn is kept, and the same key gets it again from any worker."""
+        if not key:
+            return take_turn
+
+        def once(thread_id: str) -> Turn:
+            with self.assistant.holding(f"keyed {thread_id}"):
+                if not (kept := self.assistant.transcripts.find(thread_id, key)):
+                    masked = without_emails(without_card_numbers(said))
+                    kept = KeptTurn(key=key, said=masked, action=action, turn=take_turn(thread_id))
+                    self.assistant.transcripts.add(kept)
+            return kept.turn
+
+        return once
+
+    def _on(self, thread_id: str | None, message: str, take_turn: Taking) -> Turn:
         if thread_id is not None:
             self.admit(thread_id)
         turn = take_turn(thread_id or self.issue())
@@ -91,13 +115,29 @@ class Storefront:
         self.admit(thread_id)
         return self.assistant.view(thread_id)
 
+    def transcript(self, thread_id: str) -> Transcript:
+        return Transcript(view=self.view(thread_id), turns=self.assistant.transcripts.of_thread(thread_id))
+
     def rate(self, thread_id: str, number: int, rating: Literal[-1, 0, 1]) -> None:
         self.admit(thread_id)
         self.assistant.rate(thread_id, number, rating)
 
     def product(self, product_id: str) -> ProductView | None:
         with self.catalog.reading() as shelf:
-            return product_view(product_id, shelf)
+            view = product_view(product_id, shelf)
+        if view and not view.url and self.shop.shopify_url and not view.id.isdecimal():  # a CSV's id is its handle
+            url = f"{self.shop.shopify_url.rstrip('/')}/products/{quote(view.id, safe='')}"
+            return view.model_copy(update={"url": url})
+        return view
+
+    def product_at(self, path: str) -> ProductView | None:
+        """The one that a page of the shop is about. Shopify also shows a product under each of its collections."""
+        _, is_a_handle, handle = path.rstrip("/").rpartition("/products/")
+        if is_a_handle and (view := self.product(unquote(handle))):
+            return view
+        with self.catalog.reading() as shelf:
+            found = shelf.id_at(f"/products/{handle}" if is_a_handle else path) if path.strip("/") else None
+        return self.product(found) if found else None
 
     def page_cart(self) -> PageCart | None:
         if not ((link := self.catalog.link()) and link.has_a_checkout):

@@ -141,6 +141,7 @@ class CartLine(Frozen):
     price: Exact
     sku: str = ""
     name: str = Field(default="", exclude_if=lambda name: not name)  # where the title alone does not say what it is
+    image: str = Field(default="", exclude_if=lambda image: not image)
 
     @property
     def amount(self) -> Decimal:

@@ -1,11 +1,11 @@
 """What can be read without taking a turn."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from shelftalk.money import Exact
 from shelftalk.state.constraints import Frozen
 from shelftalk.state.orders import Order
-from shelftalk.state.turn import Cart, Preference
+from shelftalk.state.turn import Cart, Preference, Turn
 
 
 class Message(Frozen):
@@ -26,6 +26,21 @@ class ThreadView(Frozen):
     awaiting_confirmation: bool
     summary_id: str  # of this cart; empty when it has no lines
     orders: list[Order]
+
+
+class KeptTurn(Frozen):
+    """One that was asked for with an Idempotency-Key."""
+
+    key: str
+    said: str  # with no card number or email
+    action: dict[str, Any] | None = None  # when a button took it
+    rating: int = 0
+    turn: Turn
+
+
+class Transcript(Frozen):
+    view: ThreadView
+    turns: list[KeptTurn]
 
 
 class VariantView(Frozen):
@@ -53,6 +68,7 @@ class ProductView(Frozen):
     attributes: dict[str, str]
     options: dict[str, list[str]]  # each one's values, with S before M
     variants: list[VariantView]
+    more_images: list[str] = []
 
 
 class PageCart(Frozen):

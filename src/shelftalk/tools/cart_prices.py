@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from shelftalk.catalog_db.shelf import Shelf
-from shelftalk.products import Variant
+from shelftalk.products import Variant, web_address
 from shelftalk.state.basket import Basket, Line, with_line
 from shelftalk.state.memory import Memory
 from shelftalk.state.orders import total_of
@@ -23,6 +23,7 @@ def priced(lines: Sequence[Line], shelf: Shelf) -> list[CartLine]:
             price=item.variant.price,
             sku=item.variant.sku,
             name=item.name if item.has_a_bare_title else "",
+            image=web_address(item.variant.image or item.product.image),
         )
         for line, item in zip(lines, items, strict=True)
         if item and not item.variant.on_request

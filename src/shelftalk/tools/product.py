@@ -30,6 +30,7 @@ def product_view(product_id: str, shelf: Shelf, wanted: Sequence[Constraint] = (
         description=product.description,
         url=web_address(product.url),
         image=web_address(product.image),
+        more_images=list(filter(None, map(web_address, product.more_images))),
         currency=shelf.profile.currency,
         attributes=items[0].derived | product.attributes,
         options={name: sorted(texts, key=shelf.profile.facet(name).place_of) for name, texts in options.items()},

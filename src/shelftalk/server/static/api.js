@@ -1,5 +1,7 @@
 // The server's routes. The addresses are relative, so the chat also works under a path.
 
+const PATIENCE_MS = 15_000, FOR_A_MESSAGE_MS = 45_000;
+
 export class Refused extends Error {
   constructor(message, status) {
     super(message);
@@ -7,27 +9,37 @@ export class Refused extends Error {
   }
 }
 
-async function fetched(method, path, body) {
-  const sent = body ? { body: JSON.stringify(body), headers: { "content-type": "application/json" } } : {};
-  const response = await fetch(`api/${path}`, { method, ...sent });
-  if (response.ok) return response;
-  const { error } = await response.json().catch(() => ({}));
-  throw new Refused(error ?? "The store cannot answer just now.", response.status);
+// The time allowed covers the whole answer, which `read` takes.
+async function asked(method, path, { body, key, read = (response) => response.json(), patience = PATIENCE_MS } = {}) {
+  const stop = new AbortController(), timer = setTimeout(() => stop.abort(), patience);
+  const headers = { ...(body && { "content-type": "application/json" }), ...(key && { "idempotency-key": key }) };
+  try {
+    const response = await fetch(`api/${path}`, { method, headers, body: JSON.stringify(body), signal: stop.signal });
+    if (response.ok) return response.status === 204 ? null : await read(response);
+    throw new Refused((await response.json().catch(() => ({}))).error, response.status);
+  } finally {
+    clearTimeout(timer);
+  }
 }
 
-const json = async (...request) => (await fetched(...request)).json();
 const at = (thread) => `threads/${encodeURIComponent(thread)}`;
 
-export const readStore = () => json("GET", "store");
-export const readProduct = (id) => json("GET", `product?${new URLSearchParams({ id })}`);
-export const newThread = async () => (await json("POST", "threads")).thread_id;
-export const readThread = (thread) => json("GET", at(thread));
-export const deleteThread = (thread) => fetched("DELETE", at(thread));
-export const rate = (thread, number, rating) => fetched("POST", `${at(thread)}/ratings`, { number, rating });
-export const act = (thread, action) => json("POST", `${at(thread)}/actions`, action);
+export const readStore = () => asked("GET", "store");
+export const readProduct = (id) => asked("GET", `product?${new URLSearchParams({ id })}`);
+export const readPage = (path) => asked("GET", `page?${new URLSearchParams({ path })}`);
+export const newThread = async () => (await asked("POST", "threads")).thread_id;
+export const readThread = (thread) => asked("GET", at(thread));
+export const readTranscript = (thread) => asked("GET", `${at(thread)}/transcript`, { patience: FOR_A_MESSAGE_MS });
+export const deleteThread = (thread) => asked("DELETE", at(thread));
+export const rate = (thread, number, rating) => asked("POST", `${at(thread)}/ratings`, { body: { number, rating } });
+export const act = (thread, key, action) => asked("POST", `${at(thread)}/actions`, { key, body: action });
 
-export async function say(thread, message, summary_id, onStep) {
-  const response = await fetched("POST", "chat/stream", { thread_id: thread, message, summary_id, limit: 6 });
+export function say(thread, key, message, summary_id, onStep) {
+  const body = { thread_id: thread, message, summary_id, limit: 6 };
+  return asked("POST", "chat/stream", { key, body, patience: FOR_A_MESSAGE_MS, read: (response) => turnIn(response, onStep) });
+}
+
+async function turnIn(response, onStep) {
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   for (let unread = "", part = await reader.read(); !part.done; part = await reader.read()) {
     const events = (unread + part.value).split("\n\n");

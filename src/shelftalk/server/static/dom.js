@@ -24,15 +24,17 @@ export function link(tag, url, ...children) {
 
 export function money(amount, currency) {
   const style = { style: "currency", currency, maximumFractionDigits: 4, trailingZeroDisplay: "stripIfInteger" };
-  return new Intl.NumberFormat("en-US", style).format(amount);
+  return new Intl.NumberFormat(document.documentElement.lang, style).format(amount);
 }
 
 export const amountOf = (line) => Math.round(line.price * 1e4) * line.quantity / 1e4;
 
 export const optionsOf = (item) => Object.values(item.options).join(" · ");
 
+export const fill = (node, ...children) => node.replaceChildren(...children.flat(Infinity).filter(Boolean));
+
 export function headed(dialog, title, ...children) {
-  const close = button(".quiet.icon", { "aria-label": "Close", onclick: () => dialog.close() }, "×");
-  dialog.replaceChildren(el("div.head", {}, el("h2", { id: `${dialog.id}-title` }, title), close), ...children.filter(Boolean));
+  const close = button(".quiet.icon", { "aria-label": dialog.dataset.close ?? "Close", onclick: () => dialog.close() }, "×");
+  fill(dialog, el("div.head", {}, el("h2", { id: `${dialog.id}-title`, dir: "auto" }, title), close), children);
   if (!dialog.open) dialog.showModal();
 }

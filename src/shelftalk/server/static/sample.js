@@ -17,7 +17,7 @@ const SHAPES = [
 const SHADES = { black: "#3a3f47", blue: "#5b8fd0", navy: "#34496e", green: "#4f8f6b", red: "#cf5a52", gray: "#9aa1ab" };
 
 export function drawing(item) {
-  const name = (item.options?.Color ?? item.color ?? "silver").toLowerCase().replace(/[^a-z]/g, "");
+  const name = (item.options?.Color ?? item.attributes?.Color ?? "silver").toLowerCase().replace(/[^a-z]/g, "");
   const fill = SHADES[name] ?? (CSS.supports("color", name) ? name : "silver");
   const path = `<path d="${SHAPES.find(([kind]) => kind.test(item.title))[1]}" fill="${fill}" stroke="#1d232b"/>`;
   const svg = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 100 100" stroke-linejoin="round">${path}</svg>`;

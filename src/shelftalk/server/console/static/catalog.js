@@ -1,7 +1,7 @@
 // Filling the store from a shop or a file. Nothing changes until the merchant has seen the report, and applies it.
-import { el } from "../../static/dom.js";
+import { el, fill } from "../../static/dom.js";
 import { post, upload } from "./api.js";
-import { action, counted, facts, field, fill, form, hint, input, panel, redraw, row, select, submit, toast, when } from "./parts.js";
+import { action, counted, facts, field, form, hint, input, panel, redraw, row, select, submit, toast, when } from "./parts.js";
 
 const MAIN_ROLES = ["title", "price", "id", "brand", "category", "description", "stock", "image", "url"];
 

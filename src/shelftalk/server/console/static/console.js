@@ -1,10 +1,10 @@
 // Draws the page that the address names, as in "#conversations?problem=sold_out".
-import { byId, el } from "../../static/dom.js";
+import { byId, el, fill } from "../../static/dom.js";
 import { read, signOut } from "./api.js";
 import { conversationsPage } from "./conversations.js";
 import { insightsPage } from "./insights.js";
 import { ordersPage } from "./orders.js";
-import { action, fill, row } from "./parts.js";
+import { action, row } from "./parts.js";
 import { setupPage } from "./setup.js";
 import { teachPage } from "./teach.js";
 

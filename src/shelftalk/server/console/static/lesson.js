@@ -1,7 +1,7 @@
 // Teaching one thing, and seeing what it does to the message that failed.
-import { byId, el, headed } from "../../static/dom.js";
+import { byId, el, fill, headed } from "../../static/dom.js";
 import { post, read, remove } from "./api.js";
-import { action, field, fill, form, hint, input, redraw, row, select, submit, toast } from "./parts.js";
+import { action, field, form, hint, input, redraw, row, select, submit, toast } from "./parts.js";
 
 const KINDS = {
   answer: "Answer a question",

@@ -30,7 +30,6 @@ export const tag = (text, kind = "") => el(`span.tag${kind}`, {}, text);
 export const row = (...children) => el("div.row", {}, children);
 export const rows = (items, none) => (items.length ? el("ul.rows", {}, items.map((own) => el("li", {}, own))) : hint(none));
 export const download = (path, text) => el("a.button", { href: `api/${path}`, download: true }, text);
-export const fill = (node, ...children) => node.replaceChildren(...children.flat().filter(Boolean));
 
 export const field = (label, control, help) => el("label.field", {}, label, control, help && el("small", {}, help));
 export const input = (label, name, attributes = {}, help = "") => field(label, el("input", { name, ...attributes }), help);

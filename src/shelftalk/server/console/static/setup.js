@@ -1,7 +1,7 @@
-import { el } from "../../static/dom.js";
+import { el, fill } from "../../static/dom.js";
 import { post, read, upload } from "./api.js";
 import { catalogPanel } from "./catalog.js";
-import { action, counted, field, fill, form, hint, input, panel, redraw, row, submit, toast } from "./parts.js";
+import { action, counted, field, form, hint, input, panel, redraw, row, submit, toast } from "./parts.js";
 
 export async function setupPage() {
   const setup = await read("setup");
