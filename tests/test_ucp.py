@@ -1,6 +1,10 @@
 """With --ucp-schemas, every response is also checked against the protocol's own schemas."""
 
 import json
+import logging
+import sqlite3
+from contextlib import ExitStack, closing
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
@@ -9,7 +13,7 @@ from fastapi.testclient import TestClient
 from jsonschema import Draft202012Validator
 from referencing import Registry, Resource
 
-from shelftalk import import_catalog, list_orders
+from shelftalk import Assistant, import_catalog, list_orders
 from shelftalk.server.app import create_app
 from shelftalk.settings import load_settings
 
@@ -22,6 +26,8 @@ SCHEMAS = {
     "/ucp/checkout-sessions": "schemas/shopping/checkout.json",
 }
 MITT, WAX = "mitt/mitt-M-Black", "wax"
+LATER = "2026-08-25"
+BUYER = {"first_name": "Quillon", "last_name": "Zarathe", "email": "qz@example.com", "phone_number": "+15550104477"}
 
 
 def checker(folder):
@@ -31,7 +37,9 @@ def checker(folder):
     registry = Registry().with_resources((uri, Resource.from_contents(own)) for uri, own in schemas.items())
 
     def check(response):
-        body, path = json.loads(response.read() or "{}"), response.url.path
+        if "json" not in response.headers.get("content-type", ""):
+            return
+        body, path = json.loads(response.read() or "{}"), response.url.path.replace(f"/{LATER}", "")
         if "code" in body:  # a protocol error, for which there is no schema
             return
         if name := next((own for start, own in SCHEMAS.items() if path.startswith(start)), None):
@@ -42,14 +50,25 @@ def checker(folder):
 
 
 @pytest.fixture
-def client(tmp_path, request):
-    pictured = {"image": "https://example.com/a b.png", "url": "javascript:alert(1)"}
-    import_catalog([row | pictured for row in GEAR], tmp_path)
-    (tmp_path / "shop.toml").write_text('checkout_url = "https://example.com/pay/{order}"')
-    with TestClient(create_app(load_settings(store=tmp_path))) as client:
+def serve(tmp_path, request):
+    """Serves these rows, with this `shop.toml`."""
+
+    def serve(rows, shop="", **options):
+        import_catalog(rows, tmp_path, **options)
+        (tmp_path / "shop.toml").write_text(shop)
+        client = stack.enter_context(TestClient(create_app(load_settings(store=tmp_path, log_messages=True))))
         if folder := request.config.getoption("--ucp-schemas"):
             client.event_hooks = {"response": [checker(Path(folder).resolve())]}
-        yield client
+        return client
+
+    with ExitStack() as stack:
+        yield serve
+
+
+@pytest.fixture
+def client(serve):
+    pictured = {"image": "https://example.com/a b.png", "url": "javascript:alert(1)"}
+    return serve([row | pictured for row in GEAR], 'checkout_url = "https://example.com/pay/{order}"')
 
 
 def lines(*items):
@@ -187,7 +206,7 @@ def test_what_cannot_be_had_keeps_a_checkout_from_completing(client, tmp_path):
     wanted = lines((WAX, 1), (MITT, 9), ("dome/dome-M-White", 1), ("shell", 1))
     checkout = client.post("/ucp/checkout-sessions", json=wanted).json()
 
-    assert sorted(codes(checkout)) == ["item_unavailable", "out_of_stock", "out_of_stock"]
+    assert sorted(codes(checkout)) == ["item_unavailable", "out_of_stock", "quantity_adjusted"]
     assert client.post(f"/ucp/checkout-sessions/{checkout['id']}/complete").json()["status"] == "incomplete"
     assert "id" not in client.post("/ucp/checkout-sessions", json=lines(("ghost", 1))).json()
     assert client.post("/ucp/carts", json=lines((WAX, 0))).status_code == 400
@@ -231,3 +250,184 @@ def test_a_search_for_all_that_the_store_sells_finds_it(client, tmp_path):
     found = [client.post("/ucp/catalog/search", json={"query": query}).json() for query in ("mugs", "qwzx")]
 
     assert [len(body["products"]) for body in found] == [4, 0]
+
+
+def mug(number, **variant):
+    variant |= {"id": f"7{number}", "price": 4, "options": {}}
+    return {"id": f"mug{number}", "title": f"Mug {number}", "variants": [variant]}
+
+
+def exported(tmp_path, *products):
+    (path := tmp_path / "mugs.jsonl").write_text("\n".join(map(json.dumps, products)))
+    return path
+
+
+@pytest.mark.parametrize(
+    ("shop", "count", "link"),
+    [
+        ('shopify_url = "https://shop.example.com"', 2, "https://shop.example.com/cart/70:2,71:2"),
+        ('woocommerce_url = "https://shop.example.com"', 1, "https://shop.example.com/?add-to-cart=70&quantity=2"),
+        ('woocommerce_url = "https://shop.example.com"', 2, "http://testserver/#thread="),
+        ('checkout_url = "https://example.com/buy?i={items}&t={total}"', 1, "https://example.com/buy?i=70:2&t=8"),
+    ],
+)
+def test_a_shop_with_a_checkout_of_its_own_is_continued_to(serve, tmp_path, shop, count, link):
+    client = serve(exported(tmp_path, mug(0), mug(1)), shop)
+    made = client.post("/ucp/checkout-sessions", json=lines(*((f"mug{n}", 2) for n in range(count)))).json()
+    at = f"/ucp/checkout-sessions/{made['id']}"
+
+    for own in (made, client.post(f"{at}/complete").json(), client.get(at).json()):
+        assert (own["status"], own["messages"][0]["severity"]) == ("requires_escalation", "requires_buyer_input")
+        assert own["continue_url"].startswith(link) and "order" not in own
+    assert client.put(at, json=lines(("mug0", 1), ("ghost", 1))).json()["status"] == "incomplete"
+    assert client.post(f"{at}/complete").json()["status"] == "incomplete"
+    assert (client.post(f"{at}/cancel").json()["status"], list_orders(tmp_path)) == ("canceled", [])
+
+
+@pytest.mark.parametrize(
+    "shop",
+    [
+        "",
+        'checkout_url = "https://example.com/pay?amount={total}"',
+        'checkout_url = "https://example.com/pay?order={order}&items={skus}"',
+        'shopify_url = "https://shop.example.com"',  # whose link needs numeric ids
+    ],
+)
+def test_a_store_whose_shop_cannot_take_the_cart_records_the_order(serve, tmp_path, shop):
+    client = serve(GEAR, shop)
+    made = client.post("/ucp/checkout-sessions", json=lines((WAX, 1))).json()
+    done = client.post(f"/ucp/checkout-sessions/{made['id']}/complete").json()
+
+    assert (made["status"], done["status"], codes(done)) == ("ready_for_complete", "completed", ["payment_required"])
+    assert len(list_orders(tmp_path)) == 1 and "expires_at" not in done
+
+
+def test_an_adjusted_quantity_is_ordered_only_once_it_is_accepted(client, tmp_path):
+    made = client.post("/ucp/checkout-sessions", json=lines((WAX, 1), (MITT, 9))).json()
+    at = f"/ucp/checkout-sessions/{made['id']}"
+
+    assert ([own["quantity"] for own in made["line_items"]], codes(made)) == ([1, 4], ["quantity_adjusted"])
+    assert made["messages"][0]["path"] == "$.line_items[1].quantity"
+    assert (client.post(f"{at}/complete").json()["status"], list_orders(tmp_path)) == ("incomplete", [])
+    accepted = client.put(at, json=lines((MITT, 4))).json()
+    assert (accepted["status"], codes(accepted)) == ("ready_for_complete", [])
+    assert total(client.post(f"{at}/complete").json()) == 4 * 3995
+
+
+def test_a_quantity_follows_how_a_thing_is_sold_and_what_is_left(serve, tmp_path):
+    by_six = {"ordering": {"step": 6}}
+    mugs = [mug(0, **by_six), mug(1, stock=14, **by_six), mug(2, stock=5, **by_six), mug(3, stock=3)]
+    client = serve(exported(tmp_path, *mugs))
+    made = client.post("/ucp/carts", json=lines(("mug0", 4), ("mug1", 13), ("mug2", 1), ("mug3", 3))).json()
+    import_catalog(exported(tmp_path, *mugs[:3], mug(3, stock=2)), tmp_path)
+    later = client.get(f"/ucp/carts/{made['id']}").json()
+
+    assert [[line["quantity"] for line in own["line_items"]] for own in (made, later)] == [[6, 12, 3], [6, 12, 2]]
+    assert codes(made) == ["out_of_stock", "quantity_adjusted", "quantity_adjusted"]
+    assert codes(later).count("quantity_adjusted") == 3
+
+
+def test_a_line_in_another_unit_is_refused_and_stays_as_it_was(client):
+    def of(quantity, **unit):
+        return {"line_items": [{"item": {"id": MITT, "quantity_unit": unit}, "quantity": quantity}]}
+
+    made = client.post(f"/ucp/{LATER}/carts", json=of(2, unit="C62", display_text="each")).json()
+    weighed = client.put(f"/ucp/{LATER}/carts/{made['id']}", json=of(3, unit="KGM", display_text="kg")).json()
+
+    assert (codes(made), codes(weighed), weighed["line_items"]) == ([], ["unit_unsupported"], made["line_items"])
+
+
+def test_the_later_version_has_its_own_profile_and_the_same_carts(client):
+    address = client.get("/.well-known/ucp").json()["ucp"]["supported_versions"][LATER]
+    ucp = client.get(address).json()["ucp"]
+    endpoint = ucp["services"]["dev.ucp.shopping"][0]["endpoint"]
+    cart = client.post("/ucp/carts", json=lines((WAX, 1))).json()
+    checkout = client.post(f"{endpoint}/checkout-sessions", json={"cart_id": cart["id"]}).json()
+    answers = [
+        client.post(f"{endpoint}/checkout-sessions/{checkout['id']}/complete"),
+        client.post(f"{endpoint}/catalog/search", json={"query": "helmets"}),
+        client.post(f"{endpoint}/catalog/lookup", json={"ids": [MITT]}),
+        client.post(f"{endpoint}/catalog/product", json={"id": MITT}),
+        client.post(f"{endpoint}/carts", json=lines((MITT, 1))),
+        client.post(f"{endpoint}/carts", json={}),
+        client.get(f"{endpoint}/carts/ghost"),
+    ]
+
+    assert (cart["ucp"]["version"], answers[0].json()["status"]) == ("2026-04-08", "completed")
+    assert "supported_versions" not in ucp
+    for own in (ucp, *(answer.json()["ucp"] for answer in answers)):
+        assert {own["version"], *(entry["version"] for (entry,) in own.get("capabilities", {}).values())} == {LATER}
+
+
+@pytest.mark.parametrize("path", ["/ucp/carts", f"/ucp/{LATER}/checkout-sessions", "/ucp/catalog/search"])
+def test_a_declared_version_is_spoken_or_refused(client, path):
+    def post(agent):
+        return client.post(path, json=lines((WAX, 1)), headers={"ucp-agent": agent})
+
+    refused = post('profile="https://agent.example/p"; version="2099-01-01"')
+
+    assert (refused.status_code, refused.json()["code"]) == (422, "version_unsupported")
+    assert LATER in refused.json()["content"] and refused.json()["messages"][0]["severity"] == "unrecoverable"
+    assert post(f'profile="https://agent.example/p", version="{LATER}"').json()["ucp"]["version"] == LATER
+    assert post('profile="https://agent.example/p;version=3"').is_success
+
+
+def test_a_checkout_says_when_it_expires_and_links_to_the_shops_pages(serve):
+    client = serve(GEAR, '[policy_urls]\nprivacy_policy = "https://example.com/privacy"')
+
+    for kind in ("carts", "checkout-sessions"):
+        made = client.post(f"/ucp/{kind}", json=lines((WAX, 1))).json()
+        left = datetime.fromisoformat(made["expires_at"]) - datetime.now(UTC)
+
+        assert made["links"] == [{"type": "privacy_policy", "url": "https://example.com/privacy"}]
+        assert timedelta(days=29) < left <= timedelta(days=30)
+    assert client.get("/policies").status_code == 404
+
+
+def test_without_pages_the_link_is_to_the_imported_policies(serve, tmp_path):
+    (tmp_path / "policies.md").write_text("# Returns\n\nWithin 30 days.")
+    client = serve(GEAR, policies=tmp_path / "policies.md")
+    (link,) = client.post("/ucp/checkout-sessions", json=lines((WAX, 1))).json()["links"]
+
+    assert client.get(link["url"]).text == "Returns\n\nWithin 30 days."
+
+
+def test_the_buyer_goes_from_cart_to_checkout_and_an_update_replaces_them(client):
+    cart = client.post("/ucp/carts", json=lines((WAX, 1)) | {"buyer": BUYER | {"birthday": "1 May"}}).json()
+    other = {"buyer": {"email": "other@example.com"}}
+    checkout = client.post("/ucp/checkout-sessions", json={"cart_id": cart["id"]} | other).json()
+    at = f"/ucp/checkout-sessions/{checkout['id']}"
+
+    assert cart["buyer"] == checkout["buyer"] == client.get(at).json()["buyer"] == BUYER
+    assert client.put(at, json=lines((WAX, 1)) | other).json()["buyer"] == other["buyer"]
+    assert "buyer" not in client.put(at, json=lines((WAX, 1))).json()
+
+
+def tables_naming_the_buyer(store):
+    found = set()
+    for path in store.glob("*.db"):
+        with closing(sqlite3.connect(path)) as connection:
+            for (table,) in connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall():
+                rows = repr(connection.execute(f'SELECT * FROM "{table}"').fetchall())
+                found |= {table for detail in BUYER.values() if detail in rows}
+    return found
+
+
+@pytest.mark.sqlite
+@pytest.mark.parametrize("way", ["http", "python"])
+def test_the_buyer_is_in_no_log_turn_or_order_and_goes_with_the_thread(client, tmp_path, caplog, way):
+    caplog.set_level(logging.DEBUG, "shelftalk")
+    sent = lines((WAX, 1)) | {"buyer": BUYER}
+    made = client.post("/ucp/checkout-sessions", json=sent, headers={"idempotency-key": "k"}).json()
+    done = client.post(f"/ucp/checkout-sessions/{made['id']}/complete").json()
+    logged, thread = repr([vars(record) for record in caplog.records]), made["id"].partition(".")[0]
+
+    assert (done["status"], done["buyer"]) == ("completed", BUYER)
+    assert "Fill the cart" in logged and not any(detail in logged for detail in BUYER.values())
+    assert tables_naming_the_buyer(tmp_path) == {"issued_thread", "kept_reply"}
+    if way == "http":
+        client.delete(f"/api/threads/{thread}")
+    else:
+        with Assistant(tmp_path) as assistant:
+            assistant.delete_thread(thread)
+    assert (tables_naming_the_buyer(tmp_path), len(list_orders(tmp_path))) == (set(), 1)

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, closing
 from dataclasses import replace
 from functools import cache, partial
 from typing import Any, Literal, Self, cast
@@ -170,6 +170,8 @@ class Assistant:
             self._threads.saver.delete_thread(thread_id)
             self.turn_log.erase(thread_id)
             self.transcripts.erase(thread_id)
+        with closing(SessionStore(self._catalog.folder, self._catalog.database_url)) as sessions:
+            sessions.forget(thread_id)  # what a server noted on it, a buyer's details included
 
     def rate(self, thread_id: str, number: int, rating: Literal[-1, 0, 1]) -> None:
         """A thumbs-up or down for the Turn of this `number`; with 0, neither."""

@@ -4,7 +4,7 @@ import tomllib
 from decimal import Decimal
 from pathlib import Path
 from string import Formatter
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 from urllib.parse import quote, urlsplit
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
@@ -12,6 +12,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validat
 from shelftalk.errors import FileError, first_fault
 from shelftalk.state.lessons import Color
 from shelftalk.state.orders import Order
+from shelftalk.state.turn import CartLine
 
 SHOP_FILE = "shop.toml"
 PLACEHOLDERS = ("order", "items", "skus", "total", "currency")
@@ -25,6 +26,7 @@ def _address(url: str) -> str:
 
 
 Address = Annotated[str, AfterValidator(_address)]
+PolicyPage = Literal["privacy_policy", "terms_of_service", "refund_policy", "shipping_policy", "faq"]
 
 
 class Shop(BaseModel):
@@ -45,6 +47,7 @@ class Shop(BaseModel):
     checkout_url: Address | None = None
     webhook_url: Address | None = None
     account_url: Address | None = None
+    policy_urls: dict[PolicyPage, Address] = {}
 
     @model_validator(mode="after")
     def _has_known_placeholders(self) -> Self:
@@ -74,6 +77,14 @@ class Shop(BaseModel):
             "currency": order.currency,
         }
         return [self.checkout_url.format(**fields)] if self.checkout_url else []
+
+    def cart_links(self, lines: list[CartLine], currency: str) -> list[str]:
+        """Those links, where they carry the goods and need no order's number, so that the shop can take the order."""
+        named = {name for _, name, _, _ in Formatter().parse(self.checkout_url or "")}
+        takes_a_cart = named & {"items", "skus"} and "order" not in named
+        shop = self if takes_a_cart else self.model_copy(update={"checkout_url": None})
+        draft = Order(id="", thread_id="", status="placed", placed_at="", currency=currency, lines=lines)
+        return shop.links(draft) if lines else []
 
 
 def read_shop(store: Path) -> Shop:

@@ -11,6 +11,7 @@ from starlette.types import Scope
 
 from shelftalk.errors import RequestError, ShelftalkError, UnknownThread
 from shelftalk.server.ucp.shapes import protocol_error
+from shelftalk.server.ucp.versions import in_version
 
 log = logging.getLogger("shelftalk")
 
@@ -42,7 +43,7 @@ def explained(error: Exception) -> tuple[int, str]:
 
 def refusal(scope: Scope, status: int, why: str, headers: dict[str, str] | None = None) -> JSONResponse:
     why = why.encode(errors="replace").decode()
-    body = protocol_error(status, why) if scope["path"].startswith("/ucp/") else {"error": why}
+    body = in_version(protocol_error(status, why), scope) if scope["path"].startswith("/ucp/") else {"error": why}
     return JSONResponse(body, status, headers)
 
 

@@ -7,68 +7,82 @@ from collections.abc import Callable
 from functools import partial
 from hashlib import sha256
 
-from fastapi import APIRouter, HTTPException, Request
-from fastapi.responses import JSONResponse
+from fastapi import APIRouter, Depends, HTTPException, Request
+from fastapi.responses import JSONResponse, PlainTextResponse
 
 from shelftalk.catalog_db.session_store import Reply
 from shelftalk.server.guard import client_of
 from shelftalk.server.queues import Queues
 from shelftalk.server.storefront import Storefront
 from shelftalk.server.ucp import catalog, shapes
+from shelftalk.server.ucp.links import POLICIES, policies_text
 from shelftalk.server.ucp.sessions import Kind, Sessions, thread_in
 from shelftalk.server.ucp.shapes import Json
+from shelftalk.server.ucp.versions import ENDPOINTS, PROFILE, check_version, in_version, profile
 
 
 def ucp_routes(front: Storefront, queues: Queues) -> APIRouter:
     routes = APIRouter(tags=["Universal Commerce Protocol"])
 
-    @routes.get("/.well-known/ucp")
-    async def profile(request: Request) -> JSONResponse:
-        body = shapes.profile(f"{_home(front, request)}/ucp")
-        return JSONResponse(body, headers={"cache-control": "public, max-age=300"})
+    @routes.get(POLICIES, response_class=PlainTextResponse)
+    def policies() -> str:
+        with front.catalog.reading() as shelf:
+            if not (text := policies_text(shelf)):
+                raise HTTPException(404, "This store has imported no policies.")
+        return text
 
-    _add_catalog(routes, front, queues)
-    _add_sessions(routes, front, queues)
+    for version, endpoint in ENDPOINTS.items():
+        _add_profile(routes, front, version)
+        service = APIRouter(prefix=endpoint, dependencies=[Depends(check_version)])
+        _add_catalog(service, front, queues)
+        _add_sessions(service, front, queues)
+        routes.include_router(service, include_in_schema=version == shapes.VERSION)
     return routes
 
 
+def _add_profile(routes: APIRouter, front: Storefront, version: str) -> None:
+    @routes.get(PROFILE if version == shapes.VERSION else f"{PROFILE}/{version}", name="profile")
+    async def get_profile(request: Request) -> JSONResponse:
+        return JSONResponse(profile(_home(front, request), version), headers={"cache-control": "public, max-age=300"})
+
+
 def _add_catalog(routes: APIRouter, front: Storefront, queues: Queues) -> None:
-    @routes.post("/ucp/catalog/search")
-    async def search_catalog(body: shapes.SearchRequest) -> Json:
+    @routes.post("/catalog/search")
+    async def search_catalog(request: Request, body: shapes.SearchRequest) -> Json:
         def read() -> Json:
             with front.catalog.reading() as shelf:
                 return catalog.search(body, shelf, front.assistant.services.searcher)
 
-        return await queues.run(None, read)
+        return in_version(await queues.run(None, read), request.scope)
 
-    @routes.post("/ucp/catalog/lookup", response_model=Json)
-    def lookup_catalog(body: shapes.LookupRequest) -> Json | JSONResponse:
+    @routes.post("/catalog/lookup", response_model=Json)
+    def lookup_catalog(request: Request, body: shapes.LookupRequest) -> Json | JSONResponse:
         if len(body.ids) > shapes.MOST_IDS:
             too_many = shapes.error("request_too_large", f"Send at most {shapes.MOST_IDS} ids at a time.")
-            return JSONResponse(shapes.failure(too_many), 400)
+            return JSONResponse(in_version(shapes.failure(too_many), request.scope), 400)
         with front.catalog.reading() as shelf:
-            return catalog.look_up(body, shelf)
+            return in_version(catalog.look_up(body, shelf), request.scope)
 
-    @routes.post("/ucp/catalog/product")
-    def get_product(body: shapes.ProductRequest) -> Json:
+    @routes.post("/catalog/product")
+    def get_product(request: Request, body: shapes.ProductRequest) -> Json:
         with front.catalog.reading() as shelf:
-            return catalog.get_product(body, shelf)
+            return in_version(catalog.get_product(body, shelf), request.scope)
 
 
 def _add_sessions(routes: APIRouter, front: Storefront, queues: Queues) -> None:
     on_session = partial(_on_session, front, queues)
 
-    @routes.post("/ucp/carts", status_code=201)
+    @routes.post("/carts", status_code=201)
     async def create_cart(request: Request, body: shapes.CartRequest) -> JSONResponse:
-        return await on_session(request, "cart", None, lambda own: own.create(body.line_items))
+        return await on_session(request, "cart", None, lambda own: own.create(body))
 
-    @routes.post("/ucp/checkout-sessions", status_code=201)
+    @routes.post("/checkout-sessions", status_code=201)
     async def create_checkout(request: Request, body: shapes.CheckoutRequest) -> JSONResponse:
         if cart_id := body.cart_id:
-            return await on_session(request, "checkout", cart_id, lambda own: own.create_from(cart_id))
-        return await on_session(request, "checkout", None, lambda own: own.create(body.line_items))
+            return await on_session(request, "checkout", cart_id, lambda own: own.create_from(cart_id, body.buyer))
+        return await on_session(request, "checkout", None, lambda own: own.create(body))
 
-    @routes.post("/ucp/checkout-sessions/{session_id}/complete")
+    @routes.post("/checkout-sessions/{session_id}/complete")
     async def complete_checkout(request: Request, session_id: str) -> JSONResponse:
         return await on_session(request, "checkout", session_id, lambda own: own.complete(session_id))
 
@@ -79,14 +93,14 @@ def _add_sessions(routes: APIRouter, front: Storefront, queues: Queues) -> None:
 
         @routes.put(path, name=f"update_{kind}")
         async def update(request: Request, session_id: str, body: shapes.CartRequest) -> JSONResponse:
-            return await on_session(request, kind, session_id, lambda own: own.update(session_id, body.line_items))
+            return await on_session(request, kind, session_id, lambda own: own.update(session_id, body))
 
         @routes.post(f"{path}/cancel", name=f"cancel_{kind}")
         async def cancel(request: Request, session_id: str) -> JSONResponse:
             return await on_session(request, kind, session_id, lambda own: own.cancel(session_id))
 
-    add_common("cart", "/ucp/carts/{session_id}")
-    add_common("checkout", "/ucp/checkout-sessions/{session_id}")
+    add_common("cart", "/carts/{session_id}")
+    add_common("checkout", "/checkout-sessions/{session_id}")
 
 
 async def _on_session(
@@ -109,13 +123,20 @@ async def _on_session(
                 body = work(sessions)
                 reply = Reply(digest, 201 if is_creation and "id" in body else 200, body)
                 if key and "id" in body:
-                    front.book.keep_reply(key, thread_in(body["id"]), reply)
+                    _keep(front, key, reply)
         if reply.request != digest:
             raise HTTPException(409, "That Idempotency-Key was used for another request. Send a new one.")
         return reply
 
     reply = await queues.run(thread, once)
-    return JSONResponse(reply.body, reply.status)
+    return JSONResponse(in_version(reply.body, request.scope), reply.status)
+
+
+def _keep(front: Storefront, key: str, reply: Reply) -> None:
+    thread = thread_in(reply.body["id"])
+    front.book.keep_reply(key, thread, reply)
+    if not front.book.find(thread):  # erased in the meantime, and a reply may name the buyer
+        front.book.forget(thread)
 
 
 def _home(front: Storefront, request: Request) -> str:

@@ -10,13 +10,20 @@ from pydantic import BaseModel, ConfigDict, Field
 from shelftalk.state.basket import MOST_LINES, MOST_OF_ONE, Ids
 from shelftalk.state.turn import LONGEST_MESSAGE
 
-VERSION = "2026-04-08"
+VERSION = "2026-04-08"  # of a response, until `versions.in_version` has marked it
 SEARCH, LOOKUP, CART, CHECKOUT = (
     f"dev.ucp.shopping.{own}" for own in ("catalog.search", "catalog.lookup", "cart", "checkout")
 )
 MOST_IDS = 100
-_STATED_PLAINLY = (401, 403, 409, 429, 503)  # the REST binding wants their code and content at the top of the body
-_CODES = {404: "not_found", 409: "idempotency_conflict", 413: "request_too_large", 429: "rate_limited"}
+PIECE = "C62"  # as UN/CEFACT codes it
+_STATED_PLAINLY = (401, 403, 409, 422, 429, 503)  # the REST binding wants their code and content at the top of the body
+_CODES = {
+    404: "not_found",
+    409: "idempotency_conflict",
+    413: "request_too_large",
+    422: "version_unsupported",
+    429: "rate_limited",
+}
 
 Json = dict[str, Any]
 Text = Annotated[str, Field(max_length=2000)]
@@ -24,7 +31,7 @@ Amount = Annotated[int, Field(ge=0)]
 
 
 class _Sent(BaseModel):
-    """Whatever else is sent, a buyer or a payment included, is neither read nor kept."""
+    """Whatever else is sent, a payment or an address included, is neither read nor kept."""
 
     model_config = ConfigDict(strict=True)
 
@@ -73,8 +80,19 @@ class ProductRequest(Filtered):
     preferences: list[Text] = Field(default_factory=list, max_length=20)
 
 
+class Unit(_Sent):
+    unit: Text = PIECE
+    scale: int = 0
+
+
 class Item(_Sent):
     id: Text
+    quantity_unit: Unit | None = None
+
+    @property
+    def is_counted(self) -> bool:
+        """In whole pieces, which is how everything here is sold."""
+        return self.quantity_unit is None or (self.quantity_unit.unit, self.quantity_unit.scale) == (PIECE, 0)
 
 
 class LineItem(_Sent):
@@ -82,11 +100,19 @@ class LineItem(_Sent):
     quantity: int = Field(ge=1, le=MOST_OF_ONE)
 
 
+class Buyer(_Sent):
+    first_name: Text | None = None
+    last_name: Text | None = None
+    email: Text | None = None
+    phone_number: Text | None = None
+
+
 class CartRequest(_Sent):
     line_items: list[LineItem] = Field(max_length=MOST_LINES)
+    buyer: Buyer | None = None
 
 
-class CheckoutRequest(_Sent):
+class CheckoutRequest(CartRequest):
     line_items: list[LineItem] = Field(default_factory=list, max_length=MOST_LINES)
     cart_id: Text | None = None
 
@@ -133,28 +159,5 @@ def not_found(what: str) -> Json:
 
 def protocol_error(status: int, why: str) -> Json:
     code = _CODES.get(status, "unavailable" if status >= 500 else "invalid_request")
-    return failure(error(code, why)) | ({"code": code, "content": why} if status in _STATED_PLAINLY else {})
-
-
-def profile(endpoint: str) -> Json:
-    home = f"https://ucp.dev/{VERSION}"
-    pages = {SEARCH: "catalog/search", LOOKUP: "catalog/lookup", CART: "cart", CHECKOUT: "checkout"}
-    service = {
-        "version": VERSION,
-        "spec": f"{home}/specification/overview",
-        "schema": f"{home}/services/shopping/rest.openapi.json",
-        "transport": "rest",
-        "endpoint": endpoint,
-    }
-    capabilities = {
-        name: [
-            {
-                "version": VERSION,
-                "spec": f"{home}/specification/{page}",
-                "schema": f"{home}/schemas/shopping/{page.replace('/', '_')}.json",
-            }
-        ]
-        for name, page in pages.items()
-    }
-    services = {"dev.ucp.shopping": [service]}
-    return {"ucp": {"version": VERSION, "services": services, "capabilities": capabilities, "payment_handlers": {}}}
+    fault = error(code, why, "unrecoverable" if code == "version_unsupported" else "recoverable")
+    return failure(fault) | ({"code": code, "content": why} if status in _STATED_PLAINLY else {})
