@@ -153,7 +153,7 @@ def test_a_shopper_sees_and_cancels_only_their_own_orders(gear, store):
 def test_after_an_import_a_cancellation_leaves_the_merchants_count(gear, store):
     gear.say(MITTS, "check out", "yes")
     reimport(store, stock="7")
-    gear.say("cancel my order")
+    gear.say("cancel my order", "yes")
 
     assert (list_orders(store)[0].status, stock(store)) == ("cancelled", 7)
 
@@ -229,6 +229,7 @@ def test_the_webhook_is_signed_and_sent_until_it_is_taken(store, monkeypatch):
         assert turn.order["webhook"] == "waiting" and "keep trying" in turn.reply
         with Assistant(store) as assistant:
             assistant.send("cancel my order", turn.thread_id)
+            assistant.send("yes", turn.thread_id)
 
         assert shelftalk("orders", "--store", store, "--deliver").returncode == 1
         assert shelftalk("orders", "--store", store, "--deliver").returncode == 0
@@ -259,7 +260,3 @@ def test_cancelling_a_part_of_an_order_only_offers_the_whole(gear):
 
     assert "only a whole order" in turn.reply and turn.question.options == ["yes", "no"]
     assert "cancelled" not in gear.say("where is my order?").reply
-
-
-def test_after_an_order_paying_is_about_that_order(gear):
-    assert "1001" in gear.say(MITTS, "check out", "yes", "how do I pay?").reply

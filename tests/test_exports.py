@@ -199,7 +199,7 @@ def test_a_sale_starts_and_ends_with_no_new_import(talk, monkeypatch, tmp_path):
     seen = []
     for days in (3, 6):
         Clock.ahead = timedelta(days)
-        chat.say("cancel my order")
+        chat.say("cancel my order", "yes")
         turn = Chat(chat.assistant).say("a kettle under $25")
         seen.append([(card.price, card.list_price) for card in (*turn.products, *turn.nearest)] + [turn.total])
 

@@ -38,6 +38,18 @@ def test_its_buttons_check_out_and_order_with_no_model(gear, tag):
     assert {(turn.language, turn.usage.model_calls) for turn in (summary, placed)} == {(tag, 0)}
 
 
+@pytest.mark.parametrize("tag", ["de", "ja"])
+def test_its_button_cancels_only_after_a_yes(gear, tag):
+    language = language_of(tag)
+    gear.say("add the Glide Wax", "check out", "yes")
+    gear.lead("ξ", [tool_call("look_up_orders")], reply("12.50", language=tag))
+    asked = gear.lead(language.say("order.cancel", number=1001))
+
+    assert "Glide Wax" in asked.reply and language.say("questions.order", value=1001) in asked.reply
+    gear.lead(asked.suggestions[0])
+    assert [order.status for order in gear.assistant.desk.book.of_thread(gear.thread)] == ["cancelled"]
+
+
 def test_a_language_with_no_file_gets_english_statements_and_a_button_that_works(gear):
     gear.say("add the Glide Wax")
     summary = gear.lead("haluan maksaa", [tool_call("check_out")], reply("Toki.", language="fi"))

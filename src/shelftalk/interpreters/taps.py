@@ -3,6 +3,7 @@
 import re
 
 from shelftalk.interpreters.rules.answers import answered, completed, yes_or_no
+from shelftalk.interpreters.rules.order_talk import answer_on_orders
 from shelftalk.state import commands as c
 from shelftalk.state.memory import Memory
 from shelftalk.state.needs import THE_SET
@@ -23,6 +24,8 @@ def tapped_commands(message: str, memory: Memory) -> list[c.Command]:
     if isinstance(question, WhichHeading) and text in question.headings:
         return [c.LookUpPolicy(question=text)]
     if isinstance(question, Unsettled) and (commands := _settling(text, question)):
+        return commands
+    if commands := answer_on_orders(text, memory):
         return commands
     if question and not isinstance(question, AttributeQuestion):
         is_yes = _yes_or_no(text, language)
@@ -83,6 +86,8 @@ def _button(text: str, memory: Memory, language: Language) -> list[c.Command]:
         return [c.CheckOut()]
     if text == language.say("words.show_cart"):
         return [c.ChangeCart(action="show")]
+    if text == language.say("words.show_matches"):
+        return [c.Search()]
     if text == language.say("sets.add") and memory.has_a_set_on_show:
         return [c.ChangeCart(action="add", which=THE_SET)]
     if swaps := [own.kind for own in memory.needs if text == language.say("sets.swap", name=own.kind)]:
@@ -91,4 +96,4 @@ def _button(text: str, memory: Memory, language: Language) -> list[c.Command]:
         earlier, changes = memory.basket.earlier, memory.ledger.changes
         return [c.Undo()] if earlier and earlier.turn > max(changes, default=0) else [c.Undo(), c.Search()]
     numbers = (own for own in re.findall(r"\d+", text) if text == language.say("order.cancel", number=own))
-    return [c.LookUpOrders(number=number, cancel="yes") for number in numbers]
+    return [c.LookUpOrders(number=number, cancel="ask") for number in numbers]

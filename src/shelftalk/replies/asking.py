@@ -12,12 +12,18 @@ from shelftalk.state.turn import Question
 
 def question(topic: Topic, currency: str) -> Question:
     facet = topic.facet
-    options = [_option(facet, answer, currency) for answer in topic.answers]
     return Question(
         attribute=facet.name,
         text=facet.concept.question or f"Any preference on {facet.label}?",
-        options=list(dict.fromkeys(options)),
+        options=[*answers(topic, currency)],
     )
+
+
+def answers(topic: Topic, currency: str) -> dict[str, str]:
+    """For each answer as it is shown, the words that the rules read: the catalog's own spelling of a value."""
+    labels = {_option(topic.facet, answer, currency): answer for answer in topic.answers}
+    is_text = topic.facet.kind is Kind.TEXT
+    return {label: own.leaf if is_text and isinstance(own, Value) else label for label, own in labels.items()}
 
 
 def _option(facet: Facet, answer: Value | Decimal | str, currency: str) -> str:
@@ -27,4 +33,7 @@ def _option(facet: Facet, answer: Value | Decimal | str, currency: str) -> str:
         return answer
     if facet.name == CATEGORY:
         return answer.leaf
+    if facet.concept.personal and facet.kind is Kind.TEXT:  # "size XS" for "X Small", and "Women" for "female"
+        name = facet.canonical(answer.text)
+        return name if facet.label in name.lower() else fact(facet, name)
     return answer.text if facet.kind is Kind.TEXT and not answer.text[0].isdigit() else fact(facet, answer.text)

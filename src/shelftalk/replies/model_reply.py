@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from shelftalk.catalog_db.shelf import Item
 from shelftalk.money import show_money
 from shelftalk.products import FEATURE, Passage
-from shelftalk.replies.asking import question
+from shelftalk.replies.asking import answers
 from shelftalk.replies.cards import detail_cards
 from shelftalk.replies.comparisons import comparison_lines
 from shelftalk.replies.draft import Draft
@@ -175,10 +175,11 @@ class Composer:
             self._statements.budget_offer(results)
         elif reply.question.strip():
             text = self._filled(reply.question)
-            suggested = question(results.topic, self._profile.currency) if results and results.topic else None
-            if suggested and self._are_its_options(suggested.options):
-                draft.question = Question(attribute=suggested.attribute, text=text, options=reply.answers)
-                draft.labels = dict(zip(reply.answers, suggested.options, strict=True))
+            topic = results.topic if results else None
+            suggested = answers(topic, self._profile.currency) if topic else {}
+            if topic and self._are_its_options([*suggested]):
+                draft.question = Question(attribute=topic.facet.name, text=text, options=reply.answers)
+                draft.labels = dict(zip(reply.answers, suggested.values(), strict=True))
                 draft.suggestions += reply.answers
             else:
                 draft.question = Question(attribute=FEATURE, text=text)

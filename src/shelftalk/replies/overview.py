@@ -52,7 +52,9 @@ def overview(shelf: Shelf) -> Overview:
 def openers(shelf: Shelf) -> list[str]:
     """First messages that work in this store."""
     profile, counts = shelf.profile, Counter[str]()
-    for value in () if profile.sole_kind else profile.facet(CATEGORY).values:
+    categories = profile.facet(CATEGORY)
+    stocked = set(np.unique(shelf.arrays.values(categories)[shelf.arrays.in_stock]).tolist())
+    for value in () if profile.sole_kind else (own for own in categories.values if own.key in stocked):
         counts[value.leaf] += value.products
     kinds = [name for name, _ in counts.most_common(3)]
     kinds = kinds or [f"for {name}" for name in profile.purposes if profile.sole_kind][:3]

@@ -27,8 +27,8 @@ def lead(results: Results, in_force: list[Constraint], profile: Profile) -> str:
         return "That's all there is for these preferences. Here are the last ones again:"
     if results.start and results.start >= results.total > 0 and (results.relaxed or results.guessed):
         return "That's all the exact matches. These come close:"
-    if results.start:
-        return f"Here are {results.start + 1} to {results.start + len(results.products)}:"
+    if results.start:  # each page is numbered from 1, as its cards are
+        return f"Here are {len(results.products)} more:" if results.products[1:] else "Here is one more:"
     known = (c for c in in_force if c not in results.unverifiable and c not in results.not_carried)
     checked = [c.model_copy(update={"hard": True}) if c in results.guessed else c for c in known]
     if results.nearest:

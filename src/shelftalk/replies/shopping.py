@@ -4,6 +4,7 @@ from shelftalk.catalog_db.shelf import Item
 from shelftalk.money import show_money
 from shelftalk.products import full_name, with_options
 from shelftalk.replies.phrases import with_contact
+from shelftalk.state.orders import Order
 from shelftalk.state.turn import Cart, CartLine, Question
 from shelftalk.text.languages import ENGLISH, Language
 from shelftalk.tools.options import values_of
@@ -69,15 +70,22 @@ def cart_total(cart: Cart, currency: str, language: Language) -> str:
     return language.say("cart.total", quantity=count, price=show_money(cart.subtotal, currency))
 
 
-def order_news(news: OrderNews, language: Language) -> str:
-    order = news.order
-    facts = {
+def _facts(order: Order) -> dict[str, str]:
+    return {
         "number": order.id,
         "things": "; ".join(map(_counted, order.lines)),
         "price": show_money(order.total, order.currency),
         "date": order.placed_at[:10],
         "links": " ".join(order.links),
     }
+
+
+def what_would_go(order: Order, language: Language) -> str:
+    return language.say("order.would_go", **_facts(order))
+
+
+def order_news(news: OrderNews, language: Language) -> str:
+    order, facts = news.order, _facts(news.order)
     if order.status in ("paid", "lapsed"):
         return with_contact(language.say(f"order.{order.status}", **facts), news.contact)
     if order.status == "cancelled":

@@ -18,7 +18,6 @@ from shelftalk.state.turn import Cart, Question
 from shelftalk.text.languages import Language
 from shelftalk.tools import outcomes as o
 
-MOST_ORDERS = 5
 Stated = o.OfPreferences | o.OfOrders | o.Notice | o.YesOrNo | o.OptionNeeded | o.WhichOne | o.NotSold | o.Sets
 
 
@@ -95,9 +94,12 @@ class Statements:
             case o.NoOrder(number, contact):
                 text = self._say("order.none_so_numbered" if number else "order.none", number=number)
                 notices.append(with_contact(text, contact))
+            case o.ToCancel(order):
+                notices.append(shopping.what_would_go(order, self._language))
+                self._ask(self._yes_or_no("order", self._say("questions.order", value=order.id)), notices)
             case o.WhichOrder(numbers):
                 notices.append(self._say("order.several", numbers=self._language.joined(numbers)))
-                options = [self._say("order.cancel", number=number) for number in numbers[-MOST_ORDERS:]]
+                options = [self._say("order.cancel", number=number) for number in numbers]
                 self._ask(
                     Question(attribute="order", text=self._say("order.which_to_cancel"), options=options), notices
                 )

@@ -8,11 +8,12 @@ from shelftalk.catalog_db.profile import Profile
 from shelftalk.catalog_db.shelf import Item
 from shelftalk.products import PRICE
 from shelftalk.replies import results as listing
-from shelftalk.replies.asking import question
+from shelftalk.replies.asking import answers, question
 from shelftalk.replies.cards import IN_STOCK, card, detail_cards, match_card, shortfall, specifications_of
 from shelftalk.replies.comparisons import comparison_lines
 from shelftalk.replies.draft import Draft
 from shelftalk.replies.findings import Wording
+from shelftalk.replies.follow_ups import follow_ups
 from shelftalk.replies.phrases import describe, describe_in, joined, sentence, shortened, with_contact
 from shelftalk.replies.statements import Stated, Statements, in_telling_order
 from shelftalk.replies.unread import write_unread
@@ -89,6 +90,8 @@ def write(
                 draft.notices.append(facts_text(outcome))
             case _:
                 assert_never(outcome)
+    if not (draft.suggestions or draft.question or draft.warnings):
+        draft.suggestions = follow_ups(outcomes, in_force, profile, cart, language)
     return draft
 
 
@@ -196,7 +199,10 @@ def write_next_steps(draft: Draft, results: Results, in_force: list[Constraint],
         return
     if not results.budget_needed:
         _write_closing(draft, results, profile)
-    if results.remaining and results.products:
+    if results.relaxed:  # and so would the next page be, or the same in another order
+        return
+    has_more_matches = results.start + len(results.products) < results.total
+    if results.remaining and results.products and has_more_matches:
         draft.suggestions.append("show me more")
     if results.total > 1 and not any(c.attribute == PRICE and c.op is Op.LOWEST for c in in_force):
         draft.suggestions.append("cheapest first")
@@ -207,7 +213,7 @@ def _write_closing(draft: Draft, results: Results, profile: Profile) -> None:
         draft.question = asked = question(results.topic, profile.currency)
         draft.closing.append(f"{asked.text} For example: {_examples(asked.options)}.")
         draft.suggestions += asked.options
-        draft.labels = {option: option for option in asked.options}
+        draft.labels = answers(results.topic, profile.currency)
     elif not results.listed or (results.relaxed and not results.not_carried) or results.exhausted:
         draft.closing.append("Tell me what you could be flexible on, or say “undo”.")
         draft.suggestions.append("undo")
@@ -216,7 +222,10 @@ def _write_closing(draft: Draft, results: Results, profile: Profile) -> None:
 
 
 def _examples(options: list[str]) -> str:
-    """ "8 GB, 16 GB or 32 GB RAM": a last word that all share is said once."""
+    """ "8 GB, 16 GB or 32 GB RAM", "size S or M": a label that all share is said once."""
+    labels, _, values = zip(*(option.partition(" ") for option in options), strict=True)
+    if set(labels) == {"size"}:
+        return f"size {joined(values, 'or')}"
     heads, _, tails = zip(*(option.rpartition(" ") for option in options), strict=True)
     shared = len(set(tails)) == 1 and all(head[:1].isdigit() for head in heads)
     return f"{joined(heads, 'or')} {tails[0]}" if shared else joined(options, "or")

@@ -7,12 +7,18 @@ from itertools import chain, pairwise
 from math import log2
 from statistics import fmean
 
-from shelftalk.catalog_db.profile import Profile
+import numpy as np
+
+from shelftalk.catalog_db.criteria import HasWords
+from shelftalk.catalog_db.profile import NEARLY_ALL, Profile
+from shelftalk.catalog_db.shelf import Shelf
 from shelftalk.products import BRAND, CATEGORY
+from shelftalk.text.dictionary import is_english
 from shelftalk.text.units import unit_named
 from shelftalk.text.words import fold, is_function_word, term, terms
 
 COMMONEST = 0.7  # a word in more of the titles tells few apart
+SEVERAL_MAKERS = 3
 TOGETHER = 0.7  # of a word's uses; past this it is offered with its neighbour: "slim fit"
 
 
@@ -20,6 +26,7 @@ TOGETHER = 0.7  # of a word's uses; past this it is offered with its neighbour: 
 def _asked_otherwise(profile: Profile) -> frozenset[str]:
     """Brands, kinds, colours and wearers have questions of their own."""
     names = [value.text for value in profile.facet(BRAND).values] + list(profile.kinds)
+    names += [word for kind in profile.kinds.values() for word in kind.words]
     names += [value.leaf for value in profile.facet(CATEGORY).values if " " not in value.leaf]
     for concept in (profile.facet(role).concept for role in ("color", "gender")):
         names += [*concept.values, *concept.synonyms]
@@ -58,3 +65,16 @@ def telling_features(titles: Sequence[str], profile: Profile, said: Container[st
         if 1 < count <= COMMONEST * len(titles) and is_new:
             features.append(" ".join(usual))
     return features, bits
+
+
+def is_a_name(words: str, shelf: Shelf) -> bool:
+    """Only one maker's titles have it, as with "Greta" or "Mint". Where one makes nearly all, it is no English."""
+    profile, phrase = shelf.profile, terms(words)
+    if any(phrase == terms(own) for pack in profile.packs for own in pack.features):
+        return False
+    brands = profile.facet(BRAND)
+    largest = max((own.products for own in brands.values), default=0)
+    if len(brands.values) < SEVERAL_MAKERS or largest > NEARLY_ALL * profile.products:
+        return not all(map(is_english, words.split()))
+    makers = shelf.arrays.values(brands)[shelf.arrays.meeting(HasWords((phrase,), "name"))]
+    return len(makers) > 0 and makers[0] > 0 and bool(np.all(makers == makers[0]))

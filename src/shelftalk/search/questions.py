@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Collection, Container, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import ROUND_CEILING, Decimal
 from functools import cache
+from itertools import islice
 from math import log2
 
 import numpy as np
@@ -15,7 +16,9 @@ from shelftalk.catalog_db.profile import Profile
 from shelftalk.catalog_db.shelf import Shelf
 from shelftalk.money import from_stored
 from shelftalk.products import CATEGORY, FEATURE, PRICE, USE_CASE, Kind, Value
-from shelftalk.search.features import telling_features
+from shelftalk.search.features import is_a_name, telling_features
+from shelftalk.search.narrowing import Candidates, budgets_to_offer, in_order, merged, values_to_offer
+from shelftalk.text.words import terms
 
 SAMPLE = 300
 TITLES = 80
@@ -34,11 +37,33 @@ class Topic:
     worth: float  # the bits that an answer is expected to give, times how answerable it is
 
 
-def choose_topic(variants: Ints, closed: Container[str], shelf: Shelf, said: Container[str] = ()) -> Topic | None:
+def choose_topic(
+    variants: Ints, candidates: Candidates, closed: Container[str], shelf: Shelf, said: Container[str] = ()
+) -> Topic | None:
     """`closed` are the attributes that are settled, or were asked about before. `said` are the shopper's words."""
     sample = variants[:: 1 + len(variants) // SAMPLE]
-    topics = [t for t in _topics(sample, closed, shelf, said) if t.worth >= WORTH_ASKING and t.answers]
-    return max(topics, key=lambda topic: topic.worth, default=None)
+    topics = [own for own in _topics(sample, closed, shelf, said) if own.worth >= WORTH_ASKING]
+    ranked = sorted(topics, key=lambda topic: -topic.worth)
+    return next(filter(None, (_with_what_to_offer(own, candidates, shelf, said) for own in ranked)), None)
+
+
+def _with_what_to_offer(topic: Topic, candidates: Candidates, shelf: Shelf, said: Container[str]) -> Topic | None:
+    """A purpose or a feature only ranks. Any other answer filters, and one alone is no choice."""
+    facet = topic.facet
+    if facet.name == USE_CASE:
+        return topic
+    if facet.name == FEATURE:
+        features = list(islice((own for own in map(str, topic.answers) if not is_a_name(own, shelf)), OPTIONS))
+        return replace(topic, answers=features) if features else None
+    if facet.name == PRICE:
+        budgets = budgets_to_offer([own for own in topic.answers if isinstance(own, Decimal)], candidates, shelf)
+        return replace(topic, answers=budgets) if len(budgets) > 1 else None
+    known = [own for own in topic.answers if isinstance(own, Value)]
+    if facet.name == CATEGORY:  # a shop may file its products under their brands
+        known = [own for own in known if not all(word in said for word in terms(own.leaf))]
+    offered = values_to_offer(facet, known, candidates, shelf)
+    values = list(islice(offered, OPTIONS + 2 * facet.attribute.option))
+    return replace(topic, answers=in_order(values, facet)) if len(values) > 1 else None
 
 
 def _topics(variants: Ints, closed: Container[str], shelf: Shelf, said: Container[str]) -> Iterator[Topic]:
@@ -66,16 +91,14 @@ def _askable(profile: Profile) -> Iterator[tuple[Facet, float]]:
 def _values(variants: Ints, facet: Facet, answerable: float, shelf: Shelf) -> Topic:
     keys = shelf.arrays.values(facet)[variants]
     counts = Counter(keys[keys > 0].tolist())
+    counts = merged(counts, facet) if facet.concept.personal else counts
     known, bits = counts.total(), _bits(counts.values())
     bits = min(bits, PERSONAL_BITS) if facet.concept.personal or facet.kind is not Kind.TEXT else bits
     # An answer leaves out every product that lacks the attribute, so a patchy one is a poor question.
     worth = answerable * bits * (known / len(variants)) ** 3
     values = (facet.by_key[key] for key, _ in counts.most_common())
     single = [value for value in values if not (facet.attribute.derived and "," in value.leaf)]
-    common = single[: OPTIONS + 2 * facet.attribute.option]
-    if facet.kind is not Kind.TEXT:
-        common = [value for value in common if value.number is not None]
-    return Topic(facet, sorted(common, key=lambda value: (value.number or 0, facet.place_of(value.text))), worth)
+    return Topic(facet, [value for value in single if facet.kind is Kind.TEXT or value.number is not None], worth)
 
 
 def _bits(counts: Collection[int]) -> float:
@@ -116,4 +139,4 @@ def _open_topics(variants: Ints, closed: Container[str], shelf: Shelf, said: Con
     if purposes and USE_CASE not in closed:
         yield Topic(use, purposes, use.concept.ask * log2(len(purposes)))
     if FEATURE not in closed:
-        yield Topic(feature, features[:OPTIONS], feature.concept.ask * bits / (4 if purposes else 1))
+        yield Topic(feature, features, feature.concept.ask * bits / (4 if purposes else 1))

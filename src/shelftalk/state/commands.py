@@ -34,6 +34,7 @@ Topic = Literal[
 OwnTopic = Literal[
     "cart_left_alone",
     "not_ordered",
+    "order_kept",
     "no_cards",
     "fixed_prices",
     "too_many_errands",

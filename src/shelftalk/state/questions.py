@@ -82,6 +82,14 @@ class OrderSummary(_Asked):
     currency: str
 
 
+class OrdersInView(_Asked):
+    """Those that were just told of, which "it" or "the first one" then means."""
+
+    kind: Literal["orders"] = "orders"
+    numbers: tuple[str, ...]
+    to_cancel: bool = False  # the shopper was asked which
+
+
 class WhoseOrder(_Asked):
     """For the number and the email of an order at a connected shop, with whichever has been given."""
 
@@ -107,6 +115,7 @@ OpenQuestion = Annotated[
     | WhichHeading
     | Unsettled
     | OrderSummary
+    | OrdersInView
     | WhoseOrder
     | MessageForm,
     Field(discriminator="kind"),
@@ -120,7 +129,7 @@ def urgency(question: OpenQuestion | None) -> int:
             return 2
         case Offer() | WhichProduct() | WhichOption() | WhoseOrder():
             return 1
-        case AttributeQuestion() | BudgetOffer() | WhichHeading() | Unsettled() | MessageForm() | None:
+        case AttributeQuestion() | BudgetOffer() | WhichHeading() | Unsettled() | MessageForm() | OrdersInView() | None:
             return 0
         case _:
             assert_never(question)
@@ -133,7 +142,7 @@ def is_open_after(question: OpenQuestion, turn: int, *, was_an_aside: bool) -> b
             return True  # until the next list
         case WhichOption() | WhichHeading() | Unsettled() | WhoseOrder():
             return question.asked_on >= turn - was_an_aside
-        case BudgetOffer() | Offer() | WhichProduct() | OrderSummary() | MessageForm():
+        case BudgetOffer() | Offer() | WhichProduct() | OrderSummary() | MessageForm() | OrdersInView():
             return question.asked_on == turn
         case _:
             assert_never(question)

@@ -224,9 +224,9 @@ WARNINGS = ("check_the_label", "contains", "may_contain", "reaction")  # the kin
 
 @dataclass(frozen=True)
 class YesOrNo:
-    """An offer of so many, or to cancel the order of this number."""
+    """An offer of so many."""
 
-    about: Literal["quantity", "order"]
+    about: Literal["quantity"]
     value: str
 
 
@@ -260,7 +260,7 @@ class Summary:
 @dataclass(frozen=True)
 class OrderNews:
     order: Order
-    news: Literal["placed", "placed_earlier", "status", "cancelled"]
+    news: Literal["placed", "placed_earlier", "status", "stands", "cancelled"]
     contact: str = ""
 
 
@@ -268,6 +268,13 @@ class OrderNews:
 class NoOrder:
     number: str
     contact: str
+
+
+@dataclass(frozen=True)
+class ToCancel:
+    """The order that a yes would cancel."""
+
+    order: Order
 
 
 @dataclass(frozen=True)
@@ -299,7 +306,7 @@ class ShopOrders:
 
 OfProducts = Results | Sets | Details | Choices | WhichOne | NotSold | OptionNeeded
 OfPreferences = Dropped | Loosened | Proposal
-OfOrders = CartShown | Summary | OrderNews | NoOrder | WhichOrder | ShopCheckout | ShopOrders
+OfOrders = CartShown | Summary | OrderNews | NoOrder | ToCancel | WhichOrder | ShopCheckout | ShopOrders
 Outcome = OfProducts | OfPreferences | OfOrders | PolicyAnswer | Notice | YesOrNo | Remark | Relayed | Unread | Facts
 Step = tuple[Memory, list[Outcome]]
 

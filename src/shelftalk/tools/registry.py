@@ -13,6 +13,7 @@ from shelftalk.tools import (
     describe,
     ingredients,
     live_shop,
+    orders,
     picking,
     policy,
     preferences,
@@ -63,7 +64,7 @@ TOOLS = (
     Tool(c.LookUpPolicy, policy.answer_on_policy, mcp=("look_up_policy",)),
     Tool(c.ChangeCart, cart.change_cart, cart.CartCall, writes=True, mcp=("add_to_cart", "set_quantity", "get_cart")),
     Tool(c.CheckOut, checkout.check_out, mcp=("start_checkout", "complete_checkout")),
-    Tool(c.LookUpOrders, checkout.look_up_orders, mcp=()),
+    Tool(c.LookUpOrders, orders.look_up_orders, mcp=()),
     Tool(ingredients.ReportReaction, ingredients.report_reaction),
     Tool(c.Converse, remarks.converse, mcp=()),
 )
@@ -72,7 +73,8 @@ TOOLS = (
 _OWN: dict[type, Callable[[Any, ToolContext], Step]] = {
     c.PlaceOrder: checkout.place_order,
     c.TrackOrder: live_shop.track_order,
-    checkout.Cancellation: checkout.cancel_order,
+    orders.PointAtOrder: orders.point_at_order,
+    orders.Cancellation: orders.cancel_order,
     preferences.Withdrawal: preferences.withdraw,
     clarify.Ambiguity: clarify.ask_which,
     clarify.Postponed: clarify.postpone,

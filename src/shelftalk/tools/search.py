@@ -10,6 +10,7 @@ from shelftalk.products import CATEGORY, FEATURE, FITS, INGREDIENT, PRICE, SIMIL
 from shelftalk.search.contents import contents_for
 from shelftalk.search.explaining import deciding_tier
 from shelftalk.search.finding import ENOUGH, Found, find, matching, sold_out, unconfirmed
+from shelftalk.search.narrowing import Candidates
 from shelftalk.search.parts import Part
 from shelftalk.search.plan import Plan, make_plan
 from shelftalk.search.query import MOST_PASSED, Query, make_query, moved_on
@@ -154,7 +155,7 @@ def _results(
         unverified=[*plan.unverified, *dict.fromkeys(unknown)],
         unmet_wishes=_unmet_wishes(plan, hits),
         exact_from=found.exact_from,
-        topic=_topic(found, query, closed - {CATEGORY} if not_sold else closed, shelf) if asks else None,
+        topic=_topic(found, plan, query, closed - {CATEGORY} if not_sold else closed, shelf) if asks else None,
         ordered_by=_ordered_by(ranking),
         by_meaning=ranking.routes.best_cosine >= RELATED
         and not set(query.latest or query.words) & shelf.profile.words.keys(),
@@ -240,12 +241,14 @@ def _unmet_wishes(plan: Plan, hits: list[Hit]) -> list[Constraint]:
     return [wish.constraint for wish in stated if hits and wish not in met and not wish.constraint.is_exclusion]
 
 
-def _topic(found: Found, query: Query, closed: frozenset[str], shelf: Shelf) -> Topic | None:
+def _topic(found: Found, plan: Plan, query: Query, closed: frozenset[str], shelf: Shelf) -> Topic | None:
     """About the products that are still in the running; none once one stands alone ahead."""
     ranking = found.ranking
-    running = ranking.leaders()
+    running = leaders = ranking.leaders()
     if (count := shelf.arrays.count_products(running)) <= 1:
         return None
     if count <= ENOUGH:
         running = ranking.variants[ranking.page(0, RUNNERS_UP)]
-    return choose_topic(running, closed, shelf, query.words)
+    may_relax = any(own.constraint not in plan.not_carried for own in plan.optional)
+    candidates = Candidates.of(ranking.variants, leaders, may_relax=may_relax)
+    return choose_topic(running, candidates, closed, shelf, query.words)

@@ -155,6 +155,8 @@ def _question(question: q.OpenQuestion, profile: Profile) -> str:
             return f"What they meant by {quoted(question.doubts[0].text, 30)}."
         case q.MessageForm():
             return "Whether to leave a message for a person. Code takes it."
+        case q.OrdersInView(numbers=numbers, to_cancel=to_cancel):
+            return f"{'Which order to cancel' if to_cancel else 'None. You told of orders'}: {', '.join(numbers)}."
         case q.WhoseOrder():
             return "An order's number and email. Code reads both."
         case q.Offer() | q.OrderSummary():

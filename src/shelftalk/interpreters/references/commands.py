@@ -13,9 +13,9 @@ from shelftalk.replies.phrases import describe, need_text
 from shelftalk.state import commands as c
 from shelftalk.state.memory import Memory, Said
 from shelftalk.state.questions import WhichProduct
-from shelftalk.tools.checkout import Cancellation
 from shelftalk.tools.clarify import HeldBack, Postponed
 from shelftalk.tools.context import ToolContext
+from shelftalk.tools.orders import Cancellation
 from shelftalk.tools.outcomes import Outcome, Proposal, Relayed, Remark, Unread
 from shelftalk.tools.picking import Hide
 from shelftalk.tools.preferences import Withdrawal

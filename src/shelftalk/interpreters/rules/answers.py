@@ -5,6 +5,7 @@ from itertools import groupby
 from shelftalk.interpreters.rules.context import Context
 from shelftalk.interpreters.rules.names import are_options, best_named, is_an_option
 from shelftalk.interpreters.rules.objects import parts_of, quantified, telling
+from shelftalk.interpreters.rules.order_talk import cancellation_in
 from shelftalk.interpreters.rules.references import Pointed, point_at
 from shelftalk.interpreters.rules.spelling import corrected
 from shelftalk.interpreters.rules.vocabulary import vocabulary_of
@@ -60,6 +61,8 @@ def answered(question: OpenQuestion, *, is_yes: bool) -> list[Command]:
             return list(map(from_call, calls))
         case WhichOption(answers=(only,)) if is_yes:
             return completed(question, only)
+        case Offer() if cancellation_in(question):
+            return [Remind(topic="order_kept")]
         case Offer() | WhichProduct() | WhichOption() if not is_yes:
             calls = question.calls if isinstance(question, Offer) else (question.call,)
             return [Remind(topic="cart_left_alone") if any(tool == ChangeCart.tool for tool, _ in calls) else declined]

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, field
-from itertools import pairwise
 
 from shelftalk.interpreters.rules.answers import answer_to_a_question
 from shelftalk.interpreters.rules.antecedents import with_antecedents
@@ -11,6 +10,7 @@ from shelftalk.interpreters.rules.comparing import comparison
 from shelftalk.interpreters.rules.context import Context
 from shelftalk.interpreters.rules.names import is_an_option
 from shelftalk.interpreters.rules.objects import is_a_place, points, telling, without_the_cart
+from shelftalk.interpreters.rules.order_talk import about_orders
 from shelftalk.interpreters.rules.references import Absent, point_at
 from shelftalk.interpreters.rules.rivals import rivalry
 from shelftalk.interpreters.rules.spelling import corrected
@@ -32,13 +32,13 @@ from shelftalk.state.commands import (
     Command,
     Converse,
     Describe,
-    LookUpOrders,
     LookUpPolicy,
     Remind,
 )
 from shelftalk.text.files import word_list
 from shelftalk.text.tokens import tokenise
 from shelftalk.text.words import contains, plain
+from shelftalk.tools.orders import PointAtOrder
 
 MOST_REQUESTS = 12  # the reply "too_many_errands" says so
 OPENING = 80  # characters, within which a request shows how it starts
@@ -165,11 +165,10 @@ def _errand(text: str, run: Run, earlier: list[Command], context: Context) -> li
         or _heads_for_checkout(run, text, context)
         or (in_hand and is_only(bare, "checkout.of_it"))
     ):
-        is_paying = (
-            context.memory.has_ordered and not (talk.in_hand or context.memory.basket.lines) and "pay" in words_of(run)
-        )
-        return [LookUpOrders() if is_paying else CheckOut()]
-    if own := _about_orders(text, run, context):
+        has_a_cart = bool(earlier or context.memory.basket.lines)
+        is_paying = context.memory.has_ordered and not has_a_cart and "pay" in words_of(run)
+        return [PointAtOrder() if is_paying else CheckOut()]
+    if own := about_orders(text, run, context.memory):
         return own
     run = _less_its_aside(_by_its_place(run), context)
     commands = comparison(run, context) or talk.commands(run)
@@ -251,25 +250,3 @@ def _not_to_be_done(run: Run, talk: CartTalk, *, is_refusal: bool) -> list[Comma
         word in ("that", "without", "unless") for word in words_of(bare)[2:]
     )  # "I will not buy one that…"
     return [Remind(topic="cart_left_alone")] if is_about_the_cart and is_refusal and not is_a_demand else []
-
-
-def _about_orders(text: str, run: Run, context: Context) -> list[Command]:
-    words, has_ordered = words_of(run), context.memory.has_ordered
-    number = next((b.term for a, b in pairwise(run) if a.term in ("order", "#") and (b.number or 0) > 999), "")
-    is_named = has(run, "orders.asks") or bool(number and "order" in words)
-    cancels = starting(run, "orders.cancel")
-    is_of_it = has_ordered and not context.memory.basket.lines and not telling(run[cancels:]) and words[0] == "cancel"
-    if cancels and (is_named or is_of_it or words[1:2] == ("order",)):
-        is_question = bool(re.match(r"\W*(can|could|may|how)\s+(do\s+)?i\b", text, re.IGNORECASE)) or not is_named
-        if is_question and not has_ordered:
-            return [LookUpPolicy(question=text)]
-        others = set(telling(run[cancels:])) - {number, *word_list("errands.words.of_a_whole_order")}
-        is_a_part = bool(others) and words.index("order") > cancels + 2 if "order" in words else bool(others)
-        cancelling = LookUpOrders(number=number, cancel="ask" if is_question or others else "yes")
-        return [*[Remind(topic="only_whole_orders")] * is_a_part, cancelling]
-    is_status = is_named and (has(run, "orders.status") or len(run) <= 3)
-    about_policy = any(word in ("after", "if", "once", "will", "would") for word in words) or (
-        not has_ordered and not set(word_list("errands.words.about_any_order")).isdisjoint(words)
-    )
-    may_be_the_cart = without_the_cart(run)[1] and not has_ordered  # "what's in my order?"
-    return [LookUpOrders(number=number)] if is_status and not (about_policy or may_be_the_cart) else []

@@ -55,14 +55,14 @@ def read_request(ask: Ask, context: Context) -> Request:
         else [c.Undo()] * (ask.has(Cue.UNDO) and not _corrects(edits, context))
     )
     commands = [*steering, *_reconciled(edits, context), *cautions(ask.text, edits, context)]
+    more = ask.has(Cue.NEXT) or (not claims and (Degree("high", "more") in ask.senses or ask.text.lower() == "next"))
     unsure = [*choices_on(claims, context)]
     if not (unsure or steering or any(own.attribute not in ("", USE_CASE) and own.is_sure for own in claims)):
-        unsure = [] if _answer(ask, context) and len(ask.senses) < 4 else [*on_the_last(ask, context)]
+        unsure = [] if (more or _answer(ask, context)) and len(ask.senses) < 4 else [*on_the_last(ask, context)]
     if unsure:  # and then its loose words are no wishes
         commands = [own for own in commands if not (isinstance(own, c.Wish) and own.attribute == FEATURE)]
         commands.append(c.AskAbout(doubts=[doubt(text, choices) for text, choices in unsure]))
     commands = commands or _answer(ask, context)
-    more = ask.has(Cue.NEXT) or (not claims and (Degree("high", "more") in ask.senses or ask.text.lower() == "next"))
     if more or _asks_to_see(ask, claims, context) or any(not isinstance(own, c.Converse) for own in commands):
         reported = " ".join(value for own in edits for value in getattr(own, "values", ()))
         unmatched = [own.text for own in claims if is_unmatched(own) and own.text not in reported]
