@@ -190,6 +190,11 @@ class TestQuestions:
         assert question.attribute == "feature"
         assert all(question.options[0] in title.lower() for title in titles(jeans.say(question.options[0])))
 
+    def test_a_budget_that_is_offered_leaves_some_out(self, chat):
+        asked = chat.say("for school")
+
+        assert all(0 < chat.say(budget).total < asked.total for budget in asked.question.options)
+
     def test_no_question_comes_twice(self, chat):
         asked = [chat.say("a laptop").question.attribute]
         while question := chat.say("no preference").question:

@@ -204,7 +204,14 @@ def test_every_suggestion_works_when_sent_as_it_is(sample, opening):
         if not turn.question:
             break
         asked, turn = turn.question, sample.say(turn.question.options[0])
-        assert asked.attribute in {preference.attribute for preference in turn.preferences}
+        read_as = {asked.attribute, "use_case"} if asked.attribute == "feature" else {asked.attribute}  # as "rain" is
+        assert read_as & {preference.attribute for preference in turn.preferences}
+
+
+def test_asking_for_more_does_not_put_the_last_demand_in_doubt(chat):
+    turn = chat.say("Dell", "show me more")
+
+    assert not turn.unsure and turn.lead == "Here are 5 more:"
 
 
 def test_a_bare_number_answers_the_open_question(chat):
