@@ -24,6 +24,7 @@ def watched(browser, **options):
 
 
 def say(page, message):
+    expect(page.locator(".answer").first).to_be_visible()
     count = page.locator(".answer").count()
     page.get_by_label("Your message").fill(message)
     page.get_by_label("Your message").press("Enter")

@@ -249,7 +249,7 @@ def test_a_kill_in_mid_sync_loses_nothing(live, store):
 
 
 def test_a_file_disconnects_the_store(store):
-    assert "no longer connected" in import_catalog(GEAR, store).notes[-1]
+    assert "disconnects the store" in import_catalog(GEAR, store).notes[-1]
     with pytest.raises(ShelftalkError, match="not connected"):
         sync_catalog(store)
 

@@ -112,7 +112,8 @@ def test_personal_details_are_masked_wherever_they_are_recorded(assistant, merch
 
 
 @pytest.mark.parametrize(
-    "message", ["800-1000 dollars", "sizes 30 32 34 36 38", "a 512 GB hard drive", "a 3 way switch"]
+    "message",
+    ["800-1000 dollars", "sizes 30 32 34 36 38", "skis in 158 163 170 cm", "a 512 GB hard drive", "a 3 way switch"],
 )
 def test_what_only_looks_personal_is_kept(message):
     assert masked(message) == (message, [])

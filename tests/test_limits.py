@@ -285,6 +285,7 @@ def test_a_line_holds_999(mugs):
 @capped
 def test_a_cart_of_50_lines_of_999_takes_no_more_and_is_ordered_whole(tmp_path):
     import_catalog(MUGS[:51], tmp_path)
+    (tmp_path / "shop.toml").write_text("most_held = 0")
     with served(tmp_path) as client:
         thread = client.post("/api/threads").json()["thread_id"]
         too_many = act(client, thread, "add", **mug(0), quantity=1000).json()

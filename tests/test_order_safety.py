@@ -145,8 +145,8 @@ def test_twenty_processes_racing_for_the_last_unit_give_one_order(tmp_path):
     ("step", "when", "then"),
     [
         ("shelftalk.catalog_db.orders:OrderBook.place", "before", ["yes"]),
-        ("shelftalk.catalog_db.orders._move_stock", "before", ["yes"]),
-        ("shelftalk.catalog_db.orders:OrderBook._announced", "after", ["yes"]),
+        ("shelftalk.catalog_db.orders.move_stock", "before", ["yes"]),
+        ("shelftalk.catalog_db.orders.announced", "after", ["yes"]),
         ("shelftalk.catalog_db.orders:OrderBook.place", "after", ["yes"]),
         ("shelftalk.handoff.webhook:Courier._post", "after", ["thanks", "check out", "yes"]),
         ("the checkpoint", "before", ["check out", "yes"]),

@@ -145,3 +145,20 @@ def test_a_replay_shows_the_effect_and_leaves_no_trace(merchant, say):
 
     assert "$3" in merchant.replay(failed.id).reply
     assert (merchant.insights().turns, len(merchant.orders())) == (4, 1)
+
+
+def test_an_answer_is_not_given_to_a_question_that_only_looks_like_it(store, merchant, say):
+    (store / "policies.md").write_text("# Shipping\nWe ship within the US only.\n# Returns\nReturn it within 30 days.")
+    merchant.set_policies(store / "policies.md")
+    for question, product in (
+        ("do you ship to Canada?", ""),
+        ("do you rent helmets?", ""),
+        ("is it good in rain?", "dome"),
+    ):
+        merchant.teach({"kind": "answer", "question": question, "answer": "Yes, for $15.", "product_id": product})
+
+    for asked in ("can you ship it to Canada", "are helmets for rent?", "is the Dome Helmet good in the rain?"):
+        assert "$15" in say(asked).reply, asked
+    unlike = ("do you ship to Mexico?", "do you ship?", "can I return from Canada?", "do you have helmets?")
+    for asked in (*unlike, "I want to buy helmets, not rent", "is the Dome Helmet good in fog?"):
+        assert "$15" not in say(asked).reply, asked

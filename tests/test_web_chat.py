@@ -3,7 +3,7 @@ import re
 
 import httpx
 import pytest
-from browsing import HOSTILE, press, say
+from browsing import HOSTILE, press, say, watched
 from playwright.sync_api import expect
 from servers import serving
 from stand_ins import Shopify, WooCommerce, mugs
@@ -203,7 +203,7 @@ def test_a_set_has_one_button_and_a_warning_and_near_misses_stand_apart(page):
     answer = say(page, "a helmet and gloves, under $100 in total")
     expect(answer.locator(".set")).to_contain_text("Together: $")
     press(answer, "Add the set")
-    expect(page.get_by_text(re.compile("Which size")).first).to_be_visible()
+    expect(page.get_by_text("The only size left").first).to_be_visible()
 
     expect(say(page, "start over. helmets under $20").get_by_role("heading", name="Close, but")).to_be_visible()
     expect(say(page, "I'm allergic to latex").get_by_role("note")).to_contain_text("check the label")

@@ -196,6 +196,7 @@ def _conversation(turn_id: int, rows: list[Row[Any]]) -> Conversation:
         id=turn_id,
         at=datetime.fromtimestamp(matched.at if matched else time(), UTC),
         message=matched.message[:SEARCHED] if matched else "",
+        opening=min(rows, key=lambda row: row.id).message[:SEARCHED] if rows else "",
         turns=len(rows),
         stage=Stage(max((row.stage for row in rows), default=0)).name.lower(),
         problems=list(dict.fromkeys(row.problem for row in rows if row.problem)),

@@ -11,7 +11,7 @@ from shelftalk.state.records import Ranked, Stage, TurnDetails
 from shelftalk.state.turn import Turn
 from shelftalk.state.visit import VISIT
 from shelftalk.text.personal import masked, without_echoes
-from shelftalk.text.topics import topic_of
+from shelftalk.text.topics import telling_words, topic_of
 from shelftalk.tools.outcomes import Results
 
 log = logging.getLogger("shelftalk")
@@ -35,6 +35,7 @@ def record(turn: Turn, work: Work, worded: Worded, said: str, turn_log: TurnLog,
     is_uncovered = bool(usage.worded_by_model and worded.is_uncovered)
     miss = miss_in(message, worded.outcomes, turn, work.profile, is_uncovered=is_uncovered)
     wanted = without_echoes(miss.wanted, personal) if miss else ""
+    miss = miss if not wanted or telling_words(wanted) else None  # nothing is left of it but a mask
     tiers = {
         one.item.product.id: one.behind_because
         for own in work.outcomes
@@ -79,4 +80,4 @@ def record(turn: Turn, work: Work, worded: Worded, said: str, turn_log: TurnLog,
             )
         )
     except StoreError as error:
-        log.warning("A turn was not recorded: %s", error)
+        log.info("A turn was not recorded: %s", error)

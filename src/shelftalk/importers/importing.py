@@ -29,7 +29,7 @@ from shelftalk.text.words import terms
 
 DEFAULT_CURRENCY = "USD"
 _UNDONE = "The store is connected to a shop, so its next sync undoes this merge. Make the change in the shop."
-_DISCONNECTED = "The store is no longer connected to its shop. `shelftalk connect URL` connects it again."
+_DISCONNECTED = "This file disconnects the store from its shop. `shelftalk connect URL` connects it again."
 _MERGE_OR_FORCE = " Pass --merge to update only the products in the file, or --force to replace the catalog."
 EXAMPLES = 5
 GUARDED_FROM = 10  # products; replacing a smaller catalog is only trying things out

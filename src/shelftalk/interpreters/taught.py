@@ -7,18 +7,17 @@ from shelftalk.search.meaning import Meaning
 from shelftalk.state.commands import Command, GiveAnswer, LookUpPolicy
 from shelftalk.state.lessons import Answer, Lessons
 from shelftalk.state.memory import Memory
-from shelftalk.text.topics import telling_words
-from shelftalk.text.words import terms
+from shelftalk.text.topics import asks, telling_words
 
-MOST_OF_IT = 0.75  # of a taught question's words
 SAME_MEANING = 0.8  # a cosine
 _PLACE = re.compile(r"#([1-9])\b|\b(first|second|third|fourth|fifth|sixth)\b", re.IGNORECASE)
+_ARTICLE = re.compile(r"^(?:an?|some|any) ")
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 
 
 def with_synonyms(message: str, lessons: Lessons) -> str:
     """In one pass, the longest first, so that no lesson rewrites what another wrote."""
-    meanings = {own.word.lower(): own.means for own in lessons.synonyms}
+    meanings = {_ARTICLE.sub("", own.word.lower()): own.means for own in lessons.synonyms}
     if not meanings:
         return message
     words = "|".join(map(re.escape, sorted(meanings, key=len, reverse=True)))
@@ -31,16 +30,18 @@ def taught_answer(message: str, memory: Memory, shelf: Shelf, meaning: Meaning |
     answers = [own for own in shelf.profile.lessons.answers if _is_in_view(own, message, memory, shelf)]
     if not answers:
         return None
-    cosines = meaning.cosines(message, tuple(own.question for own in answers)) if meaning else []
-    near = [own for own, cosine in zip(answers, cosines, strict=False) if cosine >= SAME_MEANING]
-    found = next((own for own in answers if _asks(own, message, shelf)), next(iter(near), None))
-    if not found:
-        return None
-    return (
-        GiveAnswer(product_id=found.product_id, answer=found.answer)
-        if found.product_id
-        else LookUpPolicy(question=found.question)
-    )
+    if found := next((own for own in answers if _asks(own, message, shelf)), None):
+        if found.product_id:
+            return GiveAnswer(product_id=found.product_id, answer=found.answer)
+        return LookUpPolicy(question=found.question)
+    # Like meanings can have opposite answers, so the policies only offer it. The catalog's words ask for products.
+    questions = tuple(own.question for own in answers if not own.product_id)
+    is_near = meaning and questions and max(meaning.cosines(message, questions), default=0) >= SAME_MEANING
+    return LookUpPolicy(question=message) if is_near and not _of_the_catalog(telling_words(message), shelf) else None
+
+
+def _of_the_catalog(words: frozenset[str], shelf: Shelf) -> bool:
+    return any(word in shelf.profile.words for word in words)
 
 
 def _is_in_view(answer: Answer, message: str, memory: Memory, shelf: Shelf) -> bool:
@@ -65,10 +66,9 @@ def _title_words(answer: Answer, shelf: Shelf) -> frozenset[str]:
 
 def _asks(answer: Answer, message: str, shelf: Shelf) -> bool:
     title = _title_words(answer, shelf)
-    asked, said = telling_words(answer.question) - title, telling_words(message) - title
-    if not asked or terms(answer.question) == terms(message):
-        return terms(answer.question) == terms(message)
+    question = " ".join(own for own in answer.question.split() if not (title and telling_words(own) & title))
+    asked = telling_words(question)
+    extra = telling_words(message) - title - asked
     # Words that are the catalog's own may ask for products: "gift wrap" is a service, and "wrap" a dress.
-    extra = said - asked
-    shops = any(word in shelf.profile.words for word in extra) and len(extra) > len(asked) / 2
-    return len(asked & said) >= MOST_OF_IT * len(asked) and len(extra) <= len(asked) + 1 and not shops
+    shops = _of_the_catalog(extra, shelf) and len(extra) > len(asked) / 2
+    return asks(question, message) and len(extra) <= len(asked) + 1 and not shops

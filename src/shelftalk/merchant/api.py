@@ -1,7 +1,6 @@
 """All that the console does, for a program."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import closing
 from datetime import date, datetime
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -11,13 +10,13 @@ from langchain_core.messages import HumanMessage
 from shelftalk.app import Assistant
 from shelftalk.catalog_db.criteria import AllOf, HasWords
 from shelftalk.catalog_db.inbox import Inbox
-from shelftalk.catalog_db.session_store import SessionStore
 from shelftalk.errors import RequestError
 from shelftalk.handoff.shop import Shop
 from shelftalk.importers.policies import read_policies
 from shelftalk.merchant import teaching
 from shelftalk.merchant.insights import Insights, insights, period_of
 from shelftalk.merchant.teaching import Taught
+from shelftalk.money import show_money
 from shelftalk.products import Passage
 from shelftalk.providers import TurnBudget
 from shelftalk.providers.chat import NoAnswer
@@ -94,10 +93,7 @@ class Merchant:
 
     def erase(self, turn_id: int) -> None:
         """That conversation's record, and its thread. Its orders and any message that it left stay."""
-        thread_id = self._thread_of(turn_id)
-        with closing(SessionStore(self._catalog.folder, self._catalog.database_url)) as sessions:
-            sessions.forget(thread_id)
-        self._assistant.delete_thread(thread_id)
+        self._assistant.delete_thread(self._thread_of(turn_id))
 
     def insights(self, since: date | None = None, until: date | None = None) -> Insights:
         self._log.sweep()
@@ -124,12 +120,13 @@ class Merchant:
             return teaching.columns_of(shelf)
 
     def products(self, search: str) -> dict[str, str]:
-        """A few titles by their ids, to choose one for a lesson."""
+        """A few titles, each with its price and id, by their ids, to choose one for a lesson."""
         with self._catalog.reading() as shelf:
             named = AllOf(tuple(HasWords(((word,),), "name") for word in terms(search)[:8]))
             keys = list(dict.fromkeys(shelf.arrays.product[shelf.arrays.meeting(named)][:2000].tolist()))[:MOST_FOUND]
             coded = [own.product for own in shelf.with_code(search.strip())] if search.strip() else []
-            return {own.id: own.title for own in (*coded, *shelf.products_by_key(keys).values())}
+            found, currency = (*coded, *shelf.products_by_key(keys).values()), shelf.profile.currency
+        return {own.id: f"{own.title}, {show_money(own.variants[0].price, currency)} ({own.id})" for own in found}
 
     def replay(self, turn_id: int) -> Turn:
         """How that turn would be answered now. The typed messages before it are sent again too, and nothing is kept."""
@@ -142,6 +139,11 @@ class Merchant:
     def orders(self, *, before: int | None = None, limit: int | None = None) -> list[Order]:
         """The newest first."""
         return self._book.newest(limit, before) if limit else self._book.all()[::-1]
+
+    def conversations_of(self, orders: Sequence[Order]) -> dict[str, int]:
+        """By its number, a turn of each order's conversation that is still recorded."""
+        turns = self._log.first_turns([own.thread_id for own in orders])
+        return {own.id: turns[own.thread_id] for own in orders if own.thread_id in turns}
 
     def mark_paid(self, number: str | int) -> Order:
         return self._marked(number, "paid")

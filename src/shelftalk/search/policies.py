@@ -17,6 +17,7 @@ from shelftalk.products import Passage
 from shelftalk.search.meaning import Meaning
 from shelftalk.text.dictionary import is_english
 from shelftalk.text.files import bundled, listed, word_list
+from shelftalk.text.topics import asks
 from shelftalk.text.words import Terms, contains, is_function_word, stem, term, terms
 
 TOPICS, WORDS, TITLE, COSINE = 0.2, 0.2, 0.2, 1.0
@@ -128,7 +129,13 @@ def _read(passage: Passage) -> _Read:
 
 
 def best_passage(inquiry: Inquiry, shelf: Shelf, meaning: Meaning | None = None) -> Match | None:
-    return next(iter(_ranked(inquiry, shelf, meaning)), None)
+    return next(iter(_fit_to_quote(_ranked(inquiry, shelf, meaning), inquiry.text, shelf)), None)
+
+
+def _fit_to_quote(matches: list[Match], question: str, shelf: Shelf) -> list[Match]:
+    """A taught answer may be a bare "yes", which is true of its own question alone."""
+    taught = {own.question for own in shelf.profile.lessons.answers}
+    return [own for own in matches if own.passage.title not in taught or asks(own.passage.title, question)]
 
 
 def _ranked(inquiry: Inquiry, shelf: Shelf, meaning: Meaning | None) -> list[Match]:
@@ -179,13 +186,14 @@ def answering_passages(message: str, shelf: Shelf, meaning: Meaning | None) -> t
     sure, doubtful = list[Passage](), list[Passage]()
     for question in parts[:MOST_QUESTIONS] if len(parts) > 1 else [message]:
         tries = (_ranked(read_inquiry(text, shelf, meaning), shelf, meaning) for text in _readings(question))
-        found: list[Match] = next(filter(None, tries), [])
+        near: list[Match] = next(filter(None, tries), [])
+        found = _fit_to_quote(near, question, shelf)
         if found and found[0].strength >= max(
             [SURE if found[0].is_alone else enough, *(own.strength + AHEAD for own in found[1:])]
         ):
             sure.append(found[0].passage)
         else:
-            doubtful += (own.passage for own in found)
+            doubtful += (own.passage for own in near)
     return list(dict.fromkeys(sure)), [own for own in dict.fromkeys(doubtful) if own not in sure][:MOST_HEADINGS]
 
 

@@ -58,6 +58,7 @@ class Conversation(Frozen):
     id: int
     at: datetime
     message: str  # the turn that matched
+    opening: str  # its first message
     turns: int
     stage: str
     problems: list[Problem]

@@ -3,6 +3,7 @@
 # ruff: noqa: E501
 
 import re
+from itertools import pairwise
 
 from shelftalk.text.emails import without_emails
 
@@ -42,8 +43,17 @@ def masked(message: str) -> tuple[str, list[str]]:
 def _is_a_phone(number: str, text: str) -> bool:
     """Unlike "800-1000", or the sizes "30 32 34 36 38"."""
     groups = re.findall(r"\d+", number)
-    has_its_form = sum(map(len, groups)) >= 9 and (number[0] in "+(0" or max(map(len, groups)) > 2)
+    has_its_form = (
+        sum(map(len, groups)) >= 9 and (number[0] in "+(0" or max(map(len, groups)) > 2) and not _is_a_run(number)
+    )
     return has_its_form or bool(_CALLING.search(text))
+
+
+def _is_a_run(number: str) -> bool:
+    """Of sizes or prices, which rise: "158 163 170"."""
+    parts = number.split(" ")
+    is_plain = len(parts) > 2 and all(own.isdecimal() and len(own) <= 3 for own in parts) and number[0] != "0"
+    return is_plain and all(int(one) < int(other) <= 2 * int(one) for one, other in pairwise(parts))
 
 
 def without_echoes(text: str, found: list[str]) -> str:

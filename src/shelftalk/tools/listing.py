@@ -10,6 +10,7 @@ from shelftalk.search.contents import checked
 from shelftalk.search.meaning import Meaning
 from shelftalk.text.contents import Contents, Verdict
 from shelftalk.text.excerpts import Excerpt
+from shelftalk.text.topics import asks
 from shelftalk.text.words import terms
 
 
@@ -55,4 +56,7 @@ class Listing:
         derived, profile = self.item.derived, self.shelf.profile
         names = [*[COMPOSITION] * (profile.facet(MATERIAL).name in attributes), *attributes]
         stated = next((found for own in names if own in derived and (found := stating(derived[own], self.item))), [])
-        return Quoted(self.index, stated or answering(question, self.item, self.shelf, self.meaning))
+        taught = profile.lessons.on_products.get(self.item.product.id, {})
+        unasked = tuple(f"{own}: " for own in taught if own not in attributes and not asks(own, question))
+        found = stated or answering(question, self.item, self.shelf, self.meaning)
+        return Quoted(self.index, [own for own in found if not own.text.startswith(unasked)])

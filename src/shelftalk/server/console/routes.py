@@ -139,10 +139,9 @@ def _orders(merchant: Merchant) -> APIRouter:
 
     @routes.get("/orders")
     def orders(before: Annotated[int | None, Query(ge=1, lt=2**31)] = None) -> dict[str, Any]:
-        return {
-            "orders": _keyless(merchant.orders(before=before, limit=ORDERS_A_PAGE)),
-            "messages": merchant.messages(),
-        }
+        turns = merchant.conversations_of(found := merchant.orders(before=before, limit=ORDERS_A_PAGE))
+        listed = [own.model_dump(mode="json") | {"conversation": turns.get(own.id)} for own in _keyless(found)]
+        return {"orders": listed, "messages": merchant.messages()}
 
     @routes.get("/orders.csv")
     def orders_as_csv() -> Response:

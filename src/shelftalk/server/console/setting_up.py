@@ -1,5 +1,6 @@
 """The console's routes for filling a store and saying what the shop is."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -21,6 +22,7 @@ from shelftalk.state.lessons import ShopDetails
 from shelftalk.store import import_catalog
 
 MOST_SKIPS, MOST_COLUMNS = 50, 200
+_FOR_A_TERMINAL = re.compile(r"(?<=\.) (?:--|`shelftalk ).*")
 FileName = Annotated[str, Query(pattern=FILE_NAME)]
 
 
@@ -115,9 +117,9 @@ def _as_json(report: ImportReport) -> dict[str, Any]:
     cents = ["Every price is a large whole number. If they are cents, multiply them by 0.01."] * report.may_be_cents
     return report.counts | {
         "format": ", ".join(report.formats.values()),
-        "currency_assumed": report.currency_assumed,
+        "currency_assumed": report.currency_assumed or "currency" in report.remembered,
         "encoding": ", ".join(report.encodings.values()),
-        "notes": [*cents, *report.notes],
+        "notes": [*cents, *(_FOR_A_TERMINAL.sub("", own) for own in report.notes)],
         "columns": report.columns,
         "headers": report.headers[:MOST_COLUMNS],
         "roles": list(roles()),

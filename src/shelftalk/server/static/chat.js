@@ -52,5 +52,5 @@ addEventListener("hashchange", () => location.reload());
 await chooseLanguage([given.get("lang"), ...navigator.languages]);
 byId("message").disabled = false;
 tellItIsReady();
-if (matchMedia("(pointer: fine)").matches) byId("message").focus();
+if (matchMedia("(pointer: fine)").matches && document.hasFocus()) byId("message").focus();
 open();

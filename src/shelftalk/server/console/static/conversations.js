@@ -29,7 +29,8 @@ export async function conversationsPage(given) {
 
 const listed = (own) => [
   el("div", {},
-    el("a", { href: address("conversations", { turn: own.id }), dir: "auto" }, own.message || "(no words)"),
+    el("a", { href: address("conversations", { turn: own.id }), dir: "auto" }, own.opening || "(no words)"),
+    own.message !== own.opening && el("small", { dir: "auto" }, `… ${own.message}`),
     el("small", {}, [when(own.at), counted(own.turns, "turn"), STAGES[own.stage]].join(" · "))),
   row(own.problems.map((problem) => tag(PROBLEMS[problem], ".bad")), own.is_disliked && tag("Thumbs-down", ".bad")),
 ];

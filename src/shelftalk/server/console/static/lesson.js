@@ -28,13 +28,14 @@ function fieldsOf(kind, { message, wanted, product }, columns) {
   switch (kind) {
     case "answer":
       return [
-        words("When a shopper asks", "question", message, "Other wordings of it get the answer too."),
+        words("When a shopper asks", "question", message, "Keep it short: a message must have these words. Shoppers see it too."),
         field("Answer", el("textarea", { name: "answer", rows: 3, required: true, maxlength: 1200 }), "Shoppers get your own words."),
         productChooser(product, "The whole shop"),
       ];
     case "synonym":
       return [words("When a shopper says", "word", wanted), words("They mean", "means", "", "What your catalog calls it.")];
     case "hidden_column":
+      if (!columns.length) return [hint("Shoppers see no column that can be hidden.")];
       return [select("Column", "column", Object.fromEntries(columns.map((own) => [own, own])))];
     case "featured":
       return [productChooser(product), hint("It is marked, and comes first only among products that fit equally well.")];

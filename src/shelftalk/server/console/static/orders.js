@@ -16,7 +16,9 @@ export async function ordersPage() {
   ];
 }
 
-function order({ id, status, placed_at: at, lines, total, currency }) {
+const itsConversation = (turn) => turn && el("a.button", { href: address("conversations", { turn }) }, "Its conversation");
+
+function order({ id, status, placed_at: at, lines, total, currency, conversation }) {
   const mark = (to) => async () => {
     await post(`orders/${id}/${to}`);
     toast(`Order ${id} is ${to}.`);
@@ -25,7 +27,8 @@ function order({ id, status, placed_at: at, lines, total, currency }) {
   const named = (line) => el("small", {}, [`${line.quantity} × ${line.title}`, optionsOf(line)].filter(Boolean).join(" · "));
   return [
     el("div", {}, row(el("b", {}, `Order ${id}, ${money(total, currency)}`), tag(...STATUSES[status])), el("small", {}, when(at)), lines.map(named)),
-    row(["placed", "lapsed"].includes(status) && action("Mark as paid", mark("paid"), `Mark as paid: order ${id}`),
+    row(itsConversation(conversation),
+      ["placed", "lapsed"].includes(status) && action("Mark as paid", mark("paid"), `Mark as paid: order ${id}`),
       status !== "cancelled" && confirmed("Cancel order", "Any stock that it holds goes back on sale. No money is refunded from here.",
         mark("cancelled"), `Cancel order ${id}`)),
   ];
@@ -35,7 +38,7 @@ function message({ id, left_at: at, text, reply_to: to, conversation }) {
   const answer = to.includes("@") ? el("a", { href: `mailto:${encodeURIComponent(to).replace("%40", "@")}` }, to) : to;
   return [
     el("div", {}, el("p.words", { dir: "auto" }, text), el("small", {}, `${when(at)} · Reply to `, answer)),
-    row(conversation && el("a.button", { href: address("conversations", { turn: conversation }) }, "Its conversation"),
+    row(itsConversation(conversation),
       confirmed("Remove", "The message and its address go for good.", () => remove(`messages/${id}`).then(redraw), "Remove this message")),
   ];
 }

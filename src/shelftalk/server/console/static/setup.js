@@ -32,7 +32,7 @@ export async function setupPage() {
 
 function embedLine(publicUrl, { name, color }) {
   const src = publicUrl ? `${publicUrl.replace(/\/$/, "")}/embed.js` : new URL("../embed.js", location).href;
-  return el("script", { src, "data-name": name || null, "data-color": color, defer: true }).outerHTML.replace('defer=""', "defer");
+  return el("script", { src, "data-name": name || null, "data-color": color, defer: true }).outerHTML.replace(' class=""', "").replace('defer=""', "defer");
 }
 
 function policiesPanel({ policies }) {
