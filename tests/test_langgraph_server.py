@@ -1,6 +1,8 @@
 import json
+import re
 import sys
 from pathlib import Path
+from uuid import uuid4
 
 import httpx
 import pytest
@@ -8,7 +10,8 @@ from langgraph_sdk import get_sync_client
 from servers import free_port, running, wait_until
 from wire import Wire
 
-from shelftalk import Turn
+from shelftalk import Turn, list_orders
+from shelftalk.graph_nodes.markdown import as_markdown
 from shelftalk.state.memory import Memory
 from shelftalk.testing import tool_call
 
@@ -56,7 +59,7 @@ def test_a_thread_of_three_turns(client):
         result = client.runs.wait(thread, "shelftalk", input=said(text))
 
     assert [message["type"] for message in result["messages"]] == ["human", "ai"] * 3
-    assert result["messages"][-1]["content"] == result["turn"]["reply"]
+    assert result["messages"][-1]["content"] == as_markdown(result["turn"]["reply"]).content
     assert {preference["text"] for preference in result["turn"]["preferences"]} >= {"up to $700", "no HP"}
     assert all(card["price"] <= 700 and "HP" not in card["brand"] for card in result["turn"]["products"])
 
@@ -140,3 +143,84 @@ def test_no_client_can_forge_a_cart_a_price_or_a_confirmation(client):
     assert not any(
         state["values"].get("memory", {}).get("has_ordered") for state in client.threads.get_history(thread, limit=99)
     )
+
+
+class ChatUi:
+    """Sends what LangChain's agent-chat-ui sends. Each run names its checkpoint, from the ten newest."""
+
+    def __init__(self, client, *messages):
+        self.client, self.thread, self.history = client, client.threads.create()["thread_id"], []
+        for text in messages:
+            self.run(
+                input={"messages": [{"id": str(uuid4()), "type": "human", "content": [{"type": "text", "text": text}]}]}
+            )
+
+    def run(self, checkpoint=None, **request):
+        checkpoint = checkpoint or (self.history[0]["checkpoint"] if self.history else None)
+        options = {"stream_mode": ["values"], "stream_subgraphs": True, "stream_resumable": True}
+        parts = self.client.runs.stream(
+            self.thread, "shelftalk", checkpoint=checkpoint, context={"model": "none"}, **options, **request
+        )
+        assert [part.data for part in parts if part.event == "error"] == []
+        self.history = self.client.threads.get_history(self.thread, limit=10)
+        return self.history[0]["values"]["turn"]
+
+    @property
+    def messages(self):
+        return self.history[0]["values"]["messages"]
+
+    def before(self, message):
+        holding = [
+            state for state in self.history if message["id"] in [own["id"] for own in state["values"]["messages"]]
+        ]
+        return holding[-1]["parent_checkpoint"]
+
+    def regenerate(self):
+        return self.run(self.before(self.messages[-1]))
+
+    def edit(self, text):
+        return self.run(self.before(self.messages[-2]), input={"messages": [{"type": "human", "content": text}]})
+
+    def decide(self, **decision):
+        return self.run(input={}, command={"resume": {"decisions": [decision]}})
+
+
+def test_the_chat_ui_regenerates_a_reply_whose_prices_are_not_latex(client):
+    ui = ChatUi(client, "a laptop under $900", "add the first one")
+    first = ui.messages
+
+    turn = ui.regenerate()
+
+    assert [own["content"] for own in ui.messages] == [own["content"] for own in first]
+    assert ui.messages[-1]["id"] != first[-1]["id"]
+    assert [line["quantity"] for line in turn["cart"]["lines"]] == [1]
+    assert ui.messages[1]["content"].count("\\$") > 2
+    assert not re.search(r"(?<!\\)\$", ui.messages[1]["content"])
+    assert "$" in turn["reply"]
+    assert "\\" not in turn["reply"]
+
+
+def test_the_chat_ui_approves_an_order_which_no_edit_denies_or_repeats(client, laptop_store):
+    ui = ChatUi(client, "a Dell under $600", "add the first one and check out")
+    asked = ui.history[0]["tasks"][0]["interrupts"][0]["value"]
+
+    order = ui.decide(type="approve")["order"]
+    later = [ui.regenerate(), ui.edit("no"), ui.edit("yes")]
+
+    (action,), (review,) = asked["action_requests"], asked["review_configs"]
+    assert review == {"action_name": action["name"], "allowed_decisions": ["approve", "reject"]}
+    assert "\\" not in asked["summary"]
+    for turn in later:
+        assert f"already ordered, as order {order['id']}" in turn["reply"]
+        assert "nothing" not in turn["reply"]
+    assert [own.id for own in list_orders(laptop_store) if own.thread_id == ui.thread] == [order["id"]]
+
+
+def test_a_model_is_told_earlier_replies_as_plain_text(client, wire):
+    thread = new_thread(client, "a laptop under $900")
+
+    client.runs.wait(thread, "shelftalk", input=said("laptops for my nan"))
+
+    told = "\n".join(own["content"] or "" for own in wire.requests[-1]["body"]["messages"])
+    assert "$900" in told
+    assert "\\$" not in told

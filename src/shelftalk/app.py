@@ -256,7 +256,7 @@ def _served_graph() -> Graph:
     desk = _desk(catalog, settings)
     services = _open_services(catalog, SERVER_WINDOW, models, settings, desk, settings.served_daily_tokens)
     turn_log = TurnLog(catalog.folder, catalog.database_url, settings.thread_days) if settings.record else None
-    return build_graph(replace(services, turn_log=turn_log, way="langgraph"))
+    return build_graph(replace(services, turn_log=turn_log, way="langgraph", writes_markdown=True))
 
 
 async def make_graph() -> Graph:

@@ -1,5 +1,6 @@
 from typing import Literal
 
+from shelftalk.graph_nodes.markdown import earlier_in
 from shelftalk.graph_nodes.state import Services, State, Update, Work
 from shelftalk.interpreters.model.briefing import store_briefing, turn_briefing
 from shelftalk.interpreters.model.calls import calls_in, read_calls
@@ -18,7 +19,7 @@ def model(state: State, *, services: Services) -> Update:
     if not (exchange := loop.exchange):
         with services.catalog.reading() as shelf:
             system = f"{loop.instructions('understand', 'write')}\n\n{store_briefing(shelf.profile)}"
-            briefing = turn_briefing(message, state["messages"][:-1], work.before, shelf, work.hints)
+            briefing = turn_briefing(message, earlier_in(state["messages"]), work.before, shelf, work.hints)
         exchange = Exchange(system, briefing, tool_schemas())
     try:
         answer = loop.ask(exchange)
@@ -47,5 +48,7 @@ def _rules_can_do_more(work: Work) -> bool:
 
 
 def after_the_model(state: State) -> Literal["guard", "extract", "respond"]:
+    if "work" not in state:
+        return "respond"
     loop = state["work"].model_loop
     return "guard" if loop.attempts else "respond" if loop.has_acted else "extract"

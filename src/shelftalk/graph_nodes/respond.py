@@ -1,9 +1,10 @@
 from time import perf_counter
 from typing import Literal
 
-from langchain_core.messages import AIMessage, RemoveMessage
+from langchain_core.messages import AIMessage, HumanMessage, RemoveMessage
 from langchain_core.runnables import RunnableConfig
 
+from shelftalk.graph_nodes.markdown import as_markdown, earlier_in
 from shelftalk.graph_nodes.recording import record, stage_of
 from shelftalk.graph_nodes.sealed import Sealed
 from shelftalk.graph_nodes.state import Services, State, Update, memory_of, thread_of
@@ -16,7 +17,7 @@ def respond(state: State, config: RunnableConfig, *, services: Services) -> Upda
     """Word the tools' results, by the model or the templates."""
     work, loop = state["work"], state["work"].loop
     may_write = loop and "write" not in loop.fallbacks
-    worded = by_the_model(work, state["messages"][:-1], services) if may_write else by_the_templates(work)
+    worded = by_the_model(work, earlier_in(state["messages"]), services) if may_write else by_the_templates(work)
     if loop and not (worded.draft.text or work.is_read):
         loop.fall_back("understand", "the model left nothing to show")
         return {"work": work.restarted()}
@@ -39,14 +40,16 @@ def respond(state: State, config: RunnableConfig, *, services: Services) -> Upda
     memory = worded.memory.replacing(stage=max(work.before.stage, stage_of(turn).value))
     expired = [RemoveMessage(id=message.id) for message in state["messages"][: 1 - services.window] if message.id]
     return {
-        "messages": [*expired, AIMessage(turn.reply)],
+        "messages": [*expired, as_markdown(turn.reply) if services.writes_markdown else AIMessage(turn.reply)],
         "turn": Sealed(turn.model_dump(mode="json")),
         # Only with its reply, since LangGraph also saves a run that fails: a summary that nobody saw must take no yes.
         "memory": Sealed(memory.model_dump(mode="json", exclude_defaults=True)),
     }
 
 
-def after_responding(state: State) -> Literal["extract", "confirm", "end"]:
+def after_responding(state: State) -> Literal["rewrite", "extract", "confirm", "end"]:
     if "work" in state and not state["work"].is_open:  # it was restarted
         return "extract"
+    if state["messages"] and isinstance(state["messages"][-1], HumanMessage):  # the run began without its work
+        return "rewrite"
     return "confirm" if memory_of(state).awaits_confirmation else "end"

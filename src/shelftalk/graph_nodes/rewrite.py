@@ -34,6 +34,7 @@ def rewrite(state: State, config: RunnableConfig, *, services: Services) -> Upda
         raise RequestError("Send only `messages`. The preferences and the cart are the assistant's to keep.")
     said, memory = without_card_numbers(request.message), memory_of(state)
     work = Work(request.model_copy(update={"message": without_emails(said)}), memory)
+    work.may_order = state.get("may_order", True)
     if isinstance(given := config.get("configurable", {}).get("performing"), Performing):
         return {"work": work.given(Reading.of(given.commands)).adding(is_pressed=True)}
     is_masked = work.request.message != request.message

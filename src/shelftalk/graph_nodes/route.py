@@ -20,8 +20,8 @@ def route(state: State) -> Update:
 
 
 def choose_interpreter(state: State) -> Literal["tools", "extract", "model"]:
-    work = state["work"]
-    if work.is_read:
+    work = state.get("work")
+    if not work or work.is_read:
         return "tools"
     if not work.loop or (work.loop.models.settings.interpreter == "rules-first" and work.hints.sure.is_whole):
         return "extract"

@@ -8,7 +8,7 @@ from typing import Annotated, Any, NotRequired, cast
 
 from langchain_core.messages import AnyMessage
 from langchain_core.runnables import RunnableConfig
-from langgraph.channels import UntrackedValue
+from langgraph.channels import EphemeralValue, UntrackedValue
 from langgraph.graph import add_messages
 from pydantic import BaseModel, GetPydanticSchema
 from typing_extensions import TypedDict  # pydantic describes only this one, before Python 3.12
@@ -47,7 +47,7 @@ class Input(TypedDict):
     messages: Annotated[list[AnyMessage], add_messages]
     limit: NotRequired[Annotated[int | None, UntrackedValue]]
     profile: NotRequired[Annotated[ShopperProfile | None, UntrackedValue]]
-    summary_id: NotRequired[Annotated[str | None, UntrackedValue]]
+    summary_id: NotRequired[Annotated[str | None, EphemeralValue]]  # checkpointed, until `rewrite` has read it
 
 
 @dataclass
@@ -91,6 +91,7 @@ class Work:
     reading: Reading | None = None  # the rules', or the commands that were given
     is_read: bool = False  # `reading` is what runs, and no model leads
     is_pressed: bool = False  # a button or an agent gave the commands, and the message only stands for them
+    may_order: bool = True  # not if the message is being read again, or came with a rejection
     tools: tuple[str, ...] = ()  # those that have run
     is_open: bool = False  # the tools have run at least once
     hints: Hints
@@ -135,6 +136,7 @@ class Work:
 class State(Input, Output):
     memory: Annotated[dict[str, Any], SealedChannel(MemoryJson)]
     work: Annotated[Work, UntrackedValue]
+    may_order: NotRequired[Annotated[bool, EphemeralValue(bool, guard=False)]]  # for `rewrite` to put in the work
 
 
 @dataclass(frozen=True)
@@ -148,6 +150,7 @@ class Services:
     allowed_models: Mapping[str, Models | None] = field(default_factory=dict)  # those that a run may choose
     turn_log: TurnLog | None = None  # None records nothing
     way: str = "python"  # in, for a turn that no server has marked
+    writes_markdown: bool = False  # in the thread's messages, and never in a Turn
 
     def close(self) -> None:
         self.searcher.close()
@@ -179,7 +182,7 @@ def tool_context(work: Work, shelf: Shelf, services: Services, config: RunnableC
         work.memory, shelf, limit, services.searcher, services.desk, thread_of(config), [*work.outcomes]
     )
     tools.further = 0 if work.is_read else MOST_GLANCED_AT
-    tools.agreed = asked if isinstance(asked, OrderSummary) else None
+    tools.agreed = asked if isinstance(asked, OrderSummary) and work.may_order else None
     if not work.is_open:
         open_turn(tools)
     return tools

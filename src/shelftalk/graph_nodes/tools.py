@@ -57,6 +57,8 @@ def _the_models_step(work: Work, config: RunnableConfig, services: Services) -> 
 
 
 def after_the_tools(state: State) -> Literal["model", "extract", "respond"]:
+    if "work" not in state:
+        return "respond"
     work, loop = state["work"], state["work"].loop
     if work.is_read or not loop or loop.answer:
         return "respond"

@@ -10,8 +10,10 @@ from shelftalk.tools.cart_prices import brought_up_to_date
 from shelftalk.tools.checkout import already_ordered
 from shelftalk.tools.context import ToolContext
 from shelftalk.tools.ingredients import warnings_on
-from shelftalk.tools.outcomes import CartShown, Outcome
+from shelftalk.tools.outcomes import CartShown, Notice, OrderNews, Outcome, Remark
 from shelftalk.tools.registry import RUNNERS
+
+_NOTHING_IS_ORDERED = (Remark("not_ordered"), Notice("nothing_to_order"))
 
 
 def run(call: object, context: ToolContext) -> list[Outcome]:
@@ -24,6 +26,8 @@ def run(call: object, context: ToolContext) -> list[Outcome]:
         added = [line.ids for line in basket.lines if line.quantity > before.quantity_of(line.ids)]
         warnings = warnings_on(filter(None, context.shelf.items_by_id(added)), memory, context.shelf)
         outcomes = [*warnings, *(outcomes or [CartShown(in_full=True)])]
+    if any(isinstance(own, OrderNews) and own.news == "placed_earlier" for own in context.outcomes):
+        outcomes = [own for own in outcomes if own not in _NOTHING_IS_ORDERED]
     context.memory = memory
     context.outcomes += outcomes
     return outcomes
