@@ -157,7 +157,11 @@ class ChatUi:
 
     def run(self, checkpoint=None, **request):
         checkpoint = checkpoint or (self.history[0]["checkpoint"] if self.history else None)
-        options = {"stream_mode": ["values"], "stream_subgraphs": True, "stream_resumable": True}
+        options = {
+            "stream_mode": ["values", "messages-tuple", "custom"],
+            "stream_subgraphs": True,
+            "stream_resumable": True,
+        }
         parts = self.client.runs.stream(
             self.thread, "shelftalk", checkpoint=checkpoint, context={"model": "none"}, **options, **request
         )
