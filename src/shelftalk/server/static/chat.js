@@ -11,10 +11,12 @@ import { explained, report, shop } from "./shop.js";
 import { thread } from "./thread.js";
 import { chooseLanguage, t } from "./words.js";
 
+const UNNAMED = "Shopping assistant";
+
 async function open() {
   try {
     Object.assign(shop, await api.readStore());
-    document.title = byId("name").textContent = given.get("name") || shop.name;
+    document.title = byId("name").textContent = given.get("name") || (shop.name === UNNAMED ? t("assistant") : shop.name);
     paint(document.documentElement, given.get("color") || shop.color);
     await thread.open();
   } catch (error) {
