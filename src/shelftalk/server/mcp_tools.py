@@ -22,6 +22,7 @@ from shelftalk.money import LARGEST, Exact
 from shelftalk.products import BRAND, PRICE
 from shelftalk.server import actions
 from shelftalk.server.actions import Id
+from shelftalk.server.mcp_app.page import SHOWING, URI, shop_app
 from shelftalk.server.queues import Queues
 from shelftalk.server.refusals import explained
 from shelftalk.server.storefront import Storefront
@@ -125,11 +126,13 @@ def mcp_server(front: Storefront, queues: Queues) -> MCPServer:
         front.shop.name or None,
         instructions=INSTRUCTIONS,
         version=version("shelftalk"),
+        extensions=[shop_app(front)],
         subscriptions=False,  # the tools never change, and a listener's open stream keeps the server from stopping
     )
     tools = _Tools(front, queues)
     for name in dict.fromkeys(name for tool in TOOLS for name in tool.mcp or ()):
-        server.add_tool(getattr(tools, name), annotations=_HINTS.get(name, _WRITES))
+        drawn = {"ui": {"resourceUri": URI}} if name in SHOWING else None
+        server.add_tool(getattr(tools, name), annotations=_HINTS.get(name, _WRITES), meta=drawn)
     for tool in TOOLS:
         if tool.mcp is None:
             server.add_tool(tools.as_it_is(tool), tool.name, description=tool.description, annotations=_WRITES)

@@ -9,7 +9,7 @@ import { kept } from "./keeping.js";
 import "./log.js";
 import { explained, report, shop } from "./shop.js";
 import { thread } from "./thread.js";
-import { chooseLanguage, t } from "./words.js";
+import { speak, t, tagFor } from "./words.js";
 
 const UNNAMED = "Shopping assistant";
 
@@ -51,8 +51,9 @@ for (const dialog of document.querySelectorAll("dialog")) {
 addEventListener("storage", ({ key }) => key === kept.key && thread.follow().catch(report));
 addEventListener("hashchange", () => location.reload());
 
-await chooseLanguage([given.get("lang"), ...navigator.languages]);
-byId("message").disabled = false;
+const tag = tagFor([given.get("lang"), ...navigator.languages]);
+speak(tag, await (await fetch(`static/words/${tag.slice(0, 2)}.json`)).json());
+Object.assign(byId("message"), { placeholder: t("placeholder"), disabled: false });
 tellItIsReady();
 if (matchMedia("(pointer: fine)").matches && document.hasFocus()) byId("message").focus();
 open();

@@ -37,7 +37,7 @@ function draw(product, card) {
   const ask = () => {
     dialog.close();
     askAbout({ ...product, variant_id: card.variant_id });
-    byId("message").focus();
+    byId("message")?.focus();
   };
   const facts = Object.entries(product.attributes).slice(0, MOST_FACTS).map(([name, text]) => [el("dt", {}, name), el("dd", { dir: "auto" }, text)]);
   headed(dialog, product.title, shown, picker(product, card, show),
@@ -78,11 +78,11 @@ function picker(product, card, show) {
     return el("label.option", {}, el("input", { type: "radio", name: `option-${group}`, checked: chosen[name] === text, onchange }), text, mark);
   };
   const groups = names.map((name, at) => el("fieldset", {}, el("legend", {}, name), product.options[name].map(choice(name, at))));
-  const onsubmit = (event) => {
+  submit.onclick = (event) => { // a sandboxed frame may submit no form
     event.preventDefault();
     if (dialog.open) shop.act({ type: "add", id: product.id, variant_id: refresh().id });
     dialog.close();
   };
   refresh();
-  return el("form", { onsubmit }, groups, note, submit);
+  return el("form", {}, groups, note, submit);
 }

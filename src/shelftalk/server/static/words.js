@@ -7,13 +7,15 @@ export const t = (key, values = {}) => words[key].replace(/\{(\w+)\}/g, (_, name
 export const number = (count) => count.toLocaleString(document.documentElement.lang);
 
 // The first of these tags that has a file. Its region still decides how money is written.
-export async function chooseLanguage(tags) {
-  const isKnown = (tag) => /^[a-z]{2}(-[a-z]{2})?$/i.test(tag ?? "") && LANGUAGES.includes(tag.slice(0, 2).toLowerCase());
-  const tag = tags.find(isKnown) ?? "en-US";
-  words = await (await fetch(new URL(`words/${tag.slice(0, 2).toLowerCase()}.json`, import.meta.url))).json();
+export function tagFor(tags) {
+  const isKnown = (tag) => /^[a-z]{2}(-[A-Za-z]{2})?$/.test(tag ?? "") && LANGUAGES.includes(tag.slice(0, 2));
+  return tags.find(isKnown) ?? "en-US";
+}
+
+export function speak(tag, given) {
+  words = given;
   Object.assign(document.documentElement, { lang: tag, dir: words.direction });
   for (const node of document.querySelectorAll("[data-text]")) node.textContent = t(node.dataset.text);
   for (const node of document.querySelectorAll("[data-label]")) node.ariaLabel = t(node.dataset.label);
   for (const node of document.querySelectorAll("dialog")) node.dataset.close = t("close");
-  document.querySelector("#message").placeholder = t("placeholder");
 }
