@@ -219,3 +219,17 @@ def test_a_model_with_no_valid_call_leaves_the_whole_message_to_the_rules(chat):
     turn = chat.lead("under $900 with 16GB RAM, no HP", *[[tool_call("set_price", price=1)]] * 6)
 
     assert wants(turn) == {"up to $900", "at least 16 GB RAM", "no HP"} and "understand" in turn.usage.fallbacks
+
+
+def test_what_a_search_found_is_told_before_the_model_has_written(chat):
+    early, model = [], ScriptedModel(understand=[[budget(600, "under $600"), SEARCH]], write=[reply()])
+    chat.assistant.send(
+        "a laptop under $600",
+        chat.thread,
+        model=model,
+        on_cards=lambda cards: early.append((len(model.prompts), cards)),
+    )
+    chat.assistant.send("no Dell", chat.thread, model="none", on_cards=early.append)
+
+    ((calls, cards),) = early
+    assert (calls, len(cards)) == (1, 5) and all(card.price <= 600 for card in cards)

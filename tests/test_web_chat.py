@@ -217,8 +217,10 @@ def test_the_page_speaks_the_shoppers_language(browser, url, locale, text, direc
         page.get_by_label(words["yourMessage"]).fill("Glide Wax")
         press(page, words["send"])
         press(page, f"{words['add']}: Glide Wax")
+        expect(page.locator("#toast")).to_contain_text("Glide Wax")
+        expect(page.locator("#toast")).not_to_contain_text("Added")
         page.locator("#open-cart").click()
-        press(page, words["checkOut"])
+        press(page.get_by_role("dialog"), words["checkOut"])
 
         expect(page.locator(".bill")).to_contain_text(text)
         expect(page.locator("html")).to_have_attribute("dir", direction)

@@ -1,5 +1,6 @@
 """The web chat on a bad connection, and under hasty fingers."""
 
+import json
 import re
 
 import httpx
@@ -176,3 +177,19 @@ def test_a_key_gets_one_turn_and_what_is_kept_is_masked(url):
 
     assert first.json() == second.json() == transcript.json()["turns"][0]["turn"]
     assert transcript.json()["view"]["turns"] == 1 and "al@example.com" not in transcript.text
+
+
+def test_early_cards_show_while_a_model_writes(page, url):
+    cards = httpx.post(f"{url}/api/chat", json={"message": "helmets"}).json()["products"]
+    expect(page.locator(".answer")).to_be_visible()
+    page.evaluate(
+        """(event) => {
+          const real = fetch, start = (stream) => stream.enqueue(new TextEncoder().encode(event));
+          window.fetch = async (to, ...rest) =>
+            to.endsWith("stream") ? new Response(new ReadableStream({ start })) : real(to, ...rest);
+        }""",
+        f"event: cards\ndata: {json.dumps({'products': cards})}\n\n",
+    )
+    send(page, "helmets")
+
+    expect(page.locator(".request .card")).to_have_count(3)

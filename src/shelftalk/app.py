@@ -31,7 +31,7 @@ from shelftalk.shops.connected import ConnectedShop
 from shelftalk.state.commands import Command
 from shelftalk.state.ledger import Ledger
 from shelftalk.state.memory import Memory
-from shelftalk.state.turn import Preference, Request, ShopperProfile, Standing, Turn, read_request
+from shelftalk.state.turn import Card, Preference, Request, ShopperProfile, Standing, Turn, read_request
 from shelftalk.state.views import Message, ThreadView
 from shelftalk.store import Location, open_catalog, open_searcher
 from shelftalk.text.card_numbers import without_card_numbers
@@ -39,6 +39,7 @@ from shelftalk.threads import Threads
 
 WINDOW = 10
 SERVER_WINDOW = 100  # a stock chat client draws the conversation from the thread's messages
+OnCards = Callable[[list[Card]], object]
 STEPS = ("rewrite", "route", "extract", "tools", "respond")
 _STEPS_DONE = {step: n for n, step in enumerate(STEPS, 1)} | {"guard": STEPS.index("tools")}
 
@@ -94,30 +95,40 @@ class Assistant:
         profile: ShopperProfile | Mapping[str, Sequence[str]] | None = None,
         summary_id: str | None = None,
         on_step: Callable[[str], object] | None = None,
+        on_cards: OnCards | None = None,
     ) -> Turn:
         """Answer one message, with another `model` if one is given for this turn.
 
         Without a `thread_id`, it continues this assistant's own conversation. A `profile` stays on the thread.
         `on_step` is called with each of `STEPS` once, in order, however often a model's loop passes through it.
+        `on_cards` gets what a model's search found, while it has yet to choose and write.
         """
         request = read_request(
             {"message": message, "thread_id": thread_id, "limit": limit, "profile": profile, "summary_id": summary_id}
         )
         if model is None:
-            return self._take_turn(request, {}, on_step)
+            return self._take_turn(request, {"on_cards": on_cards}, on_step)
         models = self._named_models(model) if isinstance(model, str) else self._open_models(model)
-        return self._take_turn(request, {"services": replace(self.services, models=models)}, on_step)
+        return self._take_turn(
+            request, {"services": replace(self.services, models=models), "on_cards": on_cards}, on_step
+        )
 
     async def asend(self, message: str, thread_id: str | None = None, **options: Any) -> Turn:
         """`send`, without blocking the event loop. A turn that is cancelled still runs to its end."""
         return await asyncio.to_thread(self.send, message, thread_id, **options)
 
     def perform(
-        self, commands: Sequence[Command], thread_id: str | None = None, *, said: str, limit: int | None = None
+        self,
+        commands: Sequence[Command],
+        thread_id: str | None = None,
+        *,
+        said: str,
+        limit: int | None = None,
+        language: str = "",
     ) -> Turn:
         """A turn from a button or an agent, with no reading and no model. `said` stands for it in the thread."""
         request = read_request({"message": without_card_numbers(said), "thread_id": thread_id, "limit": limit})
-        return self._take_turn(request, {"performing": Performing(tuple(commands))}, None)
+        return self._take_turn(request, {"performing": Performing(tuple(commands), language)}, None)
 
     def _take_turn(self, request: Request, own: dict[str, object], on_step: Callable[[str], object] | None) -> Turn:
         thread = request.thread_id or self._own_thread

@@ -36,7 +36,7 @@ def rewrite(state: State, config: RunnableConfig, *, services: Services) -> Upda
     work = Work(request.model_copy(update={"message": without_emails(said)}), memory)
     work.may_order = state.get("may_order", True)
     if isinstance(given := config.get("configurable", {}).get("performing"), Performing):
-        return {"work": work.given(Reading.of(given.commands)).adding(is_pressed=True)}
+        return {"work": work.given(Reading.of(given.commands)).adding(is_pressed=True, page_language=given.language)}
     is_masked = work.request.message != request.message
     kept = {"messages": [HumanMessage(work.request.message, id=newest.id)]} if is_masked else {}
     before = next((own.text for own in reversed(state["messages"][:-1]) if isinstance(own, HumanMessage)), "")

@@ -92,6 +92,7 @@ class Work:
     is_read: bool = False  # `reading` is what runs, and no model leads
     is_pressed: bool = False  # a button or an agent gave the commands, and the message only stands for them
     may_order: bool = True  # not if the message is being read again, or came with a rejection
+    page_language: str = ""
     tools: tuple[str, ...] = ()  # those that have run
     is_open: bool = False  # the tools have run at least once
     hints: Hints
@@ -165,6 +166,7 @@ class Performing:
     """Commands to run in place of reading the message. It is an object, so no client of a server can send one."""
 
     commands: tuple[Command, ...]
+    language: str = ""  # of the page that the button is on
 
 
 def memory_of(state: Mapping[str, Any]) -> Memory:

@@ -7,10 +7,12 @@ from shelftalk.graph_nodes.state import Services, State, Update, Work, tool_cont
 from shelftalk.interpreters.model.steps import take_step
 from shelftalk.interpreters.references import run_commands
 from shelftalk.interpreters.rules.reading import Reading
+from shelftalk.replies.cards import match_card
 from shelftalk.state.commands import PlaceOrder
+from shelftalk.state.turn import Card
 from shelftalk.tools.checkout import OutOfDate
 from shelftalk.tools.live_shop import hand_over
-from shelftalk.tools.outcomes import Notice, ShopCheckout
+from shelftalk.tools.outcomes import Notice, Results, ShopCheckout
 
 TRIES = 5
 
@@ -28,6 +30,8 @@ def tools(state: State, config: RunnableConfig, *, services: Services) -> Update
         with services.catalog.reading() as shelf:
             hand_over(context := tool_context(work, shelf, services, config), shop, age_s)
             work = work.after(context, [])
+    if callable(on_cards := config.get("configurable", {}).get("on_cards")) and (cards := _found_so_far(work)):
+        on_cards(cards)
     return {"work": work}
 
 
@@ -63,3 +67,12 @@ def after_the_tools(state: State) -> Literal["model", "extract", "respond"]:
     if work.is_read or not loop or loop.answer:
         return "respond"
     return "model" if loop.may_go_on else "respond" if loop.has_acted else "extract"
+
+
+def _found_so_far(work: Work) -> list[Card]:
+    """The matches that a model is about to read. A near miss needs its explanation, so it waits for the reply."""
+    if work.is_read or not work.loop or work.loop.answer:
+        return []
+    results = next((own for own in reversed(work.outcomes) if isinstance(own, Results)), Results())
+    cards = (match_card(own, work.profile) for own in results.products)
+    return [own for own in cards if not own.unmet][: work.limit]

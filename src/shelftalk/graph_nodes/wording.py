@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from langchain_core.messages import AnyMessage, HumanMessage
 
@@ -46,8 +47,13 @@ def by_the_templates(work: Work) -> Worded:
     if is_a_tap := work.has_a_model and not work.loop:
         work = _following_on(work)
     memory = close_turn(work.memory, work.before)
-    language = language_of(memory.language) if all(map(is_translated, work.outcomes)) else ENGLISH
-    draft = write(work.outcomes, memory.ledger.in_force, work.profile, work.cart, language, briefly=is_a_tap)
+    has_its_words = all(map(is_translated, work.outcomes))
+    language = language_of(memory.language) if has_its_words else ENGLISH
+    written = partial(write, work.outcomes, memory.ledger.in_force, work.profile, work.cart, briefly=is_a_tap)
+    draft, pages = written(language), language_of(work.page_language)
+    if has_its_words and language.is_english and not (pages.is_english or draft.question):
+        # For this turn alone. What is suggested will be read in the thread's language.
+        draft, language = replace(written(pages), suggestions=draft.suggestions), pages
     return Worded(draft, language.tag, _with_its_question(memory, draft), work.outcomes, work.intents or [Intent.OTHER])
 
 

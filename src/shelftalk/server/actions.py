@@ -15,6 +15,8 @@ Id = Annotated[str, Field(min_length=1, max_length=2000)]
 class _Action(BaseModel):
     model_config = ConfigDict(strict=True, extra="forbid")
 
+    language: str = Field(default="", max_length=35)  # the page's, for the reply
+
 
 class Variant(_Action):
     id: Id

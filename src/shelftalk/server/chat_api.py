@@ -1,7 +1,7 @@
 """The shopper's routes."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from functools import partial
 from typing import Annotated, Literal
 
@@ -56,9 +56,13 @@ def chat_routes(front: Storefront, queues: Queues) -> APIRouter:
         "/chat/stream", response_class=StreamingResponse, responses={200: {"content": {"text/event-stream": {}}}}
     )
     async def chat_as_events(request: Request, key: Key = None) -> StreamingResponse:
-        """The same as server-sent events: a `step` as each node ends, then the `turn`, or an `error`."""
-        loop, steps = asyncio.get_running_loop(), asyncio.Queue[str | None]()
-        work = partial(front.answer, request, lambda step: loop.call_soon_threadsafe(steps.put_nowait, step), key)
+        """The same as server-sent events: a `step` as each node ends, any `cards`, then the `turn` or an `error`."""
+        loop, steps = asyncio.get_running_loop(), asyncio.Queue[bytes | None]()
+
+        def telling(name: str, field: str) -> Callable[[object], object]:
+            return lambda value: loop.call_soon_threadsafe(steps.put_nowait, _event(name, {field: value}))
+
+        work = partial(front.answer, request, telling("step", "node"), key, telling("cards", "products"))
         turn = asyncio.create_task(queues.run(request.thread_id, work))  # it ends even if the client leaves
         turn.add_done_callback(lambda _: steps.put_nowait(None))
         if (first := await steps.get()) is None:
@@ -127,9 +131,11 @@ def chat_routes(front: Storefront, queues: Queues) -> APIRouter:
     return routes
 
 
-async def _events(step: str | None, steps: asyncio.Queue[str | None], turn: asyncio.Task[Turn]) -> AsyncIterator[bytes]:
+async def _events(
+    step: bytes | None, steps: asyncio.Queue[bytes | None], turn: asyncio.Task[Turn]
+) -> AsyncIterator[bytes]:
     while step is not None:
-        yield _event("step", {"node": step})
+        yield step
         step = await steps.get()
     error = turn.exception()
     yield (

@@ -7,7 +7,7 @@ from time import time
 from typing import Any, Literal
 from urllib.parse import quote, unquote, urlsplit
 
-from shelftalk.app import Assistant
+from shelftalk.app import Assistant, OnCards
 from shelftalk.catalog_db.session_store import SessionStore
 from shelftalk.errors import UnknownThread
 from shelftalk.handoff.shop import Shop
@@ -73,8 +73,14 @@ class Storefront:
             self.book.touch(thread_id)
         return issued.note
 
-    def answer(self, request: Request, on_step: Callable[[str], object] | None = None, key: str | None = None) -> Turn:
-        options: dict[str, Any] = {**dict(request), "on_step": on_step}
+    def answer(
+        self,
+        request: Request,
+        on_step: Callable[[str], object] | None = None,
+        key: str | None = None,
+        on_cards: OnCards | None = None,
+    ) -> Turn:
+        options: dict[str, Any] = {**dict(request), "on_step": on_step, "on_cards": on_cards}
         del options["thread_id"]
         send = self._once(lambda own: self.assistant.send(thread_id=own, **options), key, request.message, None)
         return self._on(request.thread_id, request.message, send)
@@ -84,7 +90,7 @@ class Storefront:
 
     def act(self, thread_id: str, action: Action, key: str | None) -> Turn:
         commands, said = commands_for(action)
-        perform = partial(self.assistant.perform, commands, said=said)
+        perform = partial(self.assistant.perform, commands, said=said, language=action.language)
         return self._on(thread_id, said, self._once(perform, key, said, action.model_dump()))
 
     def _once(self, take_turn: Taking, key: str | None, said: str, action: dict[str, Any] | None) -> Taking:

@@ -32,14 +32,14 @@ export const readThread = (thread) => asked("GET", at(thread));
 export const readTranscript = (thread) => asked("GET", `${at(thread)}/transcript`, { patience: FOR_A_MESSAGE_MS });
 export const deleteThread = (thread) => asked("DELETE", at(thread));
 export const rate = (thread, number, rating) => asked("POST", `${at(thread)}/ratings`, { body: { number, rating } });
-export const act = (thread, key, action) => asked("POST", `${at(thread)}/actions`, { key, body: action });
+export const act = (thread, key, action) => asked("POST", `${at(thread)}/actions`, { key, body: { ...action, language: document.documentElement.lang } });
 
-export function say(thread, key, message, summary_id, onStep) {
+export function say(thread, key, message, summary_id, onNews) {
   const body = { thread_id: thread, message, summary_id, limit: 6 };
-  return asked("POST", "chat/stream", { key, body, patience: FOR_A_MESSAGE_MS, read: (response) => turnIn(response, onStep) });
+  return asked("POST", "chat/stream", { key, body, patience: FOR_A_MESSAGE_MS, read: (response) => turnIn(response, onNews) });
 }
 
-async function turnIn(response, onStep) {
+async function turnIn(response, onNews) {
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   for (let unread = "", part = await reader.read(); !part.done; part = await reader.read()) {
     const events = (unread + part.value).split("\n\n");
@@ -49,7 +49,7 @@ async function turnIn(response, onStep) {
       const data = JSON.parse(text);
       if (name === "turn") return data;
       if (name === "error") throw new Refused(data.error, 500);
-      onStep(data.node);
+      onNews(name, data);
     }
   }
   throw new TypeError("The connection closed.");

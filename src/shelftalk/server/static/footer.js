@@ -6,6 +6,7 @@ import { thread } from "./thread.js";
 import { number, t } from "./words.js";
 
 const MOST_QUESTIONS = 3, SHORT = 60;
+const TYPED = { __proto__: null, "check out": ["checkOut", "check_out"], undo: ["undo", "undo"] };
 const input = byId("message");
 const offer = (text, onclick) => el("li", {}, button(".suggestion", { dir: "auto", onclick }, text));
 
@@ -25,7 +26,9 @@ function suggestions() {
   const drawn = [...last?.unsure.flatMap((own) => own.options) ?? [], "add the set"];
   const texts = (last?.suggestions ?? (view.turns ? [] : shop.suggestions)).filter((own) => !drawn.includes(own));
   const undo = last && turns.at(-1).action?.type === "forget" && offer(t("undo"), () => shop.act({ type: "undo" }));
-  return [undo, texts.map((text) => offer(text, () => shop.say(text)))];
+  const isEnglish = document.documentElement.lang.startsWith("en");
+  const inItsWords = (text) => !isEnglish && TYPED[text] && offer(t(TYPED[text][0]), () => shop.act({ type: TYPED[text][1] }));
+  return [undo, texts.map((text) => inItsWords(text) || offer(text, () => shop.say(text)))];
 }
 
 function chip({ text, hard }) {

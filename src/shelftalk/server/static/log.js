@@ -1,7 +1,7 @@
 // The conversation on screen: the thread's turns, and below them what is unsent.
 import { answer, telling } from "./answers.js";
 import { receipt } from "./bills.js";
-import { untick } from "./cards.js";
+import { cardsOf, untick } from "./cards.js";
 import { button, byId, el, fill } from "./dom.js";
 import { kept as browser, masked } from "./keeping.js";
 import { changesTheCart, explained, shop, toast } from "./shop.js";
@@ -99,6 +99,12 @@ thread.on("turn", arrive);
 thread.on("unsent", drawUnsent);
 thread.on("expired", () => toast(t("expired")));
 thread.on("failed", (request) => changesTheCart(request.action) && toast(explained(request.fault)));
-thread.on("step", (step) => {
-  if (["extract", "tools"].includes(step) && unsent.querySelector(".waiting")) unsent.querySelector(".waiting").textContent = t(step);
+thread.on("step", ({ request, node }) => {
+  if (["extract", "tools"].includes(node)) unsentNode(request).querySelector(".waiting").textContent = t(node);
+});
+thread.on("cards", ({ request, products }) => {
+  const node = unsentNode(request);
+  node.querySelector(".early")?.remove();
+  node.append(el("div.early", { inert: true }, cardsOf({ products, nearest: [], sets: [] }, false)));
+  node.scrollIntoView({ block: "start" });
 });

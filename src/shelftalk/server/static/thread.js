@@ -5,7 +5,8 @@ import { kept, masked } from "./keeping.js";
 const NOTHING = { turns: 0, messages: [], preferences: [], cart: { lines: [], saved: [], subtotal: 0 }, orders: [], changes: [] };
 const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
-// It tells of a "redraw" of everything, a new "turn", a change to what is "unsent", and that it has "expired".
+// It tells of a "redraw" of everything, a new "turn", a change to what is "unsent", that one "failed",
+// a turn's "step" or its early "cards", and that it has "expired".
 class Thread extends EventTarget {
   id = kept.read().thread;
   view = NOTHING;
@@ -96,8 +97,8 @@ class Thread extends EventTarget {
   async #ask(request) {
     const isNew = !this.id, { key, action, said, summary_id } = request;
     if (isNew) this.#start(await api.newThread());
-    const onStep = (step) => this.#tell("step", step);
-    return (action ? api.act(this.id, key, action) : api.say(this.id, key, said, summary_id, onStep)).catch((error) => {
+    const onNews = (name, news) => this.#tell(name, { request, ...news });
+    return (action ? api.act(this.id, key, action) : api.say(this.id, key, said, summary_id, onNews)).catch((error) => {
       if (isNew || error.status !== 404) throw error;
       this.#start(null);
       this.#tell("redraw");
