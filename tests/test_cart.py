@@ -222,12 +222,31 @@ def test_small_talk_leaves_the_state_alone(chat, message):
     assert (turn.intents, turn.cart, turn.preferences) == (["other"], before.cart, before.preferences)
 
 
-def test_a_card_number_is_neither_read_nor_kept(gear):
-    turn = gear.say(MITT, "my card is 4242 4242 4242 4242")
+@pytest.mark.parametrize(
+    "said",
+    [
+        "my card is 4242 4242 4242 4242",
+        "card no.4242424242424242",
+        "4242.4242.4242.4242",
+        "4242 - 4242 - 4242 - 4242",
+        "4242\u00a04242\u00a04242\u00a04242",
+        "3056 930902 5904",
+        "378282246310005",
+    ],
+)
+def test_a_card_number_is_neither_read_nor_kept(gear, said):
+    turn = gear.say(MITT, said)
     state = gear.assistant.graph.get_state({"configurable": {"thread_id": gear.thread}})
 
-    assert "don't send card details" in turn.reply
-    assert "4242" not in repr(state.values)
+    assert "don't send card details" in turn.reply and not turn.products
+    assert state.values["messages"][-2].text.endswith("[card number]")
+
+
+def test_the_rest_of_a_message_with_a_card_number_is_answered_and_sizes_are_no_card(gear):
+    turn = gear.say("helmets under $100, and my card no. 4242 4242 4242 4242")
+
+    assert "don't send card details" in turn.reply and wants(turn) == {"helmet", "up to $100"}
+    assert "card details" not in gear.say("helmets in sizes 30 32 34 36 38 40 42 44").reply
 
 
 def test_undo_takes_back_the_last_change_to_the_cart(gear):

@@ -183,6 +183,7 @@ class Assistant:
             self.transcripts.erase(thread_id)
         with closing(SessionStore(self._catalog.folder, self._catalog.database_url)) as sessions:
             sessions.forget(thread_id)  # what a server noted on it, a buyer's details included
+        self._threads.drop_old_pages()
 
     def rate(self, thread_id: str, number: int, rating: Literal[-1, 0, 1]) -> None:
         """A thumbs-up or down for the Turn of this `number`; with 0, neither."""

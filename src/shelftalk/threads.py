@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from hashlib import blake2b
 from pathlib import Path
 from threading import Lock
@@ -20,6 +20,7 @@ from shelftalk.catalog_db.session_store import THREADS_FILE
 from shelftalk.errors import StoreError
 
 LOCK_WAIT_S = 30
+LOG_WAIT_S = 2  # for readers, such as a backup, while no turn can be saved
 MOST_LOCKS = 64  # in one process, on PostgreSQL, where each holds a connection
 _SERDE = JsonPlusSerializer(allowed_msgpack_modules=None)
 
@@ -46,6 +47,11 @@ class Threads:
         with lock, self._keeper.locked(kind, blake2b(name.encode(), digest_size=8, person=kind.encode()).digest()):
             yield
 
+    def drop_old_pages(self) -> None:
+        """SQLite's log still has what was just erased. PostgreSQL's is its operator's to expire."""
+        if isinstance(self._keeper, _InSqlite):
+            self._keeper.empty_the_log()
+
     def close(self) -> None:
         self._keeper.close()
 
@@ -60,13 +66,17 @@ class _InSqlite:
             self.saver.setup()
             # In WAL mode this survives a crash of the process, and spares each turn a flush to disk.
             self._connection.execute("PRAGMA synchronous=NORMAL")
-            self._connection.execute("PRAGMA secure_delete=FAST")
+            self._connection.execute("PRAGMA secure_delete=ON")
 
     @contextmanager
     def locked(self, kind: str, digest: bytes) -> Iterator[None]:
         # Threads share 4,096 files, so that the folder cannot grow with the shoppers.
         with self._explained(), FileLock(self._locks / f"{kind}-{digest.hex()[:3]}", poll_interval=0.01):
             yield
+
+    def empty_the_log(self) -> None:
+        with self._explained(), closing(sqlite3.connect(self._path, timeout=LOG_WAIT_S)) as connection:
+            connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def close(self) -> None:
         self._connection.close()

@@ -38,7 +38,7 @@ class Sqlite:
         "reading": ("BEGIN",),
         "writing": ("BEGIN IMMEDIATE",),
         "importing": ("PRAGMA journal_mode=WAL", "PRAGMA cache_size=-32000", "BEGIN IMMEDIATE"),
-        "noting": ("PRAGMA synchronous=NORMAL", "BEGIN IMMEDIATE"),
+        "noting": ("PRAGMA synchronous=NORMAL", "PRAGMA secure_delete=ON", "BEGIN IMMEDIATE"),
     }
 
     def __init__(self, path: Path, wait_s: float) -> None:

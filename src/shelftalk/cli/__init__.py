@@ -1,5 +1,6 @@
 """The command line. It imports the rest only when a command runs, so that `--help` is quick."""
 
+import errno
 import gc
 import io
 import os
@@ -36,7 +37,11 @@ def main() -> None:
         finally:
             sys.stdout.flush()
     except ShelftalkError as error:
-        sys.exit(f"shelftalk: {error}")
-    except BrokenPipeError:  # `shelftalk export | head`
+        from shelftalk.terminal.screen import harmless
+
+        sys.exit(f"shelftalk: {harmless(str(error))}")
+    except OSError as error:
+        if error.errno not in (errno.EPIPE, errno.ENOSPC):  # `shelftalk export | head`, or a full disk
+            raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(1)
+        sys.exit(1 if error.errno == errno.EPIPE else "shelftalk: The disk is full, so the output is not whole.")

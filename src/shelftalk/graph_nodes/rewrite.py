@@ -19,8 +19,10 @@ from shelftalk.providers import TurnBudget
 from shelftalk.state.commands import Command, Remind
 from shelftalk.state.memory import Memory
 from shelftalk.state.turn import LONGEST_MESSAGE, read_request
-from shelftalk.text.card_numbers import without_card_numbers
+from shelftalk.text.card_numbers import apart_from_the_card, without_card_numbers
 from shelftalk.text.emails import without_emails
+from shelftalk.text.topics import telling_words
+from shelftalk.tools.outcomes import Remark
 
 
 def rewrite(state: State, config: RunnableConfig, *, services: Services) -> Update:
@@ -40,7 +42,15 @@ def rewrite(state: State, config: RunnableConfig, *, services: Services) -> Upda
     is_masked = work.request.message != request.message
     kept = {"messages": [HumanMessage(work.request.message, id=newest.id)]} if is_masked else {}
     before = next((own.text for own in reversed(state["messages"][:-1]) if isinstance(own, HumanMessage)), "")
-    command = Remind(topic="no_cards") if said != request.message else _read_by_code(said, before, memory, services)
+    command = _read_by_code(said, before, memory, services)
+    if said != request.message:
+        rest = apart_from_the_card(work.request.message)
+        if command or telling_words(rest):
+            work = work.adding(
+                request=request.model_copy(update={"message": rest}), notes=(Remark("no_cards"),), may_order=False
+            )
+        else:
+            command = Remind(topic="no_cards")
     return {"work": work.given(Reading.of([command])) if command else _as_taught(work, config, services), **kept}
 
 

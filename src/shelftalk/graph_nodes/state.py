@@ -93,6 +93,7 @@ class Work:
     is_pressed: bool = False  # a button or an agent gave the commands, and the message only stands for them
     may_order: bool = True  # not if the message is being read again, or came with a rejection
     page_language: str = ""
+    notes: tuple[Outcome, ...] = ()  # said whatever else the turn does
     tools: tuple[str, ...] = ()  # those that have run
     is_open: bool = False  # the tools have run at least once
     hints: Hints
@@ -186,5 +187,6 @@ def tool_context(work: Work, shelf: Shelf, services: Services, config: RunnableC
     tools.further = 0 if work.is_read else MOST_GLANCED_AT
     tools.agreed = asked if isinstance(asked, OrderSummary) and work.may_order else None
     if not work.is_open:
+        tools.outcomes += work.notes
         open_turn(tools)
     return tools

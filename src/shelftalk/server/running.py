@@ -24,6 +24,7 @@ from shelftalk.settings import Settings
 from shelftalk.state.visit import VISIT, Visit
 
 _UVICORN: dict[str, Any] = {"log_config": None, "access_log": False, "server_header": False, "timeout_keep_alive": 75}
+LAST_WORDS_S = 5  # past a turn's deadline, for the requests under way when it is told to stop
 
 
 class _Worker:
@@ -54,13 +55,15 @@ def serve(settings: Settings, host: str, port: int, workers: int) -> None:
         elif is_loopback(host):
             code = Access(app.state.storefront).new_code()
             print(f"Open its console, once, with http://{address}/admin/#code={code}", flush=True)
+        turn_s = settings.deadline_s * (settings.model != "none")
+        options: dict[str, Any] = _UVICORN | {"timeout_graceful_shutdown": turn_s + LAST_WORDS_S}
         if workers == 1:
-            uvicorn.Server(uvicorn.Config(app, **_UVICORN)).run([listener])
+            uvicorn.Server(uvicorn.Config(app, **options)).run([listener])
             return
         app.state.storefront.close()
         with TemporaryDirectory() as counts:
             os.environ["PROMETHEUS_MULTIPROC_DIR"] = counts
-            Multiprocess(uvicorn.Config(worker, factory=True, workers=workers, **_UVICORN), sockets=[listener]).run()
+            Multiprocess(uvicorn.Config(worker, factory=True, workers=workers, **options), sockets=[listener]).run()
 
 
 def _listening(host: str, port: int) -> socket.socket:

@@ -9,7 +9,7 @@ from shelftalk.merchant.sheets import orders_csv
 from shelftalk.money import show_money
 from shelftalk.products import with_options
 from shelftalk.state.orders import Order
-from shelftalk.terminal.screen import console, text
+from shelftalk.terminal.screen import console, harmless, text
 
 
 def print_orders(orders: list[Order]) -> None:
@@ -27,4 +27,4 @@ def print_json_lines(orders: list[Order]) -> None:
 
 
 def print_csv(orders: list[Order]) -> None:
-    sys.stdout.buffer.write(orders_csv(orders).encode())
+    sys.stdout.buffer.write("\r\n".join(map(harmless, orders_csv(orders).split("\r\n"))).encode())

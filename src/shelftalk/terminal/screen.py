@@ -12,6 +12,10 @@ def console() -> Console:
     return Console(markup=False, highlight=False, emoji=False)
 
 
-def text(words: str, style: str = "") -> Text:
+def harmless(words: str) -> str:
     """Without the control characters that would move the cursor or recolour the terminal."""
-    return Text(_CONTROLS.sub(" ", words), style)
+    return _CONTROLS.sub(" ", words)
+
+
+def text(words: str, style: str = "") -> Text:
+    return Text(harmless(words), style)

@@ -2,11 +2,23 @@
 
 import re
 
-_LONG_NUMBER = re.compile(r"(?<![\d.])[2-6](?:[ -]?\d){14,15}(?!\d)")  # a barcode has at most 14 digits
+MASK = "[card number]"
+_GAP = r"(?:\s{0,2}[.\u2010-\u2015-]\s{0,2}|\s{1,2})"
+# As cards are printed, or in one run. A list of sizes has neither form, and of 14 digits most runs are barcodes.
+_FORMS = (rf"[2-6]\d{{3}}(?:{_GAP}?\d{{4}}){{2}}{_GAP}?\d{{3,4}}", rf"3[04678]\d\d{_GAP}?\d{{6}}{_GAP}?\d{{4,5}}")
+_NUMBER = re.compile(rf"(?<!\d)(?<!\d\.)(?:{'|'.join(_FORMS)})(?!\d)")
+_OF_A_CARD = re.compile(r"\b(?:card|visa|mastercard|amex|cc|pay|charge|cvv|cvc|exp\w*)\b", re.IGNORECASE)
+_CLAUSES = re.compile(r"(?<=[,;!?\n])|(?<=\.\s)(?!\[)|(?=\band\b)")
 
 
 def without_card_numbers(message: str) -> str:
-    return _LONG_NUMBER.sub(lambda found: "[card number]" if _passes_luhn(found[0]) else found[0], message)
+    return _NUMBER.sub(lambda found: MASK if _passes_luhn(found[0]) else found[0], message)
+
+
+def apart_from_the_card(masked: str) -> str:
+    """What else a message says, without the clauses that are about paying by card."""
+    clauses = (own.replace(MASK, "") for own in _CLAUSES.split(masked))
+    return "".join(own for own in clauses if not _OF_A_CARD.search(own)).strip(" ,;.")
 
 
 def _passes_luhn(text: str) -> bool:
