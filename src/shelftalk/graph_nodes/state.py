@@ -91,7 +91,7 @@ class Work:
     reading: Reading | None = None  # the rules', or the commands that were given
     is_read: bool = False  # `reading` is what runs, and no model leads
     is_pressed: bool = False  # a button or an agent gave the commands, and the message only stands for them
-    may_order: bool = True  # not if the message is being read again, or came with a rejection
+    may_order: bool = True  # not if the message is being read again, or came with a rejection or a card number
     page_language: str = ""
     notes: tuple[Outcome, ...] = ()  # said whatever else the turn does
     tools: tuple[str, ...] = ()  # those that have run
