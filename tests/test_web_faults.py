@@ -69,7 +69,7 @@ def test_adding_again_after_a_lost_answer_adds_one_and_a_later_retry_is_its_own(
     say(page, "wax")
     lose_the_answer(page, ACTIONS)
     press(page, "Add to cart: Glide Wax")
-    expect(page.locator("#toast")).to_contain_text("couldn't reach")
+    expect(page.get_by_role("button", name="Try again")).to_be_visible()
     press(page, "Add to cart: Glide Wax")
     has_in_the_cart(page, 1)
 
@@ -193,3 +193,14 @@ def test_early_cards_show_while_a_model_writes(page, url):
     send(page, "helmets")
 
     expect(page.locator(".request .card")).to_have_count(3)
+
+
+def test_discarding_an_order_whose_answer_was_lost_shows_that_it_was_placed(page):
+    say(page, "add the Glide Wax")
+    say(page, "check out")
+    lose_the_answer(page, ACTIONS)
+    press(page, "Place the order")
+    press(page, "Discard")
+
+    expect(page.get_by_role("link", name="Pay at the store")).to_be_visible()
+    expect(page.get_by_text("Your cart: $12.50")).to_be_visible()

@@ -1,7 +1,7 @@
 // A Turn, drawn.
 import { receipt, shopCheckout, summary } from "./bills.js";
 import { cardsOf, setOf, table } from "./cards.js";
-import { button, el, link } from "./dom.js";
+import { button, el, link, money } from "./dom.js";
 import { isAtCheckout, report, shop } from "./shop.js";
 import { thread } from "./thread.js";
 import { t } from "./words.js";
@@ -51,6 +51,7 @@ export function answer(kept) {
     turn.comparison ? [words(turn.comparison.verdict), table(turn)] : cardsOf(turn, isList),
     set && setOf(set),
     turn.awaiting_confirmation ? summary(turn) : turn.checkout_url ? shopCheckout(turn) : isDrawn && words(less(closing)),
+    isAtCheckout(turn) && el("p.specs.once-past", {}, `${t("yourCart")}: ${money(turn.cart.subtotal, shop.currency)}`),
     turn.unsure.map(doubt),
     turn.order && receipt(thread.view.orders.find(({ id }) => id === turn.order.id) ?? turn.order),
     thumbs(kept));

@@ -49,6 +49,7 @@ for (const dialog of document.querySelectorAll("dialog")) {
   });
 }
 addEventListener("storage", ({ key }) => key === kept.key && thread.follow().catch(report));
+document.addEventListener("visibilitychange", () => document.hidden || thread.catchUp().catch(report));
 addEventListener("hashchange", () => location.reload());
 
 const tag = tagFor([given.get("lang"), ...navigator.languages]);

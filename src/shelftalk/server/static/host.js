@@ -19,7 +19,10 @@ export function fillPageCart(isCheckout) {
 export const tellItIsReady = () => isFramed && parent.postMessage("shelftalk:ready", "*");
 
 function hear({ source, data }) {
-  if (source === parent && data === "shelftalk:open") byId("message").focus();
+  if (source === parent && data === "shelftalk:open") {
+    for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+    byId("message").focus();
+  }
   if (source !== parent || data?.type !== "shelftalk:filled") return;
   if (data.refusals.length) toast(`${t("cartRefused")} ${data.refusals.join(" ")}`);
   for (const line of thread.view.cart.lines.filter((own) => data.gone.includes(own.variant_id))) {

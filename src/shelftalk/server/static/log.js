@@ -4,7 +4,7 @@ import { receipt } from "./bills.js";
 import { cardsOf, untick } from "./cards.js";
 import { button, byId, el, fill } from "./dom.js";
 import { kept as browser, masked } from "./keeping.js";
-import { changesTheCart, explained, shop, toast } from "./shop.js";
+import { changesTheCart, explained, isAtCheckout, report, shop, toast } from "./shop.js";
 import { thread } from "./thread.js";
 import { number, t } from "./words.js";
 
@@ -25,7 +25,9 @@ const needsAReply = ({ question, products }) => Boolean(question || products.len
 function drawn(own) {
   if (own.action?.type === "ask" && own.action.attribute === null) return [];
   if (changesTheCart(own.action)) return needsAReply(own.turn) ? [answer(own)] : [];
-  return [saying(labelOf(own)), answer(own)];
+  const before = thread.turns.findLast(({ action, turn }) => turn.number < own.turn.number && !changesTheCart(action));
+  const isRenewed = own.action?.type === "check_out" && isAtCheckout(before?.turn); // the page asked, and not the shopper
+  return isRenewed ? [answer(own)] : [saying(labelOf(own)), answer(own)];
 }
 
 function opening() {
@@ -81,14 +83,14 @@ function unsentNode(request) {
   if (nodes.get(request)?.fault === request.fault && nodes.has(request)) return nodes.get(request).node;
   const failure = request.fault && el("p.failure", { role: "alert" }, explained(request.fault), " ",
     button("", { onclick: () => thread.retry(request) }, t("tryAgain")), " ",
-    button(".quiet", { onclick: () => thread.discard(request) }, t("discard")));
+    button(".quiet", { onclick: () => thread.discard(request).catch(report) }, t("discard")));
   const node = el("div.request", {}, saying(labelOf(request)), failure || el("p.waiting", {}, t("reading")));
   nodes.set(request, { node, fault: request.fault });
   return node;
 }
 
 function drawUnsent() {
-  const wanted = thread.unsent.filter((own) => !own.isQuiet).map(unsentNode), fresh = wanted.filter((own) => !own.isConnected);
+  const wanted = thread.unsent.filter((own) => !own.isQuiet || (own.fault && changesTheCart(own.action))).map(unsentNode), fresh = wanted.filter((own) => !own.isConnected);
   for (const node of [...unsent.children]) if (!wanted.includes(node)) node.remove();
   unsent.append(...fresh);
   fresh.at(-1)?.scrollIntoView({ block: "end" });

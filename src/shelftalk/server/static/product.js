@@ -30,13 +30,15 @@ function gallery(item, images) {
 function draw(product, card) {
   const shown = el("div.stack");
   const images = [product.image, ...product.more_images, ...product.variants.map((own) => own.image)];
+  let variant_id = card.variant_id;
   const show = (variant) => {
     const item = { ...card, ...variant };
+    variant_id = variant?.id ?? variant_id;
     fill(shown, gallery(item, [variant?.image || card.image, ...images]), product.brand && el("p.brand", {}, product.brand), price(item, product.currency));
   };
   const ask = () => {
     dialog.close();
-    askAbout({ ...product, variant_id: card.variant_id });
+    askAbout({ ...product, variant_id });
     byId("message")?.focus();
   };
   const facts = Object.entries(product.attributes).slice(0, MOST_FACTS).map(([name, text]) => [el("dt", {}, name), el("dd", { dir: "auto" }, text)]);

@@ -67,7 +67,14 @@ class Thread extends EventTarget {
 
   discard(request) {
     this.#note(this.unsent.filter((own) => own !== request));
+    return this.catchUp(); // it may have arrived all the same
   }
+
+  // With whatever another tab, or a request whose answer was lost, has done.
+  catchUp = () => this.#inOrder(async () => {
+    const view = this.id && await api.readThread(this.id).catch((error) => (error.status === 404 ? NOTHING : null));
+    if (view && view.turns !== this.view.turns) await this.#read();
+  });
 
   #note(unsent) {
     this.unsent = unsent;
