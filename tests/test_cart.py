@@ -294,3 +294,8 @@ def test_a_kind_that_two_lines_have_is_asked_about(gear):
 
 def test_a_number_answers_an_offer_of_fewer(gear):
     assert cart(gear.say("add 9 of the Summit Over Mitt in medium", "ok, 3 please")) == ["3 mitt M Black"]
+
+
+@pytest.mark.parametrize("said", ["make it 4", "actually make that four"])
+def test_a_new_count_while_an_option_is_asked_for_changes_how_many_wait(gear, said):
+    assert cart(gear.say("add 2 of the Ember Liner in M", said, "grey")) == ["4 liner M Grey"]

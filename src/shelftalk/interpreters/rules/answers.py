@@ -110,6 +110,8 @@ def _is_called(command: Command, name: Terms, context: Context) -> bool:
 def _chosen(run: Run, question: WhichProduct | WhichOption, context: Context) -> list[Command]:
     run = before_all(after_all(run, "lead_ins", "verbs.meant", "verbs.want"), "trailing")
     if isinstance(question, WhichOption):
+        if recounted := _recounted(run, question):
+            return recounted
         return _option_chosen(run[starting(run, "verbs.add", "verbs.change") :], question, context)
     which = f"#{run[0].text}" if len(run) == 1 and run[0].number else text_of(run)
     reference = point_at(which, context) if which else None
@@ -117,6 +119,18 @@ def _chosen(run: Run, question: WhichProduct | WhichOption, context: Context) ->
         return []
     is_offered = {item.product.id for item in reference.items} <= {own for own, _ in question.candidates}
     return completed(question, which) if is_offered else []
+
+
+def _recounted(run: Run, question: WhichOption) -> list[Command]:
+    """ "Make it 4", while a colour is being asked for, changes how many wait. Of sizes in figures it is the answer."""
+    if not (start := starting(run, "marks.make_it")) or any(map(str.isdecimal, "".join(question.answers))):
+        return []
+    (quantity, rest), (first, *others) = (
+        quantified(parts_of(run[start:])[0]),
+        map(from_call, (question.call, *question.then)),
+    )
+    is_a_count = isinstance(first, ChangeCart) and first.action == "add" and quantity and not telling(rest)
+    return [first.model_copy(update={"quantity": quantity}), *others] if is_a_count and len(parts_of(run)) == 1 else []
 
 
 def _option_chosen(run: Run, question: WhichOption, context: Context) -> list[Command]:
