@@ -121,6 +121,16 @@ def test_events_give_the_steps_and_then_the_turn(client):
     assert client.post("/api/chat/stream", json={"message": "hi", "thread_id": "a1"}).status_code == 404
 
 
+def test_a_key_gets_one_turn_and_what_is_kept_is_masked(client):
+    thread = client.post("/api/threads").json()
+    body = thread | {"message": "add the Glide Wax. I'm al@example.com"}
+    first, second = (client.post("/api/chat", json=body, headers={"Idempotency-Key": "k"}) for _ in range(2))
+    transcript = client.get(f"/api/threads/{thread['thread_id']}/transcript")
+
+    assert first.json() == second.json() == transcript.json()["turns"][0]["turn"]
+    assert transcript.json()["view"]["turns"] == 1 and "al@example.com" not in transcript.text
+
+
 def test_a_chip_takes_back_one_preference_only(client):
     thread = say(client, "helmets between $90 and $300, no Vantor")["thread_id"]
 

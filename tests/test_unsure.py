@@ -79,3 +79,9 @@ def test_another_language_sets_nothing_and_offers_its_brands_and_sums(chat):
 
     assert wants(turn) == set() and turn.products
     assert {"No Dell", "Under $700"} <= {option for own in turn.unsure for option in own.options}
+
+
+def test_a_part_that_must_be_so_is_not_the_thing_asked_for(sample):
+    turn = sample.say("a laptop under $1000. The keyboard has to light up")
+
+    assert wants(turn) == {"laptop", "up to $1,000", "backlit keyboard"}

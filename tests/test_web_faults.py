@@ -169,16 +169,6 @@ def test_a_change_at_checkout_gets_a_new_summary_and_a_cancelled_receipt_says_so
     expect(paying).to_have_count(0)
 
 
-def test_a_key_gets_one_turn_and_what_is_kept_is_masked(url):
-    thread = httpx.post(f"{url}/api/threads").json()
-    body = thread | {"message": "add the Glide Wax. I'm al@example.com"}
-    first, second = (httpx.post(f"{url}/api/chat", json=body, headers={"Idempotency-Key": "k"}) for _ in range(2))
-    transcript = httpx.get(f"{url}/api/threads/{thread['thread_id']}/transcript")
-
-    assert first.json() == second.json() == transcript.json()["turns"][0]["turn"]
-    assert transcript.json()["view"]["turns"] == 1 and "al@example.com" not in transcript.text
-
-
 def test_early_cards_show_while_a_model_writes(page, url):
     cards = httpx.post(f"{url}/api/chat", json={"message": "helmets"}).json()["products"]
     expect(page.locator(".answer")).to_be_visible()

@@ -59,7 +59,8 @@ def _standing(claim: Claim, claims: list[Claim], context: Context) -> _Standing:
     is_sold, is_in_force = context.facet(CATEGORY).matching(*values), set(values) <= set(context.kinds_in_force)
     if _is_an_aside(claim) or (context.kinds_in_force and not is_in_force and _only_goes_with_it(claim, claims)):
         return _Standing.ASIDE
-    if claim.stance is Stance.MENTION:
+    is_a_part = Cue.THE in claim.cues and stance_of(claim.following) is Stance.MUST  # "the keyboard has to light up"
+    if claim.stance is Stance.MENTION or (is_a_part and not is_sold):
         return _Standing.SPOKEN_OF if is_sold else _Standing.ASIDE
     is_before_a_noun = isinstance(claim.following, Word) or attribute_of(claim.following) == USE_CASE
     describes = is_before_a_noun and not claim.text.lower().endswith("s")
