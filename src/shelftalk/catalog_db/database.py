@@ -97,6 +97,15 @@ def open_database(path: Path, url: str, wait_s: float) -> Database:
     return Postgres(url, wait_s)
 
 
+def make_tables(database: Database, newest: Table) -> None:
+    """All of its metadata's. Looking first spares every later start the writer's lock."""
+    with database.transaction("reading") as connection:
+        is_made = connection.dialect.has_table(connection, newest.name)
+    if not is_made:
+        with database.transaction("writing") as connection:
+            newest.metadata.create_all(connection)
+
+
 def is_postgres(connection: Connection) -> bool:
     return connection.dialect.name == "postgresql"
 

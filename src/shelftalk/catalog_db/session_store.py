@@ -26,7 +26,7 @@ from sqlalchemy import (
 )
 
 from shelftalk.catalog_db.catalog import LOCK_WAIT_S
-from shelftalk.catalog_db.database import open_database, upsert
+from shelftalk.catalog_db.database import make_tables, open_database, upsert
 
 THREADS_FILE = "threads.db"
 REPLY_LIFETIME_S = 24 * 3600
@@ -80,11 +80,7 @@ class Reply(NamedTuple):
 class SessionStore:
     def __init__(self, folder: Path, database_url: str = "") -> None:
         self._database = open_database(folder / THREADS_FILE, database_url, LOCK_WAIT_S)
-        with self._database.transaction("reading") as connection:
-            is_made = connection.dialect.has_table(connection, _PASSES.name)
-        if not is_made:
-            with self._database.transaction("writing") as connection:
-                _METADATA.create_all(connection)
+        make_tables(self._database, _PASSES)
 
     def issue(self, thread_id: str, note: dict[str, Any]) -> None:
         self._write(insert(_ISSUED).values(id=thread_id, used_at=time(), note=note))

@@ -4,7 +4,7 @@ from typing import Any
 
 from sqlalchemy import Column, Executable, Integer, MetaData, String, Table, delete, insert, select, update
 
-from shelftalk.catalog_db.database import Database
+from shelftalk.catalog_db.database import Database, make_tables
 from shelftalk.state.views import KeptTurn
 
 MOST_TURNS = 200  # of one thread, the newest
@@ -25,11 +25,7 @@ K = _KEPT.c
 class Transcripts:
     def __init__(self, database: Database) -> None:
         self._database = database
-        with database.transaction("reading") as connection:
-            is_made = connection.dialect.has_table(connection, _KEPT.name)
-        if not is_made:
-            with database.transaction("writing") as connection:
-                _METADATA.create_all(connection)
+        make_tables(database, _KEPT)
 
     def add(self, kept: KeptTurn) -> None:
         thread_id, number = kept.turn.thread_id, kept.turn.number

@@ -27,7 +27,7 @@ from sqlalchemy import (
 )
 
 from shelftalk.catalog_db.catalog import LOCK_WAIT_S
-from shelftalk.catalog_db.database import open_database
+from shelftalk.catalog_db.database import make_tables, open_database
 from shelftalk.catalog_db.session_store import THREADS_FILE
 from shelftalk.state.records import Conversation, RecordedTurn, Stage, TurnDetails
 
@@ -86,11 +86,7 @@ class TurnLog:
     def __init__(self, folder: Path, database_url: str, days: float) -> None:
         self.database = open_database(folder / THREADS_FILE, database_url, LOCK_WAIT_S)
         self._lifetime_s, self._swept_at = days * DAY_S, 0.0
-        with self.database.transaction("reading") as connection:
-            is_made = connection.dialect.has_table(connection, _TURNS.name)
-        if not is_made:
-            with self.database.transaction("writing") as connection:
-                _METADATA.create_all(connection)
+        make_tables(self.database, _TURNS)
 
     def add(self, entry: Entry) -> None:
         if (now := time()) > self._swept_at + SWEEP_EVERY_S:

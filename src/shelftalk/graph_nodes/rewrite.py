@@ -68,14 +68,11 @@ def _as_taught(work: Work, config: RunnableConfig, services: Services) -> Work:
             raise RequestError("This shop has no products yet.")
         answer = taught_answer(work.request.message, work.before, shelf, services.searcher.meaning)
         message = with_synonyms(work.request.message, shelf.profile.lessons)[:LONGEST_MESSAGE]
-    if answer and not tapped_commands(work.request.message, work.before):
-        return work.given(Reading.of([answer]))
-    is_a_tap = tapped_commands(work.request.message, work.before) if message != work.request.message else True
-    return _with_hints(
-        work if is_a_tap else work.adding(request=work.request.model_copy(update={"message": message})),
-        config,
-        services,
-    )
+    if (answer or message != work.request.message) and not tapped_commands(work.request.message, work.before):
+        if answer:
+            return work.given(Reading.of([answer]))
+        work = work.adding(request=work.request.model_copy(update={"message": message}))
+    return _with_hints(work, config, services)
 
 
 def _with_hints(work: Work, config: RunnableConfig, services: Services) -> Work:

@@ -169,10 +169,8 @@ class Storefront:
         return count
 
     def _erase(self, thread_id: str) -> None:
-        # Before, so that a crash leaves it listed for the sweep; and after, for a turn that ran in between.
         self.assistant.delete_thread(thread_id)
-        self.book.forget(thread_id)
-        self.assistant.delete_thread(thread_id)
+        self.assistant.delete_thread(thread_id)  # for a turn that ran before the first had withdrawn its id
 
     def close(self) -> None:
         self.book.close()

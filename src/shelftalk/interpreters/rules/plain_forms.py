@@ -33,10 +33,6 @@ def stance_in(symbols: Sequence[str], sort: str) -> Stance | None:
     return None
 
 
-def are_all(symbols: Iterable[str], part: str) -> bool:
-    return all(_part(part).fullmatch(_letters()[own]) for own in symbols)
-
-
 def has_any(symbols: Iterable[str], part: str) -> bool:
     return bool(_part(part).search(_spelled(symbols)))
 

@@ -1,14 +1,13 @@
 // An order's summary, a connected shop's checkout, and a receipt.
-import { amountOf, button, el, link, money } from "./dom.js";
-import { lineOf } from "./goods.js";
+import { button, el, link, money } from "./dom.js";
+import { billed } from "./goods.js";
 import { fillPageCart, isInItsShop } from "./host.js";
 import { shop } from "./shop.js";
 import { number, t } from "./words.js";
 
 function bill(kind, title, { lines, total, currency }, ...rest) {
-  const row = (line) => el("li", {}, lineOf(line, currency, `${number(line.quantity)} × `), el("span", {}, money(amountOf(line), currency)));
   const sum = el("li.total", {}, el("span", {}, t("total"), el("small", {}, t("beforeShipping"))), money(total, currency));
-  return el(`div.bill${kind}`, {}, el("h2", {}, title), el("ul", {}, lines.map(row), sum), rest);
+  return el(`div.bill${kind}`, {}, el("h2", {}, title), el("ul", {}, billed(lines, currency), sum), rest);
 }
 
 const ofTheCart = ({ cart }) => ({ lines: cart.lines, total: cart.subtotal, currency: shop.currency });

@@ -1,9 +1,10 @@
 // Under the conversation: what to say next, what is being looked for, and the box to type in.
 import { button, byId, el, fill } from "./dom.js";
+import { unitsIn } from "./goods.js";
 import { kept, masked } from "./keeping.js";
 import { idsOf, isAtCheckout, shop, unlessDoubled } from "./shop.js";
 import { thread } from "./thread.js";
-import { number, t } from "./words.js";
+import { t } from "./words.js";
 
 const MOST_QUESTIONS = 3, SHORT = 60;
 const TYPED = { __proto__: null, "check out": ["checkOut", "check_out"], undo: ["undo", "undo"] };
@@ -45,7 +46,7 @@ export function drawFooter() {
   // The question ends the answer, and a long list would leave it out of sight of its own options.
   const asked = product ? t("askingAbout", product) : (last?.products.length || last?.nearest.length) && last.question?.text;
   Object.assign(byId("asked"), { textContent: asked || "", hidden: !asked });
-  byId("count").textContent = number(view.cart.lines.reduce((sum, line) => sum + line.quantity, 0));
+  byId("count").textContent = unitsIn(view.cart);
 }
 
 export function askAbout(product) {

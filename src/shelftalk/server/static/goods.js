@@ -1,8 +1,8 @@
 // A product's picture and price, wherever it is shown.
-import { el, isWebAddress, money } from "./dom.js";
+import { amountOf, el, isWebAddress, money } from "./dom.js";
 import { drawing } from "./sample.js";
 import { shop } from "./shop.js";
-import { t } from "./words.js";
+import { number, t } from "./words.js";
 
 export function picture(item) {
   const source = isWebAddress(item.image) ? item.image : shop.is_sample && drawing(item);
@@ -24,3 +24,8 @@ export function lineOf(line, currency, count = "") {
   return el("div.line", {}, picture(line),
     el("span", {}, count, el("bdi", {}, line.name || line.title), el("small", {}, labelledOptions(line)), line.quantity > 1 && el("small", {}, each)));
 }
+
+export const billed = (lines, currency) => lines.map((line) =>
+  el("li", {}, lineOf(line, currency, `${number(line.quantity)} × `), el("span", {}, money(amountOf(line), currency))));
+
+export const unitsIn = (cart) => number(cart.lines.reduce((sum, line) => sum + line.quantity, 0));

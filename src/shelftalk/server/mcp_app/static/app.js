@@ -2,20 +2,19 @@
 import { listen, notify, request } from "./api.js";
 import { cardsOf, table, untick } from "./cards.js";
 import { paint } from "./colour.js";
-import { amountOf, byId, el, fill, money } from "./dom.js";
+import { byId, el, fill, money } from "./dom.js";
 import { color, is_sample, words } from "./given.js";
-import { lineOf } from "./goods.js";
+import { billed, unitsIn } from "./goods.js";
 import { changesTheCart, explained, report, shop, toast } from "./shop.js";
 import { thread } from "./thread.js";
-import { number, speak, t, tagFor } from "./words.js";
+import { speak, t, tagFor } from "./words.js";
 
 function drawCart({ cart, currency }) {
   shop.currency = currency;
-  byId("count").textContent = number(cart.lines.reduce((sum, line) => sum + line.quantity, 0));
+  byId("count").textContent = unitsIn(cart);
   byId("open-cart").hidden = false;
-  const row = (line) => el("li", {}, lineOf(line, currency, `${number(line.quantity)} × `), el("span", {}, money(amountOf(line), currency)));
   const total = el("li.total", {}, el("span", {}, t("subtotal")), money(cart.subtotal, currency));
-  if (!thread.view.products) fill(byId("log"), el("div.bill", {}, el("h2", {}, t("yourCart")), el("ul", {}, cart.lines.map(row), total)));
+  if (!thread.view.products) fill(byId("log"), el("div.bill", {}, el("h2", {}, t("yourCart")), el("ul", {}, billed(cart.lines, currency), total)));
 }
 
 function drawProducts(result) {
