@@ -1,8 +1,11 @@
 """Where the parts are put together: `Assistant` for Python, and `make_graph` for the LangGraph server."""
 
 import asyncio
+import logging
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractContextManager, closing
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
+from contextvars import copy_context
 from dataclasses import replace
 from functools import cache, partial
 from typing import Any, Literal, Self, cast
@@ -16,6 +19,7 @@ from shelftalk.catalog_db.catalog import Catalog
 from shelftalk.catalog_db.session_store import SessionStore
 from shelftalk.catalog_db.transcripts import Transcripts
 from shelftalk.catalog_db.turn_log import TurnLog
+from shelftalk.errors import StoreError
 from shelftalk.graph import Graph, build_graph
 from shelftalk.graph_nodes.state import Input, Performing, Services, memory_of
 from shelftalk.handoff.desk import Desk, open_desk, rehearsal_desk
@@ -36,9 +40,12 @@ from shelftalk.state.views import Message, ThreadView
 from shelftalk.store import Location, open_catalog, open_searcher
 from shelftalk.text.card_numbers import without_card_numbers
 from shelftalk.threads import Threads
+from shelftalk.waiting import Lanes
 
+log = logging.getLogger("shelftalk")
 WINDOW = 10
 SERVER_WINDOW = 100  # a stock chat client draws the conversation from the thread's messages
+MOST_ASYNC_TURNS = 100  # under way at once, which is few enough that none is refused room to wait
 OnCards = Callable[[list[Card]], object]
 STEPS = ("rewrite", "route", "extract", "tools", "respond")
 _STEPS_DONE = {step: n for n, step in enumerate(STEPS, 1)} | {"guard": STEPS.index("tools")}
@@ -77,10 +84,13 @@ class Assistant:
         self._catalog = open_catalog(settings)
         self._threads = Threads(self._catalog.folder, self._catalog.database_url)
         self._own_thread = uuid4().hex
+        self._lanes, self._senders = Lanes(), ThreadPoolExecutor(MOST_ASYNC_TURNS, "shelftalk-turn")
         desk = rehearsal_desk(self._catalog) if rehearsing else _desk(self._catalog, settings)
         self.turn_log = TurnLog(self._catalog.folder, self._catalog.database_url, settings.thread_days)
         self.transcripts = Transcripts(self.turn_log.database)
-        services = _open_services(self._catalog, WINDOW, models, settings, desk, settings.daily_tokens)
+        self.sessions = SessionStore(self._catalog.folder, self._catalog.database_url)
+        budget = None if settings.daily_tokens is None else TokenBudget(self.sessions, settings.daily_tokens)
+        services = _open_services(self._catalog, WINDOW, models, settings, desk, budget)
         is_recorded = (settings.record if recording is None else recording) and not rehearsing
         self.services = replace(services, turn_log=self.turn_log if is_recorded else None)
         self.graph = build_graph(self.services, self._threads.saver)
@@ -115,7 +125,8 @@ class Assistant:
 
     async def asend(self, message: str, thread_id: str | None = None, **options: Any) -> Turn:
         """`send`, without blocking the event loop. A turn that is cancelled still runs to its end."""
-        return await asyncio.to_thread(self.send, message, thread_id, **options)
+        send = partial(self.send, message, thread_id, **options)
+        return await asyncio.wrap_future(self._senders.submit(copy_context().run, self._lanes.run, send))
 
     def perform(
         self,
@@ -139,18 +150,21 @@ class Assistant:
             "summary_id": request.summary_id,
         }
         config: RunnableConfig = {"configurable": {"thread_id": thread, **own}}
-        updates: dict[str, Any] = {}
-        named = 0
-        with self._threads.taking_turn(thread):
-            # One checkpoint a turn, which is written before the stream ends, and so before anyone has the answer.
-            for update in self.graph.stream(given, config, stream_mode="updates", durability="exit"):
-                updates |= update
-                done = _STEPS_DONE.get(next(iter(update)), 0)
-                if on_step:
-                    for step in STEPS[named:done]:
-                        on_step(step)
-                named = max(named, done)
-        return Turn.model_validate(updates["respond"]["turn"])
+        turn: Turn | None = None
+        steps = _StepTeller(on_step)
+        try:
+            with self._threads.taking_turn(thread):
+                # One checkpoint a turn, which is written before the stream ends, and so before anyone has the answer.
+                for update in self.graph.stream(given, config, stream_mode="updates", durability="exit"):
+                    steps.note(next(iter(update)))
+                    if answer := (update.get("respond") or {}).get("turn"):
+                        turn = Turn.model_validate(answer)
+        except StoreError as error:
+            if not (turn and turn.order):
+                raise
+            # The shopper must hear of their order. The thread learns of it at its next turn, by its cart's key.
+            log.error("An order was placed, but its turn was not saved: %s", error)
+        return cast(Turn, turn)
 
     def preferences(self, thread_id: str | None = None) -> list[Preference]:
         """What is in force on a thread."""
@@ -181,8 +195,8 @@ class Assistant:
             self._threads.saver.delete_thread(thread_id)
             self.turn_log.erase(thread_id)
             self.transcripts.erase(thread_id)
-        with closing(SessionStore(self._catalog.folder, self._catalog.database_url)) as sessions:
-            sessions.forget(thread_id)  # what a server noted on it, a buyer's details included
+            self.sessions.forget(thread_id)  # what a server noted on it, a buyer's details included
+            self.transcripts.erase(thread_id)  # a turn that had just ended may have been kept before the id was gone
         self._threads.drop_old_pages()
 
     def rate(self, thread_id: str, number: int, rating: Literal[-1, 0, 1]) -> None:
@@ -196,6 +210,13 @@ class Assistant:
         config: RunnableConfig = {"configurable": {"thread_id": "rehearsal"}}
         turns = [graph.invoke({"messages": [HumanMessage(own)]}, config, durability="exit")["turn"] for own in messages]
         return Turn.model_validate(turns[-1])
+
+    def check_threads(self) -> None:
+        """Keep a conversation and erase it, so as to raise the `StoreError` that a shopper's turn would."""
+        self.sessions.issue(thread_id := uuid4().hex, {})
+        self.transcripts.of_thread(thread_id)
+        self._threads.try_saving(thread_id)
+        self.sessions.forget(thread_id)
 
     def holding(self, name: str) -> AbstractContextManager[None]:
         """A lock that every worker on this store respects."""
@@ -220,15 +241,17 @@ class Assistant:
         with self._catalog.reading() as shelf:
             return self.desk.shop.greeting or f"{stock_in_trade(shelf.profile)} What are you looking for?"
 
-    def warm_up(self) -> None:
+    def warm_up(self, *, vectors: bool = True) -> None:
         """Load now what the first messages would otherwise wait for: the vocabulary, the dictionary and any vectors."""
         with self._catalog.reading() as shelf:
             read_clauses("a misspeled word", Context(shelf, Memory()))
-        if meaning := self.services.searcher.meaning:
+        if vectors and (meaning := self.services.searcher.meaning):
             meaning.nearest("anything", 1)
 
     def close(self) -> None:
+        self._senders.shutdown(wait=False)
         self.services.close()
+        self.sessions.close()
         self.turn_log.close()
         self._threads.close()
         self._catalog.close()
@@ -240,12 +263,24 @@ class Assistant:
         self.close()
 
 
+class _StepTeller:
+    """Tells of each of `STEPS` once, in order, whichever nodes a turn passes through."""
+
+    def __init__(self, on_step: Callable[[str], object] | None) -> None:
+        self._on_step, self._told = on_step, 0
+
+    def note(self, node: str) -> None:
+        while self._on_step and self._told < _STEPS_DONE.get(node, 0):
+            self._on_step(STEPS[self._told])
+            self._told += 1
+
+
 def _desk(catalog: Catalog, settings: Settings) -> Desk:
     return open_desk(catalog, settings, live=ConnectedShop(catalog, settings))
 
 
 def _open_services(
-    catalog: Catalog, window: int, models: Models | None, settings: Settings, desk: Desk, daily_tokens: int | None
+    catalog: Catalog, window: int, models: Models | None, settings: Settings, desk: Desk, budget: TokenBudget | None
 ) -> Services:
     allowed = {name: open_models(name, None, settings) for name in settings.allowed_models}
     return Services(
@@ -254,9 +289,7 @@ def _open_services(
         models,
         open_searcher(catalog, settings),
         desk,
-        token_budget=None
-        if daily_tokens is None
-        else TokenBudget(SessionStore(catalog.folder, catalog.database_url), daily_tokens),
+        token_budget=budget,
         allowed_models={settings.model: models} | allowed | {"none": None},
     )
 
@@ -266,7 +299,8 @@ def _served_graph() -> Graph:
     settings = load_settings()
     catalog, models = open_catalog(settings), open_models(None, None, settings)
     desk = _desk(catalog, settings)
-    services = _open_services(catalog, SERVER_WINDOW, models, settings, desk, settings.served_daily_tokens)
+    budget = TokenBudget(SessionStore(catalog.folder, catalog.database_url), settings.served_daily_tokens)
+    services = _open_services(catalog, SERVER_WINDOW, models, settings, desk, budget)
     turn_log = TurnLog(catalog.folder, catalog.database_url, settings.thread_days) if settings.record else None
     return build_graph(replace(services, turn_log=turn_log, way="langgraph", writes_markdown=True))
 

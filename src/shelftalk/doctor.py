@@ -9,10 +9,12 @@ from functools import partial
 from pathlib import Path
 from time import time
 from typing import Literal, NamedTuple
+from uuid import uuid4
 
 from babel.dates import format_timedelta
 
 from shelftalk.catalog_db.catalog import FORMAT_VERSION, Catalog
+from shelftalk.catalog_db.session_store import SessionStore
 from shelftalk.catalog_db.vector_server import ServerVectors
 from shelftalk.catalog_db.vectors import stored_digests
 from shelftalk.errors import EmbeddingError, ShelftalkError, StoreError
@@ -89,10 +91,7 @@ def _catalog(catalog: Catalog) -> Result:
     if not (found := catalog.stored_format()):
         return "fault", f"There is none. Make one with: shelftalk import FILE --store {catalog.folder}"
     if damage := catalog.damage():
-        return (
-            "fault",
-            f"It is damaged ({damage}). Restore it from a backup; or move it away, with its orders, and import again.",
-        )
+        return "fault", damage
     if found < FORMAT_VERSION:
         return "warning", f"It has format {found}. Back it up; the next command that opens it will migrate it."
     with catalog.reading() as shelf:
@@ -147,9 +146,11 @@ def _vectors(catalog: Catalog) -> Result:
 
 
 def _threads(catalog: Catalog) -> Result:
-    with closing(Threads(catalog.folder, catalog.database_url)) as threads, threads.taking_turn("doctor"):
-        threads.saver.get_tuple({"configurable": {"thread_id": "doctor"}})
-    return "ok", "Their database opens."
+    with closing(Threads(catalog.folder, catalog.database_url)) as threads:
+        with closing(SessionStore(catalog.folder, catalog.database_url)) as sessions:
+            sessions.check()
+        threads.try_saving("doctor " + uuid4().hex)
+    return "ok", "Their database is whole, and takes a new one."
 
 
 def _disk(catalog: Catalog) -> Result:

@@ -23,6 +23,10 @@ class StoreError(ShelftalkError):
     """A store cannot be opened, read or written."""
 
 
+class Busy(StoreError):
+    """More shoppers are waiting than there is room for."""
+
+
 class ShopError(ShelftalkError):
     """A live shop cannot be reached, or its answer cannot be used."""
 

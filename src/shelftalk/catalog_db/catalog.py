@@ -2,7 +2,8 @@
 
 import logging
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 from threading import Lock
 from time import time
@@ -16,7 +17,7 @@ from shelftalk.catalog_db.offers import Revision, follow_sales, keep_orders_curr
 from shelftalk.catalog_db.order_changes import lapse_holds
 from shelftalk.catalog_db.precomputed import precompute
 from shelftalk.catalog_db.profile import read_profile
-from shelftalk.catalog_db.shelf import Shelf
+from shelftalk.catalog_db.shelf import BorrowedShelf, Shelf, View
 from shelftalk.catalog_db.tables import CATALOG, PRODUCTS
 from shelftalk.catalog_db.vector_server import ServerVectors
 from shelftalk.catalog_db.vectors import FolderVectors, VectorHome
@@ -26,6 +27,7 @@ from shelftalk.products import Passage
 from shelftalk.state.lessons import Lessons
 from shelftalk.state.shop_link import ShopLink
 from shelftalk.text.packs import Pack, available_packs
+from shelftalk.waiting import waiting_on
 
 log = logging.getLogger("shelftalk")
 FORMAT_VERSION = 6  # also the name of the newest migration
@@ -75,12 +77,17 @@ class Catalog:
 
     @contextmanager
     def reading(self) -> Iterator[Shelf]:
+        with ExitStack() as held:
+            yield BorrowedShelf(partial(self._view, held), held.close, self._database.index)
+
+    def _view(self, held: ExitStack) -> View:
+        """Its transaction is left open, on `held`."""
         while True:
-            with self.transaction() as connection:
-                version, stock_version, *moments = connection.exec_driver_sql(_VERSIONS).one()
-                if not self._is_behind(moments):
-                    yield Shelf(connection, self._database.index, self._edition_of(version, connection), stock_version)
-                    return
+            connection = held.enter_context(self.transaction())
+            version, stock_version, *moments = connection.exec_driver_sql(_VERSIONS).one()
+            if not self._is_behind(moments):
+                return View(connection, self._edition_of(version, connection), stock_version)
+            held.close()
             self.catch_up()
 
     def catch_up(self) -> None:
@@ -185,13 +192,20 @@ class Catalog:
 
     def transaction(self, *, writing: bool = False) -> AbstractContextManager[Connection]:
         """A writer has the store to itself from the start, so what it reads stays true until it commits."""
-        return self._database.transaction("writing" if writing else "reading")
+        return self._writing() if writing else self._database.transaction("reading")
+
+    @contextmanager
+    def _writing(self) -> Iterator[Connection]:
+        with waiting_on("lock"), self._database.transaction("writing") as connection:
+            yield connection
 
     def damage(self) -> str:
-        """The first fault in SQLite's file, if it has any."""
-        with self.transaction() as connection:
-            found = "ok" if is_postgres(connection) else connection.exec_driver_sql("PRAGMA quick_check(1)").scalar()
-        return "" if found == "ok" else " ".join(str(found).split())
+        """The first fault in SQLite's file, if it has any, and the remedy."""
+        try:
+            self._database.check()
+        except StoreError as error:
+            return str(error)
+        return ""
 
     def remembered(self) -> dict[str, Any]:
         return next(self._scalars(select(CATALOG.c.remembered)), {})

@@ -12,6 +12,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import DBAPIError
 from sqlmodel import create_engine
 
+from shelftalk.catalog_db.sqlite_faults import damaged, unusable
 from shelftalk.catalog_db.text_index import Fts5Index, TextIndex
 from shelftalk.errors import StoreError
 
@@ -28,6 +29,9 @@ class Database(Protocol):
     def exists(self) -> bool: ...
 
     def transaction(self, access: Access) -> AbstractContextManager[Connection]: ...
+
+    def check(self) -> None:
+        """Read all of it, and raise if it is damaged."""
 
     def close(self) -> None: ...
 
@@ -65,11 +69,13 @@ class Sqlite:
                     connection.connection.cursor().execute(statement)
                 yield connection
         except (DBAPIError, sqlite3.Error) as error:
-            raise StoreError(
-                f"Cannot use {self._path}: {getattr(error, 'orig', error)}. Check the folder's permissions and free"
-                " space, and that no other import is running. If the file is damaged, restore it from a backup; or"
-                " move it away, with the orders that it holds, and import again."
-            ) from error
+            raise unusable(self._path, getattr(error, "orig", error)) from error
+
+    def check(self) -> None:
+        with self.transaction("reading") as connection:
+            found = connection.exec_driver_sql("PRAGMA quick_check(1)").scalar()
+        if found != "ok":
+            raise damaged(self._path, str(found))
 
     def close(self) -> None:
         self._engine.dispose()

@@ -1,9 +1,12 @@
 """A store in PostgreSQL, which any number of workers share."""
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from math import log
+from threading import Lock
 from typing import Any, cast
+from weakref import WeakValueDictionary
 
 import psycopg
 from psycopg import sql
@@ -19,6 +22,7 @@ from shelftalk.errors import SettingsError, StoreError
 from shelftalk.text.words import Terms
 
 CONNECT_S = 5
+KEPT_CONNECTIONS = 8
 LONGEST_TERM = 500  # characters; an index entry may have 2,712 bytes
 _LOCK = "SELECT pg_advisory_xact_lock(hashtext('shelftalk catalog'), hashtext(current_schema()))"
 
@@ -45,12 +49,10 @@ def unreachable(error: BaseException) -> StoreError:
     return StoreError(f"Cannot use PostgreSQL: {cause}. Check that it is running, and SHELFTALK_DATABASE_URL.")
 
 
-class Postgres:
-    def __init__(self, url: str, wait_s: float) -> None:
-        options = connection_options(url)
-        self.name = f"the PostgreSQL database {options.get('dbname', '')}".strip()
-        self.index: TextIndex = GinIndex()
+class _Connections:
+    """A worker's, which its catalog, sessions and turn log share: PostgreSQL allows 100 by default, for everyone."""
 
+    def __init__(self, options: dict[str, Any], wait_s: float) -> None:
         def connect() -> psycopg.Connection[Any]:
             connection = psycopg.connect(**options)
             connection.adapters.register_dumper(str, _WithoutNul)
@@ -59,25 +61,57 @@ class Postgres:
             return connection
 
         # The ping lets a worker carry on after the server has restarted.
-        self._engine = create_engine("postgresql+psycopg://", creator=connect, max_overflow=-1, pool_pre_ping=True)
+        self.engine = create_engine(
+            "postgresql+psycopg://", creator=connect, pool_size=KEPT_CONNECTIONS, max_overflow=-1, pool_pre_ping=True
+        )
+        self.writers = Lock()  # they queue here, so that only the first holds a connection while it waits
+
+
+_SHARED: WeakValueDictionary[tuple[int, str], _Connections] = WeakValueDictionary()
+
+
+class Postgres:
+    def __init__(self, url: str, wait_s: float) -> None:
+        options = connection_options(url)
+        self.name = f"the PostgreSQL database {options.get('dbname', '')}".strip()
+        self.index: TextIndex = GinIndex()
+        self._wait_s = wait_s
+        self._connections = _SHARED.setdefault((os.getpid(), url), _Connections(options, wait_s))
 
     def exists(self) -> bool:
         return True
 
     @contextmanager
     def transaction(self, access: str) -> Iterator[Connection]:
+        is_exclusive = access in ("writing", "importing")
         try:
-            with self._engine.begin() as connection:
+            with (
+                self._first_in_line() if is_exclusive else nullcontext(),
+                self._connections.engine.begin() as connection,
+            ):
                 if access == "reading":
                     connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
-                elif access in ("writing", "importing"):
+                elif is_exclusive:
                     connection.exec_driver_sql(_LOCK)
                 yield connection
         except (DBAPIError, psycopg.Error) as error:
             raise unreachable(getattr(error, "orig", error)) from error
 
+    @contextmanager
+    def _first_in_line(self) -> Iterator[None]:
+        if not self._connections.writers.acquire(timeout=self._wait_s):
+            raise StoreError(f"An import has been writing to {self.name} for long. Try again when it ends.")
+        try:
+            yield
+        finally:
+            self._connections.writers.release()
+
+    def check(self) -> None:
+        """The server looks after its own files."""
+
     def close(self) -> None:
-        self._engine.dispose()
+        """Whoever shares the connections opens new ones."""
+        self._connections.engine.dispose()
 
 
 def copy_rows(connection: Connection, name: str, columns: Iterable[str], rows: Iterable[Sequence[Any]]) -> None:

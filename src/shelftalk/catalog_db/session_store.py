@@ -27,8 +27,8 @@ from sqlalchemy import (
 
 from shelftalk.catalog_db.catalog import LOCK_WAIT_S
 from shelftalk.catalog_db.database import make_tables, open_database, upsert
+from shelftalk.catalog_db.sqlite_faults import THREADS_FILE as THREADS_FILE
 
-THREADS_FILE = "threads.db"
 REPLY_LIFETIME_S = 24 * 3600
 TRIES_LIFETIME_S = 3600
 
@@ -143,6 +143,10 @@ class SessionStore:
             connection.execute(
                 adding.on_conflict_do_update(index_elements=["day"], set_={"tokens": _SPENDING.c.tokens + tokens})
             )
+
+    def check(self) -> None:
+        """It raises if the conversations' file is damaged anywhere."""
+        self._database.check()
 
     def close(self) -> None:
         self._database.close()

@@ -1,6 +1,7 @@
 """Reading the catalog. A shelf is one consistent view, whatever is imported meanwhile."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby
@@ -90,11 +91,25 @@ class Item:
         return {k: v for k, v in named.items() if v} | self.derived | self.product.attributes | self.variant.options
 
 
+class View(NamedTuple):
+    connection: Connection
+    edition: Edition
+    stock_version: int
+
+
 class Shelf:
     def __init__(self, connection: Connection, index: TextIndex, edition: Edition, stock_version: int = 0) -> None:
-        self._connection, self._index = connection, index
-        self.edition, self.profile, self.stock_version = edition, edition.profile, stock_version
-        self.arrays = Arrays(connection, index, edition, stock_version)
+        self._index = index
+        self._show(View(connection, edition, stock_version))
+
+    def _show(self, view: View) -> None:
+        self._connection, self.edition, self.stock_version = view
+        self.profile = view.edition.profile
+        self.arrays = Arrays(view.connection, self._index, view.edition, view.stock_version)
+
+    def put_down(self) -> AbstractContextManager[None]:
+        """For a wait, which should hold no connection. Afterwards the shelf may show a newer catalog."""
+        return nullcontext()
 
     def offers(self, criteria: Sequence[Criterion]) -> list[Offer]:
         """Every variant in stock that meets all the criteria."""
@@ -264,3 +279,19 @@ def _product(rows: list[Row[Any]]) -> Product:
         tuple(row.tags),
         tuple(row.more_images),
     )
+
+
+class BorrowedShelf(Shelf):
+    """One whose connection can be given back for a while."""
+
+    def __init__(self, begin: Callable[[], View], end: Callable[[], object], index: TextIndex) -> None:
+        self._begin, self._end, self._index = begin, end, index
+        self._show(begin())
+
+    @contextmanager
+    def put_down(self) -> Iterator[None]:
+        self._end()
+        try:
+            yield
+        finally:
+            self._show(self._begin())

@@ -158,8 +158,6 @@ class Services:
         self.searcher.close()
         if self.desk:
             self.desk.close()
-        if self.token_budget:
-            self.token_budget.book.close()
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from tenacity import (
     retry_if_exception,
 )
 
-from shelftalk.errors import SettingsError
+from shelftalk.errors import Busy, SettingsError
 from shelftalk.providers.failures import (
     MOST_ATTEMPTS,
     backoff,
@@ -29,6 +29,7 @@ from shelftalk.providers.failures import (
 )
 from shelftalk.providers.vendors import VENDORS
 from shelftalk.settings import Settings
+from shelftalk.waiting import waiting_on
 
 log = logging.getLogger("shelftalk")
 
@@ -86,6 +87,13 @@ class Models:
     def ask(self, prompt: list[BaseMessage], budget: TurnBudget, tools: Sequence[dict[str, Any]] = ()) -> AIMessage:
         if budget.refusal:
             raise NoAnswer(budget.refusal)
+        try:
+            with waiting_on("model"):
+                return self._ask_each(prompt, budget, tools)
+        except Busy as error:
+            raise NoAnswer("too many shoppers are waiting on the model") from error
+
+    def _ask_each(self, prompt: list[BaseMessage], budget: TurnBudget, tools: Sequence[dict[str, Any]]) -> AIMessage:
         ready = [p for p in self._providers if p not in budget.down and p.paused_until <= monotonic()]
         for provider in ready:
             if budget.calls >= MOST_CALLS or budget.seconds <= 0:

@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from importlib.metadata import version
 
+from anyio.to_thread import current_default_thread_limiter
 from fastapi import FastAPI
 from fastapi.exceptions import RequestValidationError
 from fastapi.middleware.cors import CORSMiddleware
@@ -16,6 +17,7 @@ from shelftalk.errors import ShelftalkError
 from shelftalk.server.chat_api import chat_routes
 from shelftalk.server.console.routes import add_console
 from shelftalk.server.guard import Guard, is_of_the_console
+from shelftalk.server.health import health_routes
 from shelftalk.server.mcp_tools import http_routes, mcp_server
 from shelftalk.server.merchant_api import merchant_routes
 from shelftalk.server.monitoring import Watch
@@ -30,6 +32,7 @@ from shelftalk.shops.schedule import SyncSchedule
 
 log = logging.getLogger("shelftalk.server")
 SWEEP_EVERY_S, ORIGINS_EVERY_S = 3600, 2
+OTHER_THREADS = 12  # for files, the merchant and the health check. Each may hold a database connection
 
 
 def create_app(settings: Settings | None = None, *, on_loopback: bool = False) -> FastAPI:
@@ -42,6 +45,7 @@ def create_app(settings: Settings | None = None, *, on_loopback: bool = False) -
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        current_default_thread_limiter().total_tokens = OTHER_THREADS
         chores = [asyncio.create_task(own(front)) for own in (_keep_sweeping, _follow_origins)]
         schedule.start()
         async with mcp.session_manager.run():
@@ -55,13 +59,8 @@ def create_app(settings: Settings | None = None, *, on_loopback: bool = False) -
     app = FastAPI(title="shelftalk", version=version("shelftalk"), docs_url=None, redoc_url=None, lifespan=lifespan)
     app.state.storefront = front
 
-    @app.get("/healthz", tags=["Operations"])
-    def health() -> dict[str, str | int]:
-        """503 while the catalog cannot be read."""
-        with front.catalog.reading() as shelf:
-            return {"status": "ok", "products": shelf.profile.products, "catalog_version": shelf.profile.version}
-
     for routes in (
+        health_routes(front),
         chat_routes(front, queues),
         merchant_routes(front),
         webhook_routes(front, schedule),

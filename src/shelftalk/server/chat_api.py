@@ -46,7 +46,12 @@ class Rating(Frozen):
 
 def chat_routes(front: Storefront, queues: Queues) -> APIRouter:
     routes = APIRouter(prefix="/api", tags=["Shoppers"], responses={"4XX": {"model": Refusal}})
+    for add in (_add_messages, _add_the_store, _add_threads):
+        add(routes, front, queues)
+    return routes
 
+
+def _add_messages(routes: APIRouter, front: Storefront, queues: Queues) -> None:
     @routes.post("/chat")
     async def chat(request: Request, key: Key = None) -> Turn:
         """Answer one message. Without a `thread_id`, the Turn has a new one."""
@@ -71,35 +76,27 @@ def chat_routes(front: Storefront, queues: Queues) -> APIRouter:
             _events(first, steps, turn), media_type="text/event-stream", headers={"x-accel-buffering": "no"}
         )
 
+
+def _add_the_store(routes: APIRouter, front: Storefront, queues: Queues) -> None:
     @routes.get("/store")
-    def store() -> Welcome:
+    async def store() -> Welcome:
         """What a chat opens with."""
-        with front.catalog.reading() as shelf:
-            currency, suggestions = shelf.profile.currency, openers(shelf)
-        return Welcome(
-            name=front.shop.name or "Shopping assistant",
-            color=front.shop.color,
-            currency=currency,
-            welcome=front.assistant.welcome(),
-            suggestions=suggestions,
-            is_sample=front.assistant.is_sample,
-            page_cart=front.page_cart(),
-            has_a_greeting=bool(front.shop.greeting),
-            is_recorded=front.settings.record,
-        )
+        return await queues.run(None, partial(_welcome, front))
 
     @routes.get("/product")
-    def product(product_id: Annotated[str, Query(alias="id")]) -> ProductView:
+    async def product(product_id: Annotated[str, Query(alias="id")]) -> ProductView:
         """A product, with its pictures and variants."""
-        if view := front.product(product_id):
+        if view := await queues.run(None, partial(front.product, product_id)):
             return view
         raise HTTPException(404, "The store has no such product.")
 
     @routes.get("/page")
-    def page(path: Annotated[str, Query(max_length=2000, pattern="^/")]) -> ProductView | None:
+    async def page(path: Annotated[str, Query(max_length=2000, pattern="^/")]) -> ProductView | None:
         """The product that the shop's page at this path is about, if there is one."""
-        return front.product_at(path)
+        return await queues.run(None, partial(front.product_at, path))
 
+
+def _add_threads(routes: APIRouter, front: Storefront, queues: Queues) -> None:
     @routes.post("/threads", status_code=201)
     async def new_thread() -> NewThread:
         return NewThread(thread_id=await queues.run(None, front.issue))
@@ -128,7 +125,21 @@ def chat_routes(front: Storefront, queues: Queues) -> APIRouter:
         """Erase its messages, preferences and cart. Its orders stay with the merchant."""
         await queues.run(thread_id, partial(front.delete, thread_id))
 
-    return routes
+
+def _welcome(front: Storefront) -> Welcome:
+    with front.catalog.reading() as shelf:
+        currency, suggestions = shelf.profile.currency, openers(shelf)
+    return Welcome(
+        name=front.shop.name or "Shopping assistant",
+        color=front.shop.color,
+        currency=currency,
+        welcome=front.assistant.welcome(),
+        suggestions=suggestions,
+        is_sample=front.assistant.is_sample,
+        page_cart=front.page_cart(),
+        has_a_greeting=bool(front.shop.greeting),
+        is_recorded=front.settings.record,
+    )
 
 
 async def _events(

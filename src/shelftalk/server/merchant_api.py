@@ -9,6 +9,7 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.security import HTTPBearer
 from prometheus_client import CONTENT_TYPE_LATEST
 
+from shelftalk.server.apart import in_a_process
 from shelftalk.server.guard import UPLOAD_PATH, client_of, is_loopback, is_merchant
 from shelftalk.server.monitoring import metrics_text
 from shelftalk.server.refusals import Refusal
@@ -64,6 +65,7 @@ def merchant_routes(front: Storefront) -> APIRouter:
     return routes
 
 
-def _imported(front: Storefront, path: Path, **options: Any) -> dict[str, Any]:
-    has_vectors = front.catalog.vectors.published() is not None
-    return import_catalog(path, front.catalog.folder, vectors=has_vectors, **options).counts
+async def _imported(front: Storefront, path: Path, **options: Any) -> dict[str, Any]:
+    has_vectors = await run_in_threadpool(front.catalog.vectors.published) is not None
+    report = await in_a_process(partial(import_catalog, path, front.catalog.folder, vectors=has_vectors, **options))
+    return report.counts

@@ -9,11 +9,12 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 from starlette.types import Scope
 
-from shelftalk.errors import RequestError, ShelftalkError, UnknownThread
+from shelftalk.errors import Busy, RequestError, ShelftalkError, UnknownThread
 from shelftalk.server.ucp.shapes import protocol_error
 from shelftalk.server.ucp.versions import in_version
 
 log = logging.getLogger("shelftalk")
+RETRY_AFTER_S = 2
 
 
 class Refusal(BaseModel):
@@ -33,6 +34,8 @@ def explained(error: Exception) -> tuple[int, str]:
             return 400, f"Bad request, {field}: {fault['msg'].removeprefix('Value error, ')[:300]}."
         case RequestError():
             return 404 if isinstance(error, UnknownThread) else 400, str(error)
+        case Busy():  # the request's own line in the log is enough
+            return 503, "The assistant is very busy. Try again in a moment."
         case ShelftalkError():
             log.error("%s", error)
             return 503, "The store cannot answer just now. Try again in a moment."
@@ -44,7 +47,7 @@ def explained(error: Exception) -> tuple[int, str]:
 def refusal(scope: Scope, status: int, why: str, headers: dict[str, str] | None = None) -> JSONResponse:
     why = why.encode(errors="replace").decode()
     body = in_version(protocol_error(status, why), scope) if scope["path"].startswith("/ucp/") else {"error": why}
-    return JSONResponse(body, status, headers)
+    return JSONResponse(body, status, headers or ({"retry-after": str(RETRY_AFTER_S)} if status == 503 else None))
 
 
 async def refuse(request: Request, error: Exception) -> JSONResponse:

@@ -1,5 +1,6 @@
 """Starting the server, in one process or several, and MCP on standard input."""
 
+import logging
 import os
 import socket
 import sys
@@ -9,9 +10,10 @@ from typing import Any
 
 import uvicorn
 from fastapi import FastAPI
+from uvicorn.config import STARTUP_FAILURE
 from uvicorn.supervisors import Multiprocess
 
-from shelftalk.errors import SettingsError
+from shelftalk.errors import SettingsError, ShelftalkError, StoreError
 from shelftalk.launch import launching
 from shelftalk.server.app import create_app
 from shelftalk.server.console.access import Access
@@ -23,6 +25,7 @@ from shelftalk.server.storefront import Storefront
 from shelftalk.settings import Settings
 from shelftalk.state.visit import VISIT, Visit
 
+log = logging.getLogger("shelftalk.server")
 _UVICORN: dict[str, Any] = {"log_config": None, "access_log": False, "server_header": False, "timeout_keep_alive": 75}
 LAST_WORDS_S = 5  # past a turn's deadline, for the requests under way when it is told to stop
 
@@ -33,20 +36,34 @@ class _Worker:
     def __init__(self, settings: Settings, host: str) -> None:
         self._settings, self._on_loopback = settings, is_loopback(host)
 
-    def opened(self) -> FastAPI:
-        log_as_json(self._settings.log_level if "log_level" in self._settings.model_fields_set else "info")
-        return create_app(self._settings, on_loopback=self._on_loopback)
-
     def __call__(self) -> FastAPI:
+        """Its exit status tells uvicorn to stop, and not to start another that would fail as well."""
+        try:
+            return self.ready()
+        except ShelftalkError as error:
+            log.error("%s", error)
+            sys.exit(STARTUP_FAILURE)
+
+    def ready(self) -> FastAPI:
         with launching():
-            app = self.opened()
+            app = self._opened()
             app.state.storefront.assistant.warm_up()
         return app
+
+    def tried(self) -> FastAPI:
+        """For the workers' parent, which reads the catalog as they will, and needs no vectors."""
+        app = self._opened()
+        app.state.storefront.assistant.warm_up(vectors=False)
+        return app
+
+    def _opened(self) -> FastAPI:
+        log_as_json(self._settings.log_level if "log_level" in self._settings.model_fields_set else "info")
+        return create_app(self._settings, on_loopback=self._on_loopback)
 
 
 def serve(settings: Settings, host: str, port: int, workers: int) -> None:
     worker = _Worker(settings, host)
-    app = worker() if workers == 1 else worker.opened()  # a fault in the store is told once, before the port opens
+    app = worker.ready() if workers == 1 else worker.tried()  # a fault in the store is told before the port opens
     with closing(_listening(host, port)) as listener:
         address = f"{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
         print(f"shelftalk is at http://{address}/ (Ctrl+C stops it)", flush=True)
@@ -61,9 +78,13 @@ def serve(settings: Settings, host: str, port: int, workers: int) -> None:
             uvicorn.Server(uvicorn.Config(app, **options)).run([listener])
             return
         app.state.storefront.close()
+        del app
         with TemporaryDirectory() as counts:
             os.environ["PROMETHEUS_MULTIPROC_DIR"] = counts
-            Multiprocess(uvicorn.Config(worker, factory=True, workers=workers, **options), sockets=[listener]).run()
+            parent = Multiprocess(uvicorn.Config(worker, factory=True, workers=workers, **options), sockets=[listener])
+            parent.run()
+        if any(process.exitcode == STARTUP_FAILURE for process in parent.processes):
+            raise StoreError("A worker could not start, so the server has stopped. Run: shelftalk doctor")
 
 
 def _listening(host: str, port: int) -> socket.socket:

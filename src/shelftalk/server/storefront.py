@@ -1,5 +1,6 @@
 """An assistant that strangers may use: it issues their threads, refuses any other, and lets old ones go."""
 
+import logging
 import secrets
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -8,8 +9,7 @@ from typing import Any, Literal
 from urllib.parse import quote, unquote, urlsplit
 
 from shelftalk.app import Assistant, OnCards
-from shelftalk.catalog_db.session_store import SessionStore
-from shelftalk.errors import UnknownThread
+from shelftalk.errors import StoreError, UnknownThread
 from shelftalk.handoff.shop import Shop
 from shelftalk.server.actions import Action, commands_for
 from shelftalk.server.monitoring import note_turn
@@ -23,6 +23,7 @@ from shelftalk.text.card_numbers import without_card_numbers
 from shelftalk.text.emails import without_emails
 from shelftalk.tools.product import product_view
 
+log = logging.getLogger("shelftalk")
 DAY_S = 24 * 3600
 SWEEP = 200
 Taking = Callable[[str], Turn]  # a turn, on this thread
@@ -41,7 +42,7 @@ class Storefront:
             thread_days=settings.thread_days,
         )
         self.catalog = self.assistant.services.catalog
-        self.book = SessionStore(self.catalog.folder, self.catalog.database_url)
+        self.book = self.assistant.sessions
         self._lifetime_s = settings.thread_days * DAY_S
         self.origins = settings.allowed_origins
         self.note_origins()
@@ -103,10 +104,17 @@ class Storefront:
                 if not (kept := self.assistant.transcripts.find(thread_id, key)):
                     masked = without_emails(without_card_numbers(said))
                     kept = KeptTurn(key=key, said=masked, action=action, turn=take_turn(thread_id))
-                    self.assistant.transcripts.add(kept)
+                    self._keep(kept)
             return kept.turn
 
         return once
+
+    def _keep(self, kept: KeptTurn) -> None:
+        """The turn has been taken, so the shopper gets it even if this fails."""
+        try:
+            self.assistant.transcripts.add(kept)
+        except StoreError as error:
+            log.error("A turn was not kept for its page: %s", error)
 
     def _on(self, thread_id: str | None, message: str, take_turn: Taking) -> Turn:
         if thread_id is not None:
@@ -155,7 +163,7 @@ class Storefront:
 
     def delete(self, thread_id: str) -> None:
         self.admit(thread_id)
-        self._erase(thread_id)
+        self.assistant.delete_thread(thread_id)
 
     def sweep(self) -> int:
         """Erase the threads that have expired, and return how many those were."""
@@ -164,14 +172,9 @@ class Storefront:
         count = 0
         while expired := self.book.unused_since(time() - self._lifetime_s, SWEEP):
             for thread_id in expired:
-                self._erase(thread_id)
+                self.assistant.delete_thread(thread_id)
             count += len(expired)
         return count
 
-    def _erase(self, thread_id: str) -> None:
-        self.assistant.delete_thread(thread_id)
-        self.assistant.delete_thread(thread_id)  # for a turn that ran before the first had withdrawn its id
-
     def close(self) -> None:
-        self.book.close()
         self.assistant.close()

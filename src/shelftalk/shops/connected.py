@@ -1,15 +1,15 @@
 """The shop that a store is connected to, as a turn or a webhook uses it."""
 
 import logging
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from functools import cached_property
 from secrets import compare_digest
 from time import time
 
 from shelftalk.catalog_db.catalog import Catalog
 from shelftalk.catalog_db.session_store import SessionStore
-from shelftalk.errors import ShelftalkError, ShopError
+from shelftalk.errors import Busy, ShelftalkError, ShopError
 from shelftalk.handoff.live import NotTold
 from shelftalk.importers.comparing import revisions_of
 from shelftalk.importers.importing import products_in
@@ -23,6 +23,7 @@ from shelftalk.shops.recognising import PLATFORMS
 from shelftalk.state.shop_link import ShopLink, ShopOrder
 from shelftalk.state.turn import CartLine
 from shelftalk.text.emails import digest_of
+from shelftalk.waiting import waiting_on
 
 log = logging.getLogger("shelftalk")
 PATIENCE_S = 6  # of a shopper who waits for the shop
@@ -55,7 +56,7 @@ class ConnectedShop:
             urls = {own.id if shelf.keys_of([own.id]) else shelf.owner_of(own.id) or own.id: own.url for own in wanted}
             old = {own.id: own for own in shelf.products_by_key(list(shelf.keys_of(urls).values())).values()}
         addresses = [Address(own, url or (old[own].url if own in old else "")) for own, url in urls.items()]
-        with closing(ShopClient(link.url, within_s=within_s)) as client:
+        with _asking(link, within_s) as client:
             records = platform.products(client, link, addresses)
         new = products_in(records, Mapping.model_validate(self._catalog.remembered().get("mapping", {})))
         if revisions := [each for own in old.values() for each in revisions_of(own, new.get(own.id))]:
@@ -65,9 +66,9 @@ class ConnectedShop:
     def checkout_link(self, lines: Sequence[CartLine]) -> str:
         platform, link = self._shop()
         try:
-            with closing(ShopClient(link.url, within_s=PATIENCE_S + len(lines))) as client:
+            with _asking(link, PATIENCE_S + len(lines)) as client:
                 return platform.checkout_link(client, link, lines)
-        except ShopError as error:
+        except (ShopError, Busy) as error:
             log.warning("The shop made no checkout: %s", error)
             return ""
 
@@ -91,9 +92,9 @@ class ConnectedShop:
     def _order(self, number: str, email_digest: str) -> ShopOrder | NotTold:
         _, link = self._shop()
         try:
-            with closing(ShopClient(link.url, within_s=PATIENCE_S)) as client:
+            with _asking(link, PATIENCE_S) as client:
                 found = woocommerce.order(client, link, number, self._keys)
-        except ShopError as error:
+        except (ShopError, Busy) as error:
             log.warning("An order could not be looked up: %s", error)
             return "orders_unreachable"
         is_theirs = found and compare_digest(digest_of(found.email), email_digest)
@@ -111,6 +112,12 @@ class ConnectedShop:
         if not ((link := self._catalog.link()) and link.has_a_checkout):
             raise ShopError("The store is no longer connected to a shop. Please try again.")
         return PLATFORMS[link.platform], link
+
+
+@contextmanager
+def _asking(link: ShopLink, within_s: float | None) -> Iterator[ShopClient]:
+    with waiting_on("shop"), closing(ShopClient(link.url, within_s=within_s)) as client:
+        yield client
 
 
 def _gist(product: Product | None) -> object:

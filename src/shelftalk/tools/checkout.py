@@ -20,6 +20,7 @@ from shelftalk.tools.outcomes import (
     Step,
     Summary,
 )
+from shelftalk.waiting import waiting_on
 
 log = logging.getLogger("shelftalk")
 
@@ -82,10 +83,11 @@ def place_order(command: PlaceOrder, context: ToolContext) -> Step:
 
 
 def _placed(context: ToolContext, desk: Desk) -> Step:
-    basket, shelf = context.memory.basket, context.shelf
-    lines, hold = priced(basket.lines, shelf), desk.hold_for(context.thread_id)
+    basket, currency = context.memory.basket, context.shelf.profile.currency
+    lines, hold = priced(basket.lines, context.shelf), desk.hold_for(context.thread_id)
     try:
-        placed = desk.book.place(basket.key, context.thread_id, lines, shelf.profile.currency, desk.shop.links, hold)
+        with context.shelf.put_down():
+            placed = desk.book.place(basket.key, context.thread_id, lines, currency, desk.shop.links, hold)
     except TooMuchHeld:
         return context.memory, [Notice("hold_limit", quantity=hold.most_units)]
     except StoreError as error:
@@ -94,14 +96,15 @@ def _placed(context: ToolContext, desk: Desk) -> Step:
     if placed is None:
         raise OutOfDate
     order, is_new = placed
-    news = OrderNews(sent(order, desk), "placed" if is_new else "placed_earlier", desk.shop.contact)
+    with context.shelf.put_down():
+        news = OrderNews(sent(order, desk), "placed" if is_new else "placed_earlier", desk.shop.contact)
     return _after_an_order(context.memory), [news]
 
 
 def sent(order: Order, desk: Desk) -> Order:
     """One attempt now, so that the reply can say whether the store has it. The outbox sees to the rest."""
     if desk.courier:
-        with suppress(StoreError):
+        with suppress(StoreError), waiting_on("shop"):
             desk.courier.deliver()
             return next(own for own in desk.book.of_thread(order.thread_id) if own.id == order.id)
     return order

@@ -14,9 +14,10 @@ def hand_over(context: ToolContext, shop: LiveShop, age_s: float | None) -> None
     """Completes a `ShopCheckout`, on a view of the catalog that has what the shop has just said."""
     context.memory, changes = brought_up_to_date(context.memory, context.shelf)
     lines = priced(context.memory.basket.lines, context.shelf)
-    last: Outcome = (
-        ShopCheckout(shop.checkout_link(lines), age_s, is_asked=True) if lines else Notice("nothing_to_order")
-    )
+    last: Outcome = Notice("nothing_to_order")
+    if lines:
+        with context.shelf.put_down():
+            last = ShopCheckout(shop.checkout_link(lines), age_s, is_asked=True)
     context.outcomes = [*(own for own in context.outcomes if own != ShopCheckout()), *changes, last]
 
 
@@ -30,7 +31,8 @@ def track_order(command: TrackOrder, context: ToolContext) -> Step:
     if not (command.number and command.email):
         kind = "ask_email" if command.number else "ask_number" if command.email else "ask_both"
         return memory.asking(WhoseOrder(number=command.number, email=command.email)), [ShopOrders(kind)]
-    found = shop.order(command.number, command.email, context.thread_id)
+    with context.shelf.put_down():
+        found = shop.order(command.number, command.email, context.thread_id)
     if isinstance(found, ShopOrder):
         return memory.replacing(question=None), [ShopOrders("status", number=command.number, order=found)]
     if found == "no_such_order":  # either may have been mistyped

@@ -56,7 +56,8 @@ def cancel_order(call: Cancellation, context: ToolContext) -> Step:
     orders, desk = _numbered(call.number, context), context.desk
     if not desk or len(standing := _standing(orders)) != 1:
         return _told(orders, call.number, "cancelling", context)
-    order = sent(desk.book.cancel(standing[0]), desk)
+    with context.shelf.put_down():
+        order = sent(desk.book.cancel(standing[0]), desk)
     return context.memory.asking(OrdersInView(numbers=(order.id,))), [OrderNews(order, "cancelled", context.contact)]
 
 

@@ -8,6 +8,7 @@ from shelftalk.state.commands import Converse, GiveAnswer, LeaveMessage
 from shelftalk.state.questions import MessageForm
 from shelftalk.tools.context import ToolContext
 from shelftalk.tools.outcomes import Notice, Outcome, Relayed, Remark, Step
+from shelftalk.waiting import waiting_on
 
 
 @dataclass(frozen=True)
@@ -35,10 +36,10 @@ def leave_message(command: LeaveMessage, context: ToolContext) -> Step:
     if not (command.text and command.reply_to):
         form = MessageForm(is_taken_up=True, text=command.text)
         return context.memory.asking(form), [Notice("message_address" if command.text else "message_prompt")]
-    with suppress(StoreError):
+    with context.shelf.put_down(), suppress(StoreError):
         if context.desk.inbox.leave(context.thread_id, command.text, command.reply_to):
             if context.desk.courier:
-                with suppress(StoreError):
+                with suppress(StoreError), waiting_on("shop"):
                     context.desk.courier.deliver()
             return context.memory.replacing(question=None), [Notice("message_sent")]
     return context.memory.replacing(question=None), [Notice("message_refused")]

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, HTTPException, Query, Request
+from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field, Json
 
 from shelftalk.connecting import connect_shop
@@ -14,6 +16,7 @@ from shelftalk.importers.columns import roles
 from shelftalk.importers.importing import ImportReport
 from shelftalk.merchant.api import Merchant
 from shelftalk.money import show_money
+from shelftalk.server.apart import in_a_process
 from shelftalk.server.storefront import Storefront
 from shelftalk.server.uploads import FILE_NAME, with_upload
 from shelftalk.shops.client import shown
@@ -47,14 +50,19 @@ class ForAShop(Choices):
 
 
 def setup_routes(front: Storefront, merchant: Merchant, schedule: SyncSchedule) -> APIRouter:
-    routes, settings, store = APIRouter(), front.settings, front.catalog.folder
+    routes = APIRouter()
+    _add_the_catalog(routes, front, schedule)
+    _add_the_shop(routes, front, merchant)
+    return routes
 
-    def filled(choices: Choices, fill: Callable[..., ImportReport]) -> dict[str, Any]:
+
+def _add_the_catalog(routes: APIRouter, front: Storefront, schedule: SyncSchedule) -> None:
+    async def filled(choices: Choices, fill: Callable[..., ImportReport]) -> dict[str, Any]:
         if front.assistant.is_sample:
             raise HTTPException(409, "This is the sample store. Start the server with --store and a new folder.")
-        options = choices.model_dump(exclude={"apply"})
+        options = choices.model_dump(exclude={"apply"}) | {"store": front.catalog.folder, "dry_run": not choices.apply}
         try:
-            report = fill(**options, store=store, vectors=False, force=True, dry_run=not choices.apply)
+            report = await in_a_process(partial(fill, **options, vectors=False, force=True))
         except MissingColumn as error:
             return {
                 "fault": str(error).partition(" Pass --map")[0],
@@ -62,9 +70,26 @@ def setup_routes(front: Storefront, merchant: Merchant, schedule: SyncSchedule) 
                 "roles": list(roles()),
             }
         if choices.apply:
-            front.note_origins()
+            await run_in_threadpool(front.note_origins)
             schedule.embed_soon()
         return _as_json(report)
+
+    @routes.post("/import")
+    async def import_file(
+        request: Request, name: FileName, choices: Annotated[Json[ForAFile], Query()]
+    ) -> dict[str, Any]:
+        return await with_upload(request, name, lambda path: filled(choices, partial(import_catalog, path)))
+
+    @routes.post("/connect")
+    async def connect(choices: ForAShop) -> dict[str, Any]:
+        try:
+            return await filled(choices, partial(connect_shop, only_public=not front.settings.allow_private_shops))
+        except ShelftalkError as error:
+            raise HTTPException(400, str(error)) from error
+
+
+def _add_the_shop(routes: APIRouter, front: Storefront, merchant: Merchant) -> None:
+    settings = front.settings
 
     @routes.get("/setup")
     def setup() -> dict[str, Any]:
@@ -80,25 +105,12 @@ def setup_routes(front: Storefront, merchant: Merchant, schedule: SyncSchedule) 
             "is_recorded": settings.record,
         }
 
-    @routes.post("/import")
-    async def import_file(
-        request: Request, name: FileName, choices: Annotated[Json[ForAFile], Query()]
-    ) -> dict[str, Any]:
-        return await with_upload(request, name, lambda path: filled(choices, lambda **own: import_catalog(path, **own)))
-
-    @routes.post("/connect")
-    def connect(choices: ForAShop) -> dict[str, Any]:
-        try:
-            return filled(choices, lambda **own: connect_shop(only_public=not settings.allow_private_shops, **own))
-        except ShelftalkError as error:
-            raise HTTPException(400, str(error)) from error
-
     @routes.post("/policies")
     async def policies(request: Request, name: FileName) -> int:
         def keep(path: Path) -> int:
             return len(merchant.set_policies(path if path.stat().st_size else None))
 
-        return await with_upload(request, name, keep)
+        return await with_upload(request, name, lambda path: run_in_threadpool(keep, path))
 
     @routes.post("/details")
     def details(given: dict[str, Any]) -> None:
@@ -108,8 +120,6 @@ def setup_routes(front: Storefront, merchant: Merchant, schedule: SyncSchedule) 
     @routes.post("/model-check")
     def check_the_model() -> str:
         return merchant.model_fault()
-
-    return routes
 
 
 def _as_json(report: ImportReport) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from fastapi import APIRouter, Depends, HTTPException, Request
 from fastapi.responses import JSONResponse, PlainTextResponse
 
 from shelftalk.catalog_db.session_store import Reply
+from shelftalk.catalog_db.shelf import Shelf
 from shelftalk.server.guard import client_of
 from shelftalk.server.queues import Queues
 from shelftalk.server.storefront import Storefront
@@ -47,26 +48,27 @@ def _add_profile(routes: APIRouter, front: Storefront, version: str) -> None:
 
 
 def _add_catalog(routes: APIRouter, front: Storefront, queues: Queues) -> None:
+    async def read(request: Request, answer: Callable[[Shelf], Json]) -> Json:
+        def on_a_shelf() -> Json:
+            with front.catalog.reading() as shelf:
+                return answer(shelf)
+
+        return in_version(await queues.run(None, on_a_shelf), request.scope)
+
     @routes.post("/catalog/search")
     async def search_catalog(request: Request, body: shapes.SearchRequest) -> Json:
-        def read() -> Json:
-            with front.catalog.reading() as shelf:
-                return catalog.search(body, shelf, front.assistant.services.searcher)
-
-        return in_version(await queues.run(None, read), request.scope)
+        return await read(request, lambda shelf: catalog.search(body, shelf, front.assistant.services.searcher))
 
     @routes.post("/catalog/lookup", response_model=Json)
-    def lookup_catalog(request: Request, body: shapes.LookupRequest) -> Json | JSONResponse:
+    async def lookup_catalog(request: Request, body: shapes.LookupRequest) -> Json | JSONResponse:
         if len(body.ids) > shapes.MOST_IDS:
             too_many = shapes.error("request_too_large", f"Send at most {shapes.MOST_IDS} ids at a time.")
             return JSONResponse(in_version(shapes.failure(too_many), request.scope), 400)
-        with front.catalog.reading() as shelf:
-            return in_version(catalog.look_up(body, shelf), request.scope)
+        return await read(request, partial(catalog.look_up, body))
 
     @routes.post("/catalog/product")
-    def get_product(request: Request, body: shapes.ProductRequest) -> Json:
-        with front.catalog.reading() as shelf:
-            return in_version(catalog.get_product(body, shelf), request.scope)
+    async def get_product(request: Request, body: shapes.ProductRequest) -> Json:
+        return await read(request, partial(catalog.get_product, body))
 
 
 def _add_sessions(routes: APIRouter, front: Storefront, queues: Queues) -> None:
