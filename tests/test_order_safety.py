@@ -128,6 +128,7 @@ def fatal(*arguments, **options):
 assistant = Assistant(store)
 setattr(owner, name, fatal)
 assistant.send("yes", "t")
+assistant.close()
 """
 
 

@@ -17,8 +17,9 @@ from shelftalk.catalog_db.catalog import FORMAT_VERSION, Catalog
 from shelftalk.catalog_db.session_store import SessionStore
 from shelftalk.catalog_db.vector_server import ServerVectors
 from shelftalk.catalog_db.vectors import stored_digests
-from shelftalk.errors import EmbeddingError, ShelftalkError, StoreError
+from shelftalk.errors import EmbeddingError, FileError, SettingsError, ShelftalkError, StoreError
 from shelftalk.handoff.desk import open_desk
+from shelftalk.handoff.webhook import STOPPED, standard_secret
 from shelftalk.importers.columns import is_private
 from shelftalk.importers.vectorising import digest, product_text
 from shelftalk.products import RESERVED
@@ -51,6 +52,7 @@ def examine(store: Location | None = None) -> Iterator[Finding]:
         if first.verdict == "ok":
             checks: tuple[tuple[str, Callable[[Catalog], Result]], ...] = (
                 ("Shop", partial(_shop, settings)),
+                ("Webhook", partial(_webhook, settings)),
                 ("Columns", _columns),
                 ("Policies", _policies),
                 ("Vectors", _vectors),
@@ -85,6 +87,21 @@ def _checkout(catalog: Catalog, settings: Settings) -> Result:
     if shop.shopify_url or shop.woocommerce_url or shop.checkout_url or shop.webhook_url:
         return "ok", "Orders are handed over."
     return "warning", "Orders are only recorded. To hand them over, put a checkout_url or a webhook_url in shop.toml."
+
+
+def _webhook(settings: Settings, catalog: Catalog) -> Result:
+    try:
+        courier = open_desk(catalog, settings, delivering=False).courier
+    except (FileError, SettingsError):
+        return "warning", "It cannot be checked until Checkout is mended."
+    if not courier:
+        return "ok", "None is set."
+    secret = settings.webhook_secret.get_secret_value()
+    standard = standard_secret(secret)
+    advice = "SHELFTALK_WEBHOOK_SECRET as it is." if standard == secret else f"the secret in this form: {standard}"
+    if courier.is_stopped:
+        return "fault", f"{STOPPED} Give the receiver {advice}"
+    return "ok", f"Give the receiver {advice}"
 
 
 def _catalog(catalog: Catalog) -> Result:

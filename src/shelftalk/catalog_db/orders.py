@@ -24,7 +24,8 @@ from shelftalk.state.orders import Hold, Order
 from shelftalk.state.turn import CartLine
 
 FIRST_NUMBER = 1001
-LEASE_S = 60  # an event that is being sent is left alone this long, in case its sender has died
+LEASE_S = 120  # an event that is being sent is left alone this long: past the request and the wait to note its end
+_GONE, _BUSY = "gone:", "busy:"  # with a receiver's name, a waiting event's last error that holds back every event
 _UNLIMITED = Hold()
 
 
@@ -112,20 +113,23 @@ class OrderBook:
         first = max(number, FIRST_NUMBER - 1) + 1  # numbers have no gaps
         return self._read(ORDERS.c.number.between(first, min(first + most - 1, 2**31 - 1)))
 
-    def claim_event(self, *, even_early: bool = False, after: int = 0) -> Event | None:
-        """The next that is due. An order's events go out in the order that they happened."""
+    def claim_event(self, *, even_early: bool = False, after: int = 0, receiver: str = "") -> Event | None:
+        """The next that is due, unless the receiver wants none. An order's events go out in their own order."""
         earlier = OUTBOX.alias()
         blocking = earlier.c.order_number == OUTBOX.c.order_number, earlier.c.key < OUTBOX.c.key, earlier.c.due > 0
         query = select(OUTBOX.c.key, OUTBOX.c.event_id, OUTBOX.c.body, OUTBOX.c.attempts).where(
             OUTBOX.c.due > 0 if even_early else OUTBOX.c.due <= time(),
             OUTBOX.c.key > after,
             ~select(earlier).where(*blocking).exists(),
+            ~_has_failed(_GONE + receiver),
+            ~_has_failed(_BUSY + receiver, due_after=time()),
         )
+        turns = (OUTBOX.c.key,) if even_early else (OUTBOX.c.due, OUTBOX.c.key)  # one that always fails starves none
         with self._catalog.transaction() as connection:  # looking must not wait for an import's lock
             if not connection.execute(query).first():
                 return None
         with self._catalog.transaction(writing=True) as connection:
-            if row := connection.execute(query.order_by(OUTBOX.c.key)).first():
+            if row := connection.execute(query.order_by(*turns)).first():
                 connection.execute(update(OUTBOX).where(OUTBOX.c.key == row.key).values(due=time() + LEASE_S))
             return Event._make(row) if row else None
 
@@ -133,6 +137,22 @@ class OrderBook:
         outcome = {"attempts": event.attempts + 1, "last_error": error, "due": time() + wait_s if error else None}
         with self._catalog.transaction(writing=True) as connection:
             connection.execute(update(OUTBOX).where(OUTBOX.c.key == event.key, OUTBOX.c.due > 0).values(outcome))
+
+    def note_gone(self, event: Event, receiver: str) -> None:
+        """Every event is kept from this receiver until `resume_events`."""
+        self.note_attempt(event, _GONE + receiver, 0)
+
+    def note_busy(self, event: Event, receiver: str, wait_s: float) -> None:
+        """Every event is kept from this receiver for that long."""
+        self.note_attempt(event, _BUSY + receiver, wait_s)
+
+    def is_gone(self, receiver: str) -> bool:
+        with self._catalog.transaction() as connection:
+            return bool(connection.scalar(select(_has_failed(_GONE + receiver))))
+
+    def resume_events(self) -> None:
+        with self._catalog.transaction(writing=True) as connection:
+            connection.execute(update(OUTBOX).where(OUTBOX.c.due > 0).values(last_error=""))
 
     def _read(self, *conditions: ColumnElement[bool]) -> list[Order]:
         self._catalog.catch_up()
@@ -169,6 +189,11 @@ class Rehearsal(OrderBook):
 
     def of_thread(self, thread_id: str) -> list[Order]:
         return [order for order in self._orders.values() if order.thread_id == thread_id]
+
+
+def _has_failed(error: str, due_after: float = 0) -> ColumnElement[bool]:
+    waiting = OUTBOX.alias()
+    return select(waiting.c.key).where(waiting.c.due > due_after, waiting.c.last_error == error).exists()
 
 
 def _new_order(

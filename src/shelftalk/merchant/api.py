@@ -14,6 +14,7 @@ from shelftalk.errors import RequestError
 from shelftalk.handoff.shop import Shop
 from shelftalk.importers.policies import read_policies
 from shelftalk.merchant import teaching
+from shelftalk.handoff.webhook import STOPPED
 from shelftalk.merchant.insights import Insights, insights, period_of
 from shelftalk.merchant.teaching import Taught
 from shelftalk.money import show_money
@@ -140,6 +141,11 @@ class Merchant:
         """The newest first."""
         return self._book.newest(limit, before) if limit else self._book.all()[::-1]
 
+    def webhook_fault(self) -> str:
+        """Why no order is being sent to the webhook, and how to resume. Empty while all is well."""
+        courier = self._assistant.desk.courier
+        return STOPPED if courier and courier.is_stopped else ""
+
     def conversations_of(self, orders: Sequence[Order]) -> dict[str, int]:
         """By its number, a turn of each order's conversation that is still recorded."""
         turns = self._log.first_turns([own.thread_id for own in orders])
@@ -164,7 +170,7 @@ class Merchant:
         self._catalog.catch_up()
         order = self._book.mark(str(number).removeprefix("#"), status)
         if courier := self._assistant.desk.courier:
-            courier.deliver()
+            courier.hurry()
         return order
 
     def _thread_of(self, turn_id: int) -> str:

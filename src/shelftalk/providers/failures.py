@@ -1,8 +1,9 @@
 """What a provider's error means, whichever client raised it, and how long to wait."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future
+from datetime import UTC
 from email.utils import parsedate_to_datetime
 from threading import Thread
 from time import time
@@ -77,13 +78,25 @@ def retry_after(error: BaseException | None) -> float:
         try:
             if (text := headers.get("retry-after-ms", "")).replace(".", "", 1).isdecimal():
                 return float(text) / 1000
-            if text := headers.get("retry-after"):
-                return max(0.0, float(text) if text[0].isdigit() else parsedate_to_datetime(text).timestamp() - time())
+            if seconds := asked_wait(headers):
+                return seconds
             details = getattr(cause, "details", {})["error"]["details"]
             return next(float(info["retryDelay"].removesuffix("s")) for info in details if "retryDelay" in info)
         except (LookupError, TypeError, ValueError, AttributeError, StopIteration):
             continue
     return 0.0
+
+
+def asked_wait(headers: Mapping[str, str]) -> float:
+    """The seconds until Retry-After, which is a count or a date. Zero if it is absent, past or unreadable."""
+    text = headers.get("retry-after", "")
+    try:
+        if text[:1].isdigit():
+            return float(text)
+        moment = parsedate_to_datetime(text)
+        return max(0.0, moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() - time())
+    except (ValueError, OverflowError):
+        return 0.0
 
 
 def explained(error: Exception, model: str, key_variable: str) -> str:

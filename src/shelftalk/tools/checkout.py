@@ -20,7 +20,6 @@ from shelftalk.tools.outcomes import (
     Step,
     Summary,
 )
-from shelftalk.waiting import waiting_on
 
 log = logging.getLogger("shelftalk")
 
@@ -102,9 +101,9 @@ def _placed(context: ToolContext, desk: Desk) -> Step:
 
 
 def sent(order: Order, desk: Desk) -> Order:
-    """One attempt now, so that the reply can say whether the store has it. The outbox sees to the rest."""
+    """A moment's wait, so that the reply can say whether the store has it. The outbox sees to the rest."""
     if desk.courier:
-        with suppress(StoreError), waiting_on("shop"):
-            desk.courier.deliver()
+        with suppress(StoreError):
+            desk.courier.hurry()
             return next(own for own in desk.book.of_thread(order.thread_id) if own.id == order.id)
     return order

@@ -8,7 +8,6 @@ from shelftalk.state.commands import Converse, GiveAnswer, LeaveMessage
 from shelftalk.state.questions import MessageForm
 from shelftalk.tools.context import ToolContext
 from shelftalk.tools.outcomes import Notice, Outcome, Relayed, Remark, Step
-from shelftalk.waiting import waiting_on
 
 
 @dataclass(frozen=True)
@@ -39,8 +38,7 @@ def leave_message(command: LeaveMessage, context: ToolContext) -> Step:
     with context.shelf.put_down(), suppress(StoreError):
         if context.desk.inbox.leave(context.thread_id, command.text, command.reply_to):
             if context.desk.courier:
-                with suppress(StoreError), waiting_on("shop"):
-                    context.desk.courier.deliver()
+                context.desk.courier.hurry()
             return context.memory.replacing(question=None), [Notice("message_sent")]
     return context.memory.replacing(question=None), [Notice("message_refused")]
 

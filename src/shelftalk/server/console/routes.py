@@ -141,7 +141,7 @@ def _orders(merchant: Merchant) -> APIRouter:
     def orders(before: Annotated[int | None, Query(ge=1, lt=2**31)] = None) -> dict[str, Any]:
         turns = merchant.conversations_of(found := merchant.orders(before=before, limit=ORDERS_A_PAGE))
         listed = [own.model_dump(mode="json") | {"conversation": turns.get(own.id)} for own in _keyless(found)]
-        return {"orders": listed, "messages": merchant.messages()}
+        return {"orders": listed, "messages": merchant.messages(), "webhook_fault": merchant.webhook_fault()}
 
     @routes.get("/orders.csv")
     def orders_as_csv() -> Response:

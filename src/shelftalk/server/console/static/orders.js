@@ -6,10 +6,11 @@ const PAGE = 50;
 const STATUSES = { placed: ["Unpaid", ".bad"], paid: ["Paid"], lapsed: ["Lapsed: it holds no stock"], cancelled: ["Cancelled"] };
 
 export async function ordersPage() {
-  const { orders, messages } = await read("orders");
+  const { orders, messages, webhook_fault: fault } = await read("orders");
   const next = async (last) => (await read("orders", { before: last.id })).orders;
   return [
     el("div.head", {}, el("h1", {}, "Orders"), download("orders.csv", "Export")),
+    fault && el("p.failure", { role: "alert" }, fault),
     panel("Messages for a person", rows(messages.map(message), "No shopper has left one.")),
     panel("Orders placed in the chat", paged(orders, PAGE, next, order, "None yet."),
       hint("A connected shop takes its orders at its own checkout, so they are not here.")),
