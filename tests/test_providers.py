@@ -5,17 +5,23 @@ import subprocess
 import sys
 import time
 from email.utils import formatdate
+from typing import get_args
 
 import pytest
 from conftest import Chat, shelftalk, wants
 from google.genai.types import GenerateContentResponse
+from langchain_core.messages import HumanMessage
 from openai.types.chat import ChatCompletion
+from openai.types.shared import ResponsesModel
+from pydantic import SecretStr
 from scripting import SEARCH, reply
 from wire import BLOCKED, DROP, HANG, Cut, Failure, Reasoned, Wire, gemini_body, openai_body
 
 from shelftalk import Assistant, ShelftalkError, import_catalog, providers
 from shelftalk.errors import EmbeddingError
 from shelftalk.interpreters.model.schemas import tool_schemas
+from shelftalk.providers.openai_models import needs_responses
+from shelftalk.settings import load_settings
 from shelftalk.testing import ScriptedModel, tool_call
 
 KEY = "sk-secret-1234"
@@ -146,8 +152,31 @@ def test_a_spent_quota_is_named_and_not_tried_again(talk, wire, model, spent):
 
 
 @pytest.mark.parametrize(
+    ("model", "fault", "cause"),
+    [
+        (GEMINI, Failure(402, "Prepayment needed", fields={"status": "RESOURCE_EXHAUSTED"}), "credit"),
+        (GEMINI, Failure(429, "Your prepayment credits are depleted."), "credit"),
+        (GEMINI, Failure(400, "Not from there", fields={"status": "FAILED_PRECONDITION"}), "region"),
+        (OPENAI, Failure(403, fields={"code": "unsupported_country_region_territory"}), "region"),
+        (OPENAI, Failure(403, fields={"code": "model_not_found"}), "not found among this key's models"),
+        (OPENAI, Failure(404, "Only in v1/responses", fields={"param": "model"}), "SHELFTALK_OPENAI_GATEWAY"),
+        (OPENAI, Failure(400, fields={"param": "reasoning_effort"}), "SHELFTALK_REASONING_EFFORT"),
+    ],
+)
+def test_a_fault_that_only_the_operator_can_mend_pauses_the_model_and_is_named(talk, wire, model, fault, cause):
+    chat = talk(model, lambda _: fault)
+    turns = chat.say("laptops"), chat.assistant.send("laptops", "another")
+
+    assert len(wire.requests) == 1
+    for turn in turns:
+        assert turn.products and cause in turn.usage.fallback_reasons["understand"]
+        assert "rejected the key" not in str(turn.usage)
+
+
+@pytest.mark.parametrize(
     ("model", "fault"),
     [
+        (OPENAI, Failure(400, "It said v1/responses and model_not_found", fields={"param": "messages"})),
         (OPENAI, Failure(400, fields={"code": "invalid_prompt"})),
         (OPENAI, [{"name": "avoid", "args": ["Acer"]}]),
         (GEMINI, Failure(400)),
@@ -224,7 +253,8 @@ def as_openai_itself(wire, monkeypatch):
 @pytest.mark.parametrize(
     ("name", "path"),
     [
-        ("gpt-5.4-mini", "/v1/chat/completions"),
+        ("gpt-4.1-mini", "/v1/chat/completions"),
+        ("gpt-5.4-mini", "/v1/responses"),
         ("gpt-5.6-sol", "/v1/responses"),
         ("gpt-5.6-terra", "/v1/responses"),
         ("gpt-6-luna", "/v1/responses"),
@@ -235,6 +265,83 @@ def test_openai_is_asked_where_the_model_takes_tools_and_to_keep_nothing(talk, w
 
     assert (wants(turn), turn.usage.fallbacks) == ({"no Acer"}, [])
     assert {(request["path"], request["body"].get("store")) for request in wire.requests} == {(path, False)}
+
+
+def asked(wire, model, **settings):
+    """The path and the body of one request with tools."""
+    wire.steps = [[SEARCH]]
+    models = providers.open_models(model, None, load_settings(**settings))
+    assert models.ask([HumanMessage("laptops")], providers.TurnBudget(60), tool_schemas()[:1]).tool_calls
+    return wire.requests[-1]["path"], wire.requests[-1]["body"]
+
+
+def test_every_model_that_openais_library_lists_for_responses_alone_goes_there():
+    names = get_args(get_args(ResponsesModel)[-1])
+
+    assert "o3-pro" in names and all(map(needs_responses, names))
+
+
+@pytest.mark.usefixtures("as_openai_itself")
+@pytest.mark.parametrize(
+    ("name", "wanted", "effort"),
+    [
+        ("o3-pro", None, "low"),
+        ("o3-pro", "none", "low"),
+        ("o3-deep-research", "high", None),
+        ("gpt-5-mini", None, "low"),
+        ("gpt-5-mini", "none", "minimal"),
+        ("gpt-5-pro-2025-10-06", None, "high"),
+        ("gpt-5.1-codex", None, "low"),
+        ("gpt-5.4-mini-2026-03-17", None, "none"),
+        ("gpt-5.4-mini", "max", "xhigh"),
+        ("gpt-5.5-pro", None, "medium"),
+        ("gpt-5.6-terra", None, "low"),
+        ("gpt-5.6-terra", "high", "high"),
+        ("gpt-6-astra", "none", "low"),
+        ("gpt-daybreak-blue-latest", None, "low"),
+        ("gpt-9-unreleased", None, "low"),
+        ("ft:o4-mini-2025-04-16:shop::1", None, "low"),
+    ],
+)
+def test_a_reasoning_model_is_sent_the_nearest_effort_that_it_takes(wire, name, wanted, effort):
+    path, body = asked(wire, f"openai:{name}", reasoning_effort=wanted)
+
+    assert (path, body.get("reasoning", {}).get("effort")) == ("/v1/responses", effort)
+
+
+@pytest.mark.usefixtures("as_openai_itself")
+@pytest.mark.parametrize("name", ["gpt-4o-mini", "gpt-5.2-chat-latest", "ft:gpt-4.1-2025-04-14:shop::1"])
+def test_a_model_that_takes_no_effort_is_sent_none(wire, name):
+    path, body = asked(wire, f"openai:{name}", reasoning_effort="high")
+
+    assert path == "/v1/chat/completions" and "reasoning_effort" not in body
+
+
+def test_another_server_is_sent_only_the_effort_that_the_operator_sets(wire, monkeypatch):
+    assert "reasoning_effort" not in asked(wire, "openai:gpt-5-pro")[1]
+    monkeypatch.setenv("SHELFTALK_REASONING_EFFORT", "low")
+    path, body = asked(wire, "openai:gpt-5-pro")
+
+    assert (path, body["reasoning_effort"]) == ("/v1/chat/completions", "low")
+
+
+def test_a_gateway_to_openai_is_asked_as_openai_is(wire):
+    path, body = asked(wire, "openai:o3-pro", openai_gateway=True)
+
+    assert (path, body["reasoning"], body["store"]) == ("/v1/responses", {"effort": "low"}, False)
+
+
+@pytest.mark.parametrize(("host", "is_openai"), [("eu.api.openai.com", True), ("api.openai.com.example", False)])
+def test_openais_own_address_is_known_when_it_is_spelled_out(monkeypatch, host, is_openai):
+    monkeypatch.setenv("OPENAI_BASE_URL", f"https://{host}/v1")
+    never_called = providers.VENDORS["openai"].chat("o3-pro", SecretStr(KEY), load_settings())
+
+    assert never_called.use_responses_api == is_openai
+
+
+@pytest.mark.parametrize("name", ["gemini-flash-latest", "models/gemini-pro-latest", "gemini-3-flash"])
+def test_gemini_is_left_its_own_temperature(wire, name):
+    assert "temperature" not in asked(wire, f"google_genai:{name}")[1]["generationConfig"]
 
 
 @pytest.mark.usefixtures("as_openai_itself")
@@ -344,6 +451,8 @@ def test_embedding_waits_out_a_passing_fault_and_repeats_only_what_failed(wire, 
     [
         (OPENAI, NO_CREDIT, "quota"),
         (GEMINI, DAY_IS_SPENT, "quota"),
+        (f"{GEMINI}#query", Failure(402), "credit"),
+        ("google_genai:gemini-embedding-2#query", Failure(400, fields={"status": "FAILED_PRECONDITION"}), "region"),
         (OPENAI, Failure(401, KEY), "OPENAI_API_KEY"),
         (GEMINI, Failure(429, retry_after=30), "HTTP 429"),
         (GEMINI, {"embeddings": []}, "0 vectors"),

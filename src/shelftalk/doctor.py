@@ -23,7 +23,7 @@ from shelftalk.handoff.webhook import STOPPED, standard_secret
 from shelftalk.importers.columns import is_private
 from shelftalk.importers.vectorising import digest, product_text
 from shelftalk.products import RESERVED
-from shelftalk.providers import open_models
+from shelftalk.providers import for_documents, open_models
 from shelftalk.settings import Settings, load_settings
 from shelftalk.shops.client import shown
 from shelftalk.store import Location, catalog_for
@@ -154,12 +154,16 @@ def _vectors(catalog: Catalog) -> Result:
     except EmbeddingError as error:
         return "fault", f"Search goes by words alone, because {error}. {mend}"
     if isinstance(catalog.vectors, ServerVectors) and catalog.vectors.is_down:
-        return "fault", "The Chroma server does not answer, so search goes by words alone. Check SHELFTALK_CHROMA_URL."
+        return "fault", f"Search goes by words alone, because {catalog.vectors.fault}. Check SHELFTALK_CHROMA_URL."
     if known is None:
         return "warning", f"There are none, so search goes by words alone. {mend}"
     with catalog.reading() as shelf:
         stale = sum(known.get(product.id) != digest(product_text(product)) for product in shelf.products())
-    return ("warning", f"{stale:,} products are new or changed. {mend}") if stale else ("ok", "Up to date.")
+    if stale:
+        return "warning", f"{stale:,} products are new or changed. {mend}"
+    if (manifest := catalog.vectors.published()) and manifest.model != for_documents(manifest.model):
+        return "ok", f"Up to date, but made for similarity. They can be made again for retrieval. {mend} --afresh"
+    return "ok", "Up to date."
 
 
 def _threads(catalog: Catalog) -> Result:

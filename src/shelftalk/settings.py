@@ -1,6 +1,7 @@
 """What an operator can set, by argument or by `SHELFTALK_*` environment variable."""
 
 import re
+from contextlib import suppress
 from ipaddress import ip_address
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -24,10 +25,12 @@ def is_loopback(host: str) -> bool:
 
 
 def _address(url: str) -> str:
-    parts = urlsplit(url)
-    if url and not (parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and url.isprintable()):
-        raise ValueError("it is not an http or https address")
-    return url.rstrip("/")
+    with suppress(ValueError):  # whose own words can quote a password
+        parts = urlsplit(url)
+        if not url or (parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and url.isprintable()):
+            return url.rstrip("/")
+    advice = " (in a password, percent-encode any of / ? # [ ])" if "@" in url else ""
+    raise ValueError(f"it is not an http or https address{advice}")
 
 
 def _origin(origin: str) -> str:
@@ -40,6 +43,7 @@ def _split(value: object) -> object:
     return value.replace(",", " ").split() if isinstance(value, str) else value
 
 
+Effort = Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"]
 Address = Annotated[str, AfterValidator(_address)]
 Listed = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_split)]
 
@@ -58,13 +62,15 @@ class Settings(BaseSettings):
     deadline_s: float = Field(default=30, gt=0, le=86_400)
     timeout_s: float | None = Field(default=None, gt=0, le=86_400)
     max_output_tokens: int = Field(default=2000, gt=0)  # a reasoning model's thoughts count too
+    reasoning_effort: Effort | None = None  # for openai: models
+    openai_gateway: bool = False  # OPENAI_BASE_URL leads to OpenAI's own models
     webhook_secret: SecretStr = SecretStr("")
     log_level: Literal["error", "warning", "info"] = "warning"
     prompts: dict[Literal["understand", "write"], str] = Field(default_factory=dict)
     allowed_models: Listed = ()
     daily_tokens: int | None = Field(default=None, ge=0)
     database_url: SecretStr = SecretStr("")
-    chroma_url: Address = ""
+    chroma_url: Address = Field(default="", repr=False)  # it may hold a password
     woocommerce_key: SecretStr = SecretStr("")
     woocommerce_secret: SecretStr = SecretStr("")
     # For `shelftalk serve`.

@@ -8,6 +8,7 @@ from shelftalk.embedding import Embedder, open_embedder
 from shelftalk.errors import EmbeddingError
 from shelftalk.importers.sources import Progress
 from shelftalk.products import Product
+from shelftalk.providers import for_documents
 
 EMBEDDING = "Embedding"
 BATCH = 256  # the most that an interruption loses
@@ -26,11 +27,15 @@ def product_text(product: Product) -> str:
 
 def vectorise(catalog: Catalog, model: str, progress: Progress, *, afresh: bool = False) -> int:
     """How many products had to be embedded."""
+    afresh = afresh or _are_damaged(catalog)
+    before = None if afresh else catalog.vectors.published()
+    if not (before and before.model == model):  # vectors that were made with another task go on with it
+        model = for_documents(model)
     embed = open_embedder(model)
     with catalog.reading() as shelf:
         products = {product.id: product_text(product) for product in shelf.products()}
         policies = {text: text for passage in shelf.passages() for text in passage.parts}
-    with catalog.vectors.drafting(model, afresh=afresh or _are_damaged(catalog)) as index:
+    with catalog.vectors.drafting(model, afresh=afresh) as index:
         _update(index, "policies", policies, embed, lambda *_: None)
         return _update(index, "products", products, embed, progress)
 

@@ -12,9 +12,9 @@ from shelftalk.catalog_db.criteria import AllOf, HasWords
 from shelftalk.catalog_db.inbox import Inbox
 from shelftalk.errors import RequestError
 from shelftalk.handoff.shop import Shop
+from shelftalk.handoff.webhook import STOPPED
 from shelftalk.importers.policies import read_policies
 from shelftalk.merchant import teaching
-from shelftalk.handoff.webhook import STOPPED
 from shelftalk.merchant.insights import Insights, insights, period_of
 from shelftalk.merchant.teaching import Taught
 from shelftalk.money import show_money

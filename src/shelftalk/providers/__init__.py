@@ -1,7 +1,7 @@
 """Language models and their providers."""
 
 from shelftalk.providers.chat import MOST_CALLS, ModelChoice, Models, NoAnswer, Provider, TurnBudget, log, open_models
-from shelftalk.providers.embeddings import open_embeddings
+from shelftalk.providers.embeddings import for_documents, for_queries, open_embeddings
 from shelftalk.providers.vendors import KEYS, VENDORS, Vendor
 
 __all__ = [
@@ -14,6 +14,8 @@ __all__ = [
     "Provider",
     "TurnBudget",
     "Vendor",
+    "for_documents",
+    "for_queries",
     "log",
     "open_embeddings",
     "open_models",

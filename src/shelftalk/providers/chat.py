@@ -21,9 +21,8 @@ from shelftalk.providers.failures import (
     backoff,
     explained,
     is_about_the_request,
-    is_out_of_quota,
     is_passing,
-    is_rejected_key,
+    lasting_fault,
     retry_after,
     within,
 )
@@ -67,13 +66,15 @@ class Provider:
     key_variable: str = ""
     failures: int = 0
     paused_until: float = 0.0
+    paused_for: str = ""
 
     def note_failure(self, error: Exception) -> None:
         if is_about_the_request(error):  # or one shopper's messages would pause the model for all
             return
         self.failures += 1
         wait = retry_after(error)
-        if wait or self.failures >= FAILURES_BEFORE_PAUSE or is_rejected_key(error) or is_out_of_quota(error):
+        if wait or self.failures >= FAILURES_BEFORE_PAUSE or lasting_fault(error):
+            self.paused_for = explained(error, self.name, self.key_variable)
             self.paused_until = monotonic() + min(wait or PAUSE_S, LONGEST_PAUSE_S)
 
 
@@ -113,7 +114,7 @@ class Models:
                 if _ending(answer) == "length" and not (answer.text or answer.tool_calls or answer.invalid_tool_calls):
                     raise NoAnswer(f"{provider.name} ran out of tokens. SHELFTALK_MAX_OUTPUT_TOKENS allows more.")
                 return answer
-        raise NoAnswer(budget.failure or "the model is paused after failing")
+        raise NoAnswer(budget.failure or f"the model is paused after failing: {self._providers[0].paused_for}")
 
     def _retrying(self, provider: Provider, budget: TurnBudget, *, has_second: bool) -> Retrying:
         def stop(state: RetryCallState) -> bool:

@@ -16,7 +16,9 @@ from tenacity import (
 )
 
 MOST_ATTEMPTS = 3
-_SPENT = re.compile(r"insufficient_quota|credit_balance_exhausted|(spend|usage)_limit_exceeded|PerDay")
+_SPENT = re.compile(
+    r"insufficient_quota|credit_balance_exhausted|(spend|usage)_limit_exceeded|PerDay|credits are depleted|spending cap"
+)
 _BACKOFF = wait_random_exponential(multiplier=0.5, max=4)
 
 T = TypeVar("T")
@@ -52,19 +54,40 @@ def is_passing(error: BaseException) -> bool:
 
 
 def is_rejected_key(error: BaseException) -> bool:
+    if _is_out_of_region(error) or _is_unknown_model(error):  # OpenAI answers both with 403
+        return False
     # Gemini answers a bad key with 400.
     return _status(error) in (401, 403) or "API_KEY_INVALID" in str(error) or "API key not valid" in str(error)
 
 
 def is_out_of_quota(error: BaseException) -> bool:
-    """A 429 that no short wait mends: OpenAI's credit or spending limit, or one of Gemini's daily quotas."""
-    said = (str(getattr(cause, name, "")) for cause in _causes(error) for name in ("type", "code", "details"))
-    return _status(error) == 429 and any(map(_SPENT.search, said))
+    """What no short wait mends: spent credit, a spending limit, or one of Gemini's daily quotas."""
+    status = _status(error)
+    return status == 402 or (status == 429 and any(map(_SPENT.search, _fields(error, "type", "code", "details"))))
+
+
+def lasting_fault(error: BaseException, key_variable: str = "") -> str:
+    """What will fail every request until the operator acts, with its remedy. Empty for any other error."""
+    if _is_out_of_region(error):
+        return "is not offered in this server's region, or not without billing. Check its regions and the account."
+    if _is_unknown_model(error):
+        return "was not found among this key's models. Check its name, and the project's access to it."
+    if is_rejected_key(error):
+        return f"rejected the key. Check {key_variable or 'its key'}."
+    if is_out_of_quota(error):
+        return "has used up its credit or quota. Check the account's credit and limits."
+    # By the field that was refused, since an error's words can echo a shopper's.
+    refused = _fields(error, "param")
+    if "v1/responses" in str(error) and (_status(error) == 404 or refused & {"model", "reasoning_effort"}):
+        return "needs the Responses API. If OPENAI_BASE_URL leads to OpenAI, set SHELFTALK_OPENAI_GATEWAY=true."
+    if refused & {"reasoning_effort", "reasoning.effort"}:
+        return "refused the reasoning effort. Check SHELFTALK_REASONING_EFFORT."
+    return ""
 
 
 def is_about_the_request(error: BaseException) -> bool:
     """A prompt that was refused, or arguments that the client could not read. The next request may do well."""
-    return isinstance(error, ValidationError) or (_status(error) == 400 and not is_rejected_key(error))
+    return isinstance(error, ValidationError) or (_status(error) == 400 and not lasting_fault(error))
 
 
 def backoff(state: RetryCallState) -> float:
@@ -101,10 +124,8 @@ def asked_wait(headers: Mapping[str, str]) -> float:
 
 def explained(error: Exception, model: str, key_variable: str) -> str:
     status = _status(error)
-    if is_rejected_key(error):
-        return f"{model} rejected the key. Check {key_variable or 'its key'}."
-    if is_out_of_quota(error):
-        return f"{model} has used up its quota. Check the account's credit and limits."
+    if fault := lasting_fault(error, key_variable):
+        return f"{model} {fault}"
     if isinstance(error, TimeoutError):
         return f"{model} did not answer in time. SHELFTALK_DEADLINE_S allows more."
     if isinstance(error, IndexError):
@@ -112,6 +133,19 @@ def explained(error: Exception, model: str, key_variable: str) -> str:
     if status == 404:
         return f"{model} was not found. Check the model's name and the server's address."
     return f"{model} failed with {f'HTTP {status}' if status else type(error).__name__}."
+
+
+def _is_out_of_region(error: BaseException) -> bool:
+    return bool(_fields(error, "status", "code") & {"FAILED_PRECONDITION", "unsupported_country_region_territory"})
+
+
+def _is_unknown_model(error: BaseException) -> bool:
+    """Some gateways give this code with a 5xx, for a model that is away for a while."""
+    return "model_not_found" in _fields(error, "code") and _status(error) in (400, 403, 404)
+
+
+def _fields(error: BaseException, *names: str) -> set[str]:
+    return {str(getattr(cause, name, "")) for cause in _causes(error) for name in names}
 
 
 def _causes(error: BaseException | None) -> list[BaseException]:

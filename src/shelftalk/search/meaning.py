@@ -12,6 +12,7 @@ import numpy as np
 from shelftalk.catalog_db.vectors import FolderVectors, Manifest, VectorHome, VectorIndex
 from shelftalk.embedding import LOCAL, Vectors, checked_choice, open_embedder
 from shelftalk.errors import EmbeddingError
+from shelftalk.providers import for_queries
 from shelftalk.text.files import bundled
 
 log = logging.getLogger("shelftalk")
@@ -21,7 +22,7 @@ DEFAULT_SPREAD, LEAST_SPREAD = (0.136, 0.415), 0.005
 
 @lru_cache(maxsize=512)
 def _vector(model: str, text: str) -> Vectors:
-    return np.asarray(open_embedder(model)([text])[0], np.float32)
+    return np.asarray(open_embedder(for_queries(model))([text])[0], np.float32)
 
 
 @lru_cache(maxsize=32)
@@ -32,8 +33,8 @@ def _vectors(model: str, texts: tuple[str, ...]) -> Vectors:
 def spread_of(model: str) -> tuple[float, float]:
     """The usual cosine of two questions on different topics, and of a question and the nearest on its own."""
     examples = [(topic, own) for topic, texts in bundled("policies")["examples"].items() for own in texts]
-    vectors, topics = _vectors(model, tuple(own for _, own in examples)), np.array([own for own, _ in examples])
-    cosines, is_alike = vectors @ vectors.T, topics[:, None] == topics
+    texts, topics = tuple(own for _, own in examples), np.array([own for own, _ in examples])
+    cosines, is_alike = _vectors(for_queries(model), texts) @ _vectors(model, texts).T, topics[:, None] == topics
     nearest = np.where(is_alike & ~np.eye(len(topics), dtype=np.bool_), cosines, -1).max(axis=1)
     return float(np.median(cosines[~is_alike])), float(np.median(nearest))
 
