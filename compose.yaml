@@ -11,6 +11,9 @@ services:
       SHELFTALK_DATABASE_URL: postgresql://shelftalk@postgres/shelftalk
       PGPASSWORD: ${POSTGRES_PASSWORD:?set it in .env}
       SHELFTALK_CHROMA_URL: http://chroma:8000
+      # A proxy on this host arrives from the network's gateway, and only it may say who the shopper is. Keep the port
+      # on 127.0.0.1. For a proxy in a container, put its own address in .env; never "*", which lets anyone forge one.
+      FORWARDED_ALLOW_IPS: ${FORWARDED_ALLOW_IPS:-${SHOP_NETWORK:-172.30.87}.1}
     ports: ["127.0.0.1:8000:8000"]
     volumes: ["./shop:/store:ro", "models:/home/shelftalk/.cache"]
     depends_on:
@@ -32,6 +35,12 @@ services:
     image: chromadb/chroma:1.5.9
     volumes: ["chroma:/data"]
     restart: unless-stopped
+networks:
+  default:
+    ipam:
+      config:  # fixed, so that the gateway is known; if this range is taken, set SHOP_NETWORK in .env
+        - subnet: ${SHOP_NETWORK:-172.30.87}.0/24
+          gateway: ${SHOP_NETWORK:-172.30.87}.1
 volumes:
   postgres:
   chroma:

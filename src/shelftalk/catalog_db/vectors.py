@@ -43,6 +43,8 @@ def published(store: Path) -> Manifest | None:
 def explained() -> Iterator[None]:
     try:
         yield
+    except EmbeddingError:
+        raise
     except Exception as error:  # Chroma raises its own errors, its bindings' and Python's
         raise EmbeddingError(f"the vector index cannot be used ({error})") from error
 
