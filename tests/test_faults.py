@@ -8,9 +8,15 @@ from contextlib import closing
 
 import pytest
 from conftest import GEAR, TO_FORMAT_1, cart, shelftalk, wants
+from fastapi.testclient import TestClient
+from langgraph.checkpoint.sqlite import SqliteSaver
+from servers import serving
 
 from shelftalk import Assistant, ShelftalkError, export_catalog, import_catalog, list_orders
+from shelftalk.catalog_db.database import Sqlite
 from shelftalk.doctor import examine
+from shelftalk.server.app import create_app
+from shelftalk.settings import load_settings
 
 pytestmark = [pytest.mark.sqlite, pytest.mark.skipif(sys.platform == "win32", reason="it needs signals and rlimits")]
 KILLING = "real = {0}\n{0} = lambda *a, **k: (real(*a, **k), os.kill(os.getpid(), 9))\n"
@@ -75,6 +81,68 @@ def test_a_turn_that_cannot_be_stored_is_not_answered(store):
     assert (done.stdout, "free space" in done.stderr.splitlines()[-1]) == ("", True)
     with Assistant(store) as assistant:
         assert "up to $50" in [own.text for own in assistant.preferences("t")]
+
+
+def test_a_yes_on_a_full_disk_tells_of_the_order_that_was_placed(store):
+    def no_room(*_, **__):
+        error = sqlite3.OperationalError("database or disk is full")
+        error.sqlite_errorname = "SQLITE_FULL"
+        raise error
+
+    with TestClient(create_app(load_settings(store=store))) as client, pytest.MonkeyPatch.context() as patch:
+        thread = client.post("/api/chat", json={"message": "add the glide wax"}).json()["thread_id"]
+
+        def say(message):
+            return client.post(
+                "/api/chat", json={"message": message, "thread_id": thread}, headers={"idempotency-key": message[:2]}
+            )
+
+        say("check out")
+        patch.setattr(SqliteSaver, "put", no_room)
+        patch.setitem(Sqlite._OPENING, "noting", ("this fails",))
+        agreed, other = say("yes"), say("helmets")
+        patch.undo()
+
+        assert (agreed.json()["order"]["id"], other.status_code, other.headers["retry-after"]) == ("1001", 503, "2")
+        assert say("show my cart").json()["cart"]["lines"] == [] and len(list_orders(store)) == 1
+
+
+def zero_a_page(path, table):
+    with closing(sqlite3.connect(path)) as database:
+        database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        [(page,)] = database.execute("SELECT rootpage FROM sqlite_master WHERE name = ?", [table])
+    subprocess.run(
+        ["dd", "if=/dev/zero", f"of={path}", "bs=4096", f"seek={page - 1}", "count=1", "conv=notrunc"], check=True
+    )
+
+
+@pytest.mark.parametrize("table", ["checkpoints", "issued_thread"])
+def test_damaged_conversations_fail_the_health_check_and_the_doctor_names_the_damage(store, table):
+    zero_a_page(store / "threads.db", table)
+    with TestClient(create_app(load_settings(store=store))) as client:
+        statuses = client.get("/healthz").status_code, client.post("/api/chat", json={"message": "gloves"}).status_code
+    [fault] = [own for own in examine(store) if own.verdict == "fault"]
+
+    assert statuses == (503, 503)
+    assert "threads.db is damaged" in fault.text and "permissions" not in fault.text
+    for file in store.glob("threads.db*"):  # as it advises
+        file.unlink()
+    assert "fault" not in verdicts(store).values()
+
+
+def test_two_workers_on_a_damaged_catalog_stop_with_one_line(store):
+    zero_a_page(store / "catalog.db", "product")
+    done = shelftalk("serve", "--store", store, "--port", 0, "--workers", 2)
+
+    assert (done.returncode, done.stdout, done.stderr.count(b"\n")) == (1, b"", 1) and b"is damaged" in done.stderr
+
+
+def test_a_worker_that_cannot_start_again_stops_the_server(store):
+    with serving("--store", store, "--workers", 2) as server:
+        (store / "shop.toml").write_text("colour = 1")
+        server.send_signal(signal.SIGTTIN)  # uvicorn's signal for one more worker
+
+        assert server.wait(120) == 1 and "A worker could not start" in server.log.read_text()
 
 
 @pytest.mark.parametrize("use", [Assistant, list_orders, lambda store: import_catalog(GEAR, store, force=True)])

@@ -149,22 +149,20 @@ class Assistant:
             "profile": request.profile,
             "summary_id": request.summary_id,
         }
-        config: RunnableConfig = {"configurable": {"thread_id": thread, **own}}
-        turn: Turn | None = None
+        answers: list[dict[str, Any]] = []
+        config: RunnableConfig = {"configurable": {"thread_id": thread, "on_answer": answers.append, **own}}
         steps = _StepTeller(on_step)
         try:
             with self._threads.taking_turn(thread):
                 # One checkpoint a turn, which is written before the stream ends, and so before anyone has the answer.
                 for update in self.graph.stream(given, config, stream_mode="updates", durability="exit"):
                     steps.note(next(iter(update)))
-                    if answer := (update.get("respond") or {}).get("turn"):
-                        turn = Turn.model_validate(answer)
         except StoreError as error:
-            if not (turn and turn.order):
+            if not (answers and answers[-1]["order"]):
                 raise
             # The shopper must hear of their order. The thread learns of it at its next turn, by its cart's key.
             log.error("An order was placed, but its turn was not saved: %s", error)
-        return cast(Turn, turn)
+        return Turn.model_validate(answers[-1])
 
     def preferences(self, thread_id: str | None = None) -> list[Preference]:
         """What is in force on a thread."""

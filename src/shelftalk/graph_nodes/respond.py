@@ -39,9 +39,12 @@ def respond(state: State, config: RunnableConfig, *, services: Services) -> Upda
         record(turn, work, worded, state["messages"][-1].text, services.turn_log, services.way)
     memory = worded.memory.replacing(stage=max(work.before.stage, stage_of(turn).value))
     expired = [RemoveMessage(id=message.id) for message in state["messages"][: 1 - services.window] if message.id]
+    answer = turn.model_dump(mode="json")
+    if callable(on_answer := config.get("configurable", {}).get("on_answer")):  # a stream has it only once it is saved
+        on_answer(answer)
     return {
         "messages": [*expired, as_markdown(turn.reply) if services.writes_markdown else AIMessage(turn.reply)],
-        "turn": Sealed(turn.model_dump(mode="json")),
+        "turn": Sealed(answer),
         # Only with its reply, since LangGraph also saves a run that fails: a summary that nobody saw must take no yes.
         "memory": Sealed(memory.model_dump(mode="json", exclude_defaults=True)),
     }

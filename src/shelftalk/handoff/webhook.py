@@ -14,8 +14,9 @@ from time import monotonic
 from typing import NamedTuple
 
 from shelftalk.catalog_db.orders import Event, OrderBook
-from shelftalk.errors import SettingsError, StoreError
+from shelftalk.errors import Busy, SettingsError, StoreError
 from shelftalk.providers.failures import asked_wait, within
+from shelftalk.waiting import waiting_on
 
 log = logging.getLogger("shelftalk")
 TIMEOUT_S = 30  # the specification recommends 15 to 30
@@ -83,7 +84,8 @@ class Courier:
         """Have what is due sent in the background now, and wait a moment, unless the receiver is already slow."""
         self._callers.put(done := Signal())
         now = monotonic()
-        done.wait((self._posting_since or now) + MOMENT_S - now)
+        with suppress(Busy), waiting_on("shop"):
+            done.wait((self._posting_since or now) + MOMENT_S - now)
 
     def start(self) -> None:
         self._thread.start()

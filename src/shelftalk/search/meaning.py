@@ -2,20 +2,24 @@
 
 import logging
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from functools import cache, lru_cache
 from pathlib import Path
 from threading import Lock
 from time import monotonic
+from typing import TypeVar
 
 import numpy as np
 
 from shelftalk.catalog_db.vectors import FolderVectors, Manifest, VectorHome, VectorIndex
 from shelftalk.embedding import LOCAL, Vectors, checked_choice, open_embedder
-from shelftalk.errors import EmbeddingError
+from shelftalk.errors import Busy, EmbeddingError
 from shelftalk.providers import for_queries
 from shelftalk.text.files import bundled
+from shelftalk.waiting import waiting_on
 
 log = logging.getLogger("shelftalk")
+T = TypeVar("T")
 RETRY_S = 60
 DEFAULT_SPREAD, LEAST_SPREAD = (0.136, 0.415), 0.005
 
@@ -65,33 +69,29 @@ class Meaning:
 
     def nearest(self, text: str, count: int, among: Sequence[str] = ()) -> dict[str, float]:
         """The cosine of each of the nearest products, or of each of those given, by id."""
-        if not (manifest := self.version):
-            return {}
-        try:
+
+        def ask(manifest: Manifest) -> dict[str, float]:
             index, vector = self._index(manifest), _vector(manifest.model, text)
             found = _cosines(index.vectors("products", among), vector) if among else index.nearest(vector, count)
             return _scaled(found, manifest.model)
-        except EmbeddingError as error:
-            return self._failed(error)
+
+        return self._answer(ask) or {}
 
     def policy_cosines(self, question: str, parts: Sequence[str]) -> dict[str, float]:
-        if not (parts and (manifest := self.version)):
-            return {}
-        try:
+        def ask(manifest: Manifest) -> dict[str, float]:
             vector = _vector(manifest.model, question)
             return _scaled(_cosines(self._index(manifest).vectors("policies", parts), vector), manifest.model)
-        except EmbeddingError as error:
-            return self._failed(error)
+
+        return (self._answer(ask) or {}) if parts else {}
 
     def cosines(self, text: str, others: tuple[str, ...]) -> list[float]:
         """Of texts that have no stored vectors. There are none when there is no model."""
-        if not (others and (manifest := self.version)):
-            return []
-        try:
+
+        def ask(manifest: Manifest) -> list[float]:
             vector = _vector(manifest.model, text)  # first, since a provider that is away fails sooner on one text
             return list(map(_scale(manifest.model), (_vectors(manifest.model, others) @ vector).tolist()))
-        except EmbeddingError as error:
-            return list(self._failed(error).values())
+
+        return (self._answer(ask) or []) if others else []
 
     def nearest_example(self, text: str, examples: tuple[str, ...]) -> tuple[int, float] | None:
         """Its index, and its cosine."""
@@ -109,11 +109,21 @@ class Meaning:
                     self._open.pop(old).close()
             return self._open[manifest]
 
-    def _failed(self, error: EmbeddingError) -> dict[str, float]:
-        if not self._retry_at:
-            log.warning("Searching by words alone, because %s. `shelftalk embed` mends the vectors.", error)
-        self._retry_at = monotonic() + RETRY_S
-        return {}
+    def _answer(self, ask: Callable[[Manifest], T]) -> T | None:
+        """None where there are no vectors, or they fail, or too many searches wait for them already."""
+        if not (manifest := self.version):
+            return None
+        is_local = isinstance(self._home, FolderVectors) and manifest.model.startswith(f"{LOCAL}:")
+        try:
+            with nullcontext() if is_local else waiting_on("vectors"):
+                return ask(manifest)
+        except Busy:
+            return None
+        except EmbeddingError as error:
+            if not self._retry_at:
+                log.warning("Searching by words alone, because %s. `shelftalk embed` mends the vectors.", error)
+            self._retry_at = monotonic() + RETRY_S
+            return None
 
 
 def _cosines(vectors: dict[str, Vectors], vector: Vectors) -> dict[str, float]:

@@ -58,7 +58,9 @@ class _Worker:
 
     def _opened(self) -> FastAPI:
         log_as_json(self._settings.log_level if "log_level" in self._settings.model_fields_set else "info")
-        return create_app(self._settings, on_loopback=self._on_loopback)
+        app = create_app(self._settings, on_loopback=self._on_loopback)
+        app.state.storefront.assistant.check_threads()
+        return app
 
 
 def serve(settings: Settings, host: str, port: int, workers: int) -> None:
