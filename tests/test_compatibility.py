@@ -36,6 +36,19 @@ def test_a_store_of_each_format_opens_in_the_middle_of_a_checkout(tmp_path, vers
     assert [order.total for order in shelftalk.list_orders(store)] == [Decimal("12.50"), Decimal("79.90")]
 
 
+@pytest.mark.sqlite
+def test_a_store_of_format_1_which_had_no_cart_goes_on_from_its_list_to_an_order(tmp_path):
+    store = shutil.copytree(FIXTURES / "format-1", tmp_path / "store")
+
+    assert list(shelftalk.export_catalog(store)) == (store / "export.jsonl").read_text().splitlines()
+    with shelftalk.Assistant(store) as assistant:
+        assert [own.text for own in assistant.preferences("waiting")] == ["gloves", "up to $50", "no Vantor"]
+        assert "30 days" in assistant.send("can I return it?", "waiting").reply
+        for message in ("add the first one in M Red", "check out", "yes"):
+            turn = assistant.send(message, "waiting")
+    assert [line.title for line in shelftalk.list_orders(store)[0].lines] == ["Ember Liner"] and turn.order
+
+
 def of_a_function(name, function):
     """A line for each parameter, so that a new one is no break, while a moved or a newly required one is."""
     yield name
