@@ -118,11 +118,12 @@ def test_shoppers_see_one_whole_catalog_while_it_is_replaced(store):
     assert (asked.products[0].id, asked.products[0].price, wants(asked)) == (listed[0].id, 29, {"up to $50"})
 
 
-@pytest.mark.parametrize("step", ["Writer.begin", "Writer._flush", "Writer.finish"])
+@pytest.mark.parametrize("step", ["Writer._flush", "Writer.finish", "Replacement.prepare", "Replacement.put"])
 def test_a_kill_leaves_the_old_catalog(store, step):
     before = variants(store)
     code = f"""
 import os, sys, shelftalk
+from shelftalk.catalog_db.replacing import Replacement
 from shelftalk.catalog_db.writer import Writer
 real = {step}
 {step} = lambda *a, **k: (real(*a, **k), os.kill(os.getpid(), 9))

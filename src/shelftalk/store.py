@@ -13,6 +13,7 @@ from typing import Any, Literal
 from platformdirs import user_data_path
 
 from shelftalk.catalog_db.catalog import Catalog
+from shelftalk.catalog_db.draft import no_room
 from shelftalk.catalog_db.orders import OrderBook
 from shelftalk.embedding import LOCAL, NONE, checked_choice
 from shelftalk.errors import EmbeddingError, SettingsError, StoreError
@@ -96,7 +97,7 @@ def run_import(job: Job, store: Location, *, vectors: bool, embeddings: str | No
         try:
             report = Import(catalog, job).run()
         except sqlite3.Error as error:
-            raise StoreError(f"The import has no room to work ({error}). Free some space, or set TMPDIR.") from error
+            raise no_room(error) from error
     if vectors and not job.dry_run and model != NONE:
         try:  # the catalog is committed, so the store already answers
             report.vectors = f"{embed_catalog(store, embeddings=model, progress=job.progress):,} products embedded"
@@ -168,9 +169,8 @@ def make_if_new(settings: Settings) -> None:
     with closing(catalog_for(settings)) as catalog:
         others = {own.name for own in catalog.folder.glob("[!.]*")} - {SHOP_FILE, "packs", KEPT_LOCAL}
         if not catalog.stored_format() and (catalog.database_url or not others):
-            with catalog.replacing() as writer:
-                if not any(writer.old_ids()):  # or another server has just filled it
-                    writer.finish([], [])
+            with catalog.replacing():
+                pass  # which makes the tables, unless another server just has
 
 
 def _opened(folder: Path, database_url: str = "", chroma_url: str = "") -> Catalog:

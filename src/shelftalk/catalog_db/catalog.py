@@ -10,19 +10,22 @@ from typing import Any, TypeGuard
 
 from sqlalchemy import Connection, Select, inspect, select, update
 
-from shelftalk.catalog_db.database import Sqlite, is_postgres, open_database
+from shelftalk.catalog_db.database import Sqlite, exclude_writers, is_postgres, open_database
+from shelftalk.catalog_db.draft import Draft, open_draft
 from shelftalk.catalog_db.edition import Edition
+from shelftalk.catalog_db.migrating import migrate
 from shelftalk.catalog_db.offers import Revision, follow_sales, keep_orders_current, revise_offers
 from shelftalk.catalog_db.order_changes import lapse_holds
 from shelftalk.catalog_db.precomputed import precompute
 from shelftalk.catalog_db.profile import read_profile
-from shelftalk.catalog_db.shelf import Shelf
+from shelftalk.catalog_db.replacing import Basis, Replacement, Snapshot, read_basis
+from shelftalk.catalog_db.shelf import Shelf, all_products
 from shelftalk.catalog_db.tables import CATALOG, PRODUCTS
 from shelftalk.catalog_db.vector_server import ServerVectors
 from shelftalk.catalog_db.vectors import FolderVectors, VectorHome
 from shelftalk.catalog_db.writer import Writer, link_in, note_link
 from shelftalk.errors import StoreError
-from shelftalk.products import Passage
+from shelftalk.products import Pairing, Passage, Product
 from shelftalk.state.lessons import Lessons
 from shelftalk.state.shop_link import ShopLink
 from shelftalk.text.packs import Pack, available_packs
@@ -33,7 +36,7 @@ CATALOG_FILE = "catalog.db"
 LOCK_WAIT_S = 30
 CATCH_UP_RETRY_S = 300
 _VERSIONS = "SELECT version, stock_version, next_sale, next_lapse FROM catalog"
-Rederive = Callable[[Writer, dict[str, Any], Sequence[Pack]], None]
+Rederive = Callable[[Writer, Iterator[Product], list[Pairing], dict[str, Any], Sequence[Pack]], None]
 
 
 class Catalog:
@@ -60,9 +63,9 @@ class Catalog:
         if isinstance(catalog._database, Sqlite):
             catalog._database.let_readers_overlap_writers()
         if found < FORMAT_VERSION:
-            with catalog.transaction(writing=True) as connection:
+            with catalog._alone() as connection:
                 if catalog._format(connection) < FORMAT_VERSION:  # or another worker has just done it
-                    _migrate(connection)
+                    migrate(connection)
                     catalog._rederive(connection, rederive)
         return catalog
 
@@ -110,7 +113,7 @@ class Catalog:
     @contextmanager
     def teaching(self, rederive: Rederive | None = None) -> Iterator[Connection]:
         """As a new version, which every worker sees at its next turn. `rederive` is for a change to an index."""
-        with self.transaction(writing=True) as connection:
+        with self._alone() if rederive else self.transaction(writing=True) as connection:
             yield connection
             if rederive:
                 self._rederive(connection, rederive)
@@ -120,13 +123,26 @@ class Catalog:
 
     def set_policies(self, passages: Sequence[Passage]) -> None:
         with self.teaching() as connection:
-            Writer(connection, self._database.index).replace_policies(passages)
+            Replacement(connection, self._database.index).replace_policies(passages)
+
+    @contextmanager
+    def _alone(self) -> Iterator[Connection]:
+        """With no import and no other writer."""
+        with self._database.transaction("importing") as connection:
+            exclude_writers(connection)
+            yield connection
 
     def _rederive(self, connection: Connection, rederive: Rederive | None) -> None:
-        if rederive:
-            head = connection.execute(select(CATALOG)).one()
-            rederive(Writer(connection, self._database.index), head.remembered, self.packs)
-        precompute(connection, self._database.index)
+        if not rederive:
+            precompute(connection, self._database.index)
+            return
+        basis, remembered = read_basis(connection), connection.execute(select(CATALOG.c.remembered)).scalar_one()
+        with self.drafting() as draft:
+            rederive(Writer(draft, basis.hidden), all_products(connection), basis.pairings, remembered, self.packs)
+            keep_orders_current(connection)
+            replacement = Replacement(connection, self._database.index)
+            replacement.prepare(draft)
+            replacement.put(draft)
 
     def _edition_of(self, version: int, connection: Connection) -> Edition:
         with self._lock:
@@ -165,23 +181,32 @@ class Catalog:
                 if revisions:
                     revise_offers(connection, revisions)
 
+    def drafting(self) -> AbstractContextManager[Draft]:
+        return open_draft(for_sqlite=isinstance(self._database, Sqlite))
+
+    def basis(self) -> Basis:
+        if not self.stored_format():
+            return Basis()
+        with self.transaction() as connection:
+            return read_basis(connection)
+
     @contextmanager
-    def replacing(self, *, keep: bool = True) -> Iterator[Writer]:
-        """Readers see the old catalog until this block ends, and for good if it fails or is not to be kept."""
+    def snapshot(self) -> Iterator[Snapshot]:
+        with self.transaction() as connection:
+            yield Snapshot(connection)
+
+    @contextmanager
+    def replacing(self) -> Iterator[Replacement]:
+        """Readers see the old catalog until this block ends, and for good if it fails."""
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise StoreError(f"Cannot make the store {self.folder}: {error.strerror}. Choose another.") from error
         with self._database.transaction("importing") as connection:
             if self._format(connection) < FORMAT_VERSION:
-                _migrate(connection)
-            yield Writer(connection, self._database.index)
-            if not keep:
-                connection.rollback()
-                return
-            if is_postgres(connection):  # or the first searches are planned for empty tables
-                connection.exec_driver_sql("ANALYZE product, variant, attribute_value, fact, edge, product_text")
-            precompute(connection, self._database.index)
+                exclude_writers(connection)
+                migrate(connection)
+            yield Replacement(connection, self._database.index)
 
     def transaction(self, *, writing: bool = False) -> AbstractContextManager[Connection]:
         """A writer has the store to itself from the start, so what it reads stays true until it commits."""
@@ -218,12 +243,3 @@ class Catalog:
                 " Upgrade shelftalk."
             )
         return found
-
-
-def _migrate(connection: Connection) -> None:
-    from alembic import command  # slow to import, and rarely needed
-    from alembic.config import Config
-
-    config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
-    command.upgrade(config, "head")

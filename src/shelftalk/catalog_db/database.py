@@ -15,7 +15,7 @@ from sqlmodel import create_engine
 from shelftalk.catalog_db.text_index import Fts5Index, TextIndex
 from shelftalk.errors import StoreError
 
-# Reading sees one moment, and writing and importing have the catalog to themselves.
+# Reading sees one moment, and writing has the catalog to itself. So has importing, from `exclude_writers` on.
 # Glancing and noting are for one statement on rows that stand alone.
 Access = Literal["glancing", "reading", "writing", "importing", "noting"]
 Rows = Sequence[tuple[Any, ...]]
@@ -108,6 +108,14 @@ def make_tables(database: Database, newest: Table) -> None:
 
 def is_postgres(connection: Connection) -> bool:
     return connection.dialect.name == "postgresql"
+
+
+def exclude_writers(connection: Connection) -> None:
+    """Until an import's transaction ends. In SQLite, it has done so from its start."""
+    if is_postgres(connection):
+        from shelftalk.catalog_db.postgres import WRITERS_LOCK
+
+        connection.exec_driver_sql(WRITERS_LOCK)
 
 
 def upsert(connection: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:

@@ -20,7 +20,8 @@ from shelftalk.text.words import Terms
 
 CONNECT_S = 5
 LONGEST_TERM = 500  # characters; an index entry may have 2,712 bytes
-_LOCK = "SELECT pg_advisory_xact_lock(hashtext('shelftalk catalog'), hashtext(current_schema()))"
+WRITERS_LOCK = "SELECT pg_advisory_xact_lock(hashtext('shelftalk catalog'), hashtext(current_schema()))"
+_IMPORTS_LOCK = WRITERS_LOCK.replace("catalog", "import")  # whoever needs both takes this one first
 
 
 class _WithoutNul(StrDumperUnknown):
@@ -71,7 +72,7 @@ class Postgres:
                 if access == "reading":
                     connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
                 elif access in ("writing", "importing"):
-                    connection.exec_driver_sql(_LOCK)
+                    connection.exec_driver_sql(WRITERS_LOCK if access == "writing" else _IMPORTS_LOCK)
                 yield connection
         except (DBAPIError, psycopg.Error) as error:
             raise unreachable(getattr(error, "orig", error)) from error

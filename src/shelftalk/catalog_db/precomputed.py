@@ -90,7 +90,6 @@ class Precomputed:
 
 
 def precompute(connection: Connection, index: TextIndex) -> None:
-    """In the transaction that wrote the catalog, so that no reader has one without the other."""
     connection.execute(delete(PRECOMPUTED))
     answers = Precomputed(connection, index, storing=True)
     answers.titles()

@@ -1,5 +1,6 @@
 """Full-text search, behind an interface, since each database does it its own way."""
 
+import sqlite3
 from collections.abc import Iterable, Sequence
 from typing import Any, Literal, NamedTuple, Protocol
 
@@ -38,6 +39,23 @@ class Fts5Index:
     """SQLite's FTS5, with BM25."""
 
     _TABLE = table("product_text", column("rowid"), column("product_text"))
+    _PARTS = ("product_text_data", "product_text_idx", "product_text_docsize")  # the tables that FTS5 keeps it in
+
+    @classmethod
+    def can_be_copied(cls, connection: Connection) -> bool:
+        """Some builds of SQLite, such as Apple's, let only FTS5 itself write to those tables."""
+        try:
+            connection.connection.cursor().execute(f"DELETE FROM {cls._PARTS[0]} WHERE 0")
+        except sqlite3.OperationalError:
+            return False
+        return True
+
+    @classmethod
+    def copy(cls, connection: Connection, attached: str) -> None:
+        """Another database's index, in place of this one's."""
+        for part in cls._PARTS:
+            connection.exec_driver_sql(f"DELETE FROM main.{part}")
+            connection.exec_driver_sql(f"INSERT INTO main.{part} SELECT * FROM {attached}.{part}")
 
     def clear(self, connection: Connection) -> None:
         connection.exec_driver_sql("INSERT INTO product_text (product_text) VALUES ('delete-all')")

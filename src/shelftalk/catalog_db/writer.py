@@ -1,8 +1,8 @@
-"""Replacing the catalog, inside one transaction."""
+"""Writing products, and all that is worked out from them, into a draft."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from hashlib import blake2b
 from itertools import islice
@@ -11,25 +11,23 @@ from typing import Any
 from pydantic_core import to_json
 from sqlalchemy import Connection, Table, delete, insert, select, update
 
-from shelftalk.catalog_db.database import is_postgres, load_rows, upsert
-from shelftalk.catalog_db.lessons import read_lessons
-from shelftalk.catalog_db.offers import keep_orders_current, next_sale, stored_offer
-from shelftalk.catalog_db.shelf import all_products
+from shelftalk.catalog_db.database import load_rows, upsert
+from shelftalk.catalog_db.draft import Draft
+from shelftalk.catalog_db.offers import next_sale, stored_offer
+from shelftalk.catalog_db.precomputed import precompute
 from shelftalk.catalog_db.tables import (
     ATTRIBUTES,
     CATALOG,
     CODES,
     EDGES,
     FACTS,
-    PAIRINGS,
-    PASSAGES,
     PRODUCTS,
     VALUES,
     VARIANTS,
     WORDS,
 )
-from shelftalk.catalog_db.text_index import Document, TextIndex
-from shelftalk.products import BRAND, CATEGORY, RESERVED, Attribute, Edge, Pairing, Passage, Product, Variant
+from shelftalk.catalog_db.text_index import Document
+from shelftalk.products import BRAND, CATEGORY, RESERVED, Attribute, Edge, Product, Variant
 from shelftalk.state.shop_link import ShopLink
 from shelftalk.text.codes import plain_code
 from shelftalk.text.links import link_words
@@ -77,10 +75,9 @@ class Column:
 
 
 class Writer:
-    def __init__(self, connection: Connection, index: TextIndex) -> None:
-        self._connection, self._index = connection, index
-        self.currency: str = connection.execute(select(CATALOG.c.currency)).scalar_one()
-        self._hidden = read_lessons(connection).hidden_columns
+    def __init__(self, draft: Draft, hidden: frozenset[str]) -> None:
+        """`hidden` are the columns that the merchant has taught the store to hide."""
+        self._draft, self._connection, self._hidden = draft, draft.connection, hidden
         self.columns: dict[str, Column] = {}
         self.products = self.variants = self._values = 0
         self._too_varied: set[str] = set()
@@ -94,31 +91,8 @@ class Writer:
         self._documents: list[Document] = []
         self._with_sales: list[Variant] = []
 
-    def old_products(self) -> Iterator[Product]:
-        return all_products(self._connection)
-
     def shown(self, product: Product) -> Product:
         return product.without(self._hidden)
-
-    def old_ids(self) -> Iterable[str]:
-        return self._connection.scalars(select(PRODUCTS.c.id))
-
-    def describe(self, currency: str, remembered: dict[str, Any]) -> None:
-        self._connection.execute(update(CATALOG).values(currency=currency, remembered=remembered))
-
-    def begin(self) -> None:
-        for table in (EDGES, CODES, FACTS, VALUES, ATTRIBUTES, VARIANTS, PRODUCTS, WORDS):
-            self._connection.execute(delete(table))
-        self._index.clear(self._connection)
-
-    def keep_orders_current(self) -> None:
-        keep_orders_current(self._connection)
-
-    def link(self) -> ShopLink | None:
-        return link_in(self._connection)
-
-    def connect(self, link: ShopLink | None) -> None:
-        note_link(self._connection, link)
 
     def add(self, product: Product, derived: dict[str, str], codes: Sequence[str] = ()) -> None:
         """`codes` are the product's own, beside its variants'."""
@@ -152,7 +126,7 @@ class Writer:
             self._flush()
 
     def finish(self, typed: Iterable[tuple[Attribute, dict[str, float]]], packs: list[str]) -> None:
-        """Store each column's type and its values' numbers, and make this the next version."""
+        """Store each column's type and its values' numbers, and make the draft whole."""
         self._flush(last=True)
         attributes, values = [], []
         for attribute, numbers in typed:
@@ -172,35 +146,17 @@ class Writer:
         self._insert(VALUES, values)
         if self._too_varied:
             self._connection.execute(delete(FACTS).where(FACTS.c.value_key.not_in(select(VALUES.c.key))))
-        self._connection.execute(
-            update(CATALOG).values(
-                version=CATALOG.c.version + 1,
-                products=self.products,
-                packs=packs,
-                next_sale=next_sale(self._with_sales),
-            )
-        )
-
-    def replace_policies(self, passages: Sequence[Passage]) -> None:
-        self._connection.execute(delete(PASSAGES))
-        self._insert(PASSAGES, [{"key": key, **asdict(passage)} for key, passage in enumerate(passages, 1)])
-
-    def replace_pairings(self, pairings: Iterable[Pairing]) -> None:
-        self._connection.execute(delete(PAIRINGS))
-        self._insert(PAIRINGS, [pairing._asdict() for pairing in pairings])
-
-    def pairings(self) -> list[Pairing]:
-        return list(map(Pairing._make, self._connection.execute(select(PAIRINGS))))
+        head = {"products": self.products, "packs": packs, "next_sale": next_sale(self._with_sales)}
+        self._connection.execute(update(CATALOG).values(head))
+        precompute(self._connection, self._draft.index)
+        self._draft.finish()
 
     def add_edges(self, edges: Iterable[Edge]) -> None:
         """Of two edges between the same products, the first stands."""
         statement, rest = upsert(self._connection, EDGES).on_conflict_do_nothing(), iter(edges)
         text = str(statement.compile(self._connection))
         while batch := list(islice(rest, 50 * BATCH)):
-            if is_postgres(self._connection):
-                self._connection.execute(statement, [dict(zip(Edge._fields, edge, strict=True)) for edge in batch])
-            else:
-                self._connection.exec_driver_sql(text, batch)
+            self._connection.exec_driver_sql(text, batch)
 
     def _add_variant(self, product: Product, variant: Variant) -> None:
         self.variants += 1
@@ -252,7 +208,7 @@ class Writer:
             load_rows(self._connection, table, rows)
             rows.clear()
         if self._documents:
-            self._index.add(self._connection, self._documents)
+            self._draft.add_documents(self._documents)
             self._documents.clear()
         if len(self._words) > 1 and (last or len(self._words) > WORDS_HELD):
             adding = upsert(self._connection, WORDS)

@@ -1,98 +1,43 @@
 """One import, from its sources to the commit."""
 
-from collections.abc import Callable
+from collections.abc import Iterable
 from contextlib import closing
-from dataclasses import dataclass, field, replace
+from copy import deepcopy
 from decimal import Decimal
 from itertools import groupby, islice
 from statistics import median
 from typing import Any
 
 from shelftalk.catalog_db.catalog import Catalog
+from shelftalk.catalog_db.draft import Draft
+from shelftalk.catalog_db.replacing import Basis, Replacement
 from shelftalk.catalog_db.writer import Writer
 from shelftalk.errors import FileError, StoreError
 from shelftalk.importers.comparing import only_revisions
 from shelftalk.importers.formats import exported, format_of, shopify_json, table
+from shelftalk.importers.job import DEFAULT_CURRENCY, ImportReport, Job
 from shelftalk.importers.loading import load
 from shelftalk.importers.mapping import Mapping
+from shelftalk.importers.merging import Given, Merge
 from shelftalk.importers.prices import one_currency
 from shelftalk.importers.relations import Relations
-from shelftalk.importers.rows import Piece, Skips
+from shelftalk.importers.rows import Skips
 from shelftalk.importers.scratch import Pile, Scratch
 from shelftalk.importers.sheet import Sheet
-from shelftalk.importers.sources import Progress, Source, read_sheet
+from shelftalk.importers.sources import read_sheet
 from shelftalk.importers.staging import Products, Staging
-from shelftalk.importers.updates import Patches, merged, overlaid
-from shelftalk.products import Attribute, Pairing, Passage, Product
+from shelftalk.importers.updates import Patches
+from shelftalk.products import Pairing, Product
 from shelftalk.state.shop_link import ShopLink
 from shelftalk.text.words import terms
 
-DEFAULT_CURRENCY = "USD"
+__all__ = ["Import", "ImportReport", "Job", "products_in"]
+
 _UNDONE = "The store is connected to a shop, so its next sync undoes this merge. Make the change in the shop."
 _DISCONNECTED = "This file disconnects the store from its shop. `shelftalk connect URL` connects it again."
 _MERGE_OR_FORCE = " Pass --merge to update only the products in the file, or --force to replace the catalog."
 EXAMPLES = 5
 GUARDED_FROM = 10  # products; replacing a smaller catalog is only trying things out
-
-
-@dataclass
-class ImportReport:
-    products: int = 0
-    variants: int = 0
-    merged: int = 0
-    removed: int = 0  # products that the store had, and no longer has
-    skipped: Skips = field(default_factory=Skips)
-    formats: dict[str, str] = field(default_factory=dict)  # by file
-    columns: dict[str, str] = field(default_factory=dict)
-    headers: list[str] = field(default_factory=list)  # of a plain table
-    examples: list[Product] = field(default_factory=list)
-    unused: list[str] = field(default_factory=list)
-    held_back: list[str] = field(default_factory=list)  # columns that no shopper sees
-    encodings: dict[str, str] = field(default_factory=dict)  # by file
-    currency: str = DEFAULT_CURRENCY
-    currency_assumed: bool = False
-    may_be_cents: bool = False
-    notes: list[str] = field(default_factory=list)  # what the merchant should check
-    remembered: dict[str, Any] = field(default_factory=dict)  # what an earlier import's mapping added
-    attributes: list[Attribute] = field(default_factory=list)
-    packs: list[str] = field(default_factory=list)
-    passages: int | None = None  # None when the store keeps the policies that it had
-    dry_run: bool = False
-    shop: str = ""  # its address, for a store that is connected
-    revised: int | None = None  # after a sync that found no more than that, the variants whose price or stock changed
-    vectors: str = ""  # what was embedded, or why nothing was
-
-    @property
-    def counts(self) -> dict[str, Any]:
-        """For a program."""
-        return {
-            "products": self.products,
-            "variants": self.variants,
-            "skipped": len(self.skipped),
-            "merged": self.merged,
-            "removed": self.removed,
-            "currency": self.currency,
-            "skipped_by_reason": dict(self.skipped.counts),
-            "vectors": self.vectors,
-            "shown": [attribute.name for attribute in self.attributes],
-            "held_back": self.held_back,
-            "revised": self.revised,
-        }
-
-
-@dataclass(frozen=True)
-class Job:
-    sources: list[Source]
-    mapping: Mapping
-    passages: list[Passage] | None
-    merge: bool
-    dry_run: bool
-    forget: bool
-    confirm: Callable[[int, int], bool]  # may it remove this many products, of that many?
-    progress: Progress
-    pairings: list[Pairing] | None = None
-    link: ShopLink | None = None  # to the shop that the sources were fetched from
-    is_a_sync: bool = False
 
 
 class Import:
@@ -104,35 +49,86 @@ class Import:
         self._earlier_headers = [tuple(header) for header in remembered.get("headers", [])]
         self._earlier_mark: str = remembered.get("mark", ".")
         self._sheets: list[Sheet] = []
-        self._patches: list[Patches] = []
+        self._remembering: dict[str, Any] = {}
 
     def run(self) -> ImportReport:
-        job, report = self._job, self._report
+        """The draft is made with no lock held. If what it was made from changes meanwhile, it is made again."""
         with closing(Scratch()) as scratch:
-            staging = Staging(scratch, report.skipped)
-            stocked = Pile[bool](scratch)  # the products whose stock a merge's files give
-            for source in job.sources:
-                sheet = read_sheet(source, job.mapping, report.skipped, scratch, job.progress)
-                if not shopify_json.is_empty_page(sheet):
-                    self._read(sheet, staging, stocked)
-            if not self._sheets:
-                raise FileError(
-                    f"{sheet.name} lists no products. If it is past the last page, import the earlier ones."
-                )
-            products = None if job.merge else staging.products()
-            if products is not None and job.is_a_sync and self._revise(products):
-                return report
-            if products is not None and not job.dry_run:
-                self._guard(products)
-            with self._catalog.replacing(keep=not job.dry_run) as writer:
-                self._keep_link(writer)
-                products = self._merged(writer, staging, stocked, scratch) if products is None else products
-                report.removed = sum(not products.has(own) for own in writer.old_ids())
-                self._write(writer, products)
-        report.merged = staging.merged
-        return report
+            given = self._read_all(scratch)
+            if self._job.merge:
+                self._merge(given)
+            else:
+                self._replace(given.staging)
+        return self._report
 
-    def _read(self, sheet: Sheet, staging: Staging, stocked: Pile[bool]) -> None:
+    def _replace(self, staging: Staging) -> None:
+        products = staging.products()
+        if self._job.is_a_sync and self._revise(products):
+            return
+        if not self._job.dry_run:
+            self._guard(products)
+        self._report.merged = staging.merged
+        while not self._try(self._catalog.basis(), products):
+            pass
+
+    def _merge(self, given: Given) -> None:
+        skipped_in_reading = deepcopy(given.skips)
+        while True:
+            with self._catalog.snapshot() as snapshot:
+                merge = Merge(snapshot, given, self._job.mapping.ignore)
+            self._report.merged = merge.staging.merged
+            if self._try(snapshot.basis, merge.products, merge):
+                return
+            given.skips.restore(skipped_in_reading)
+
+    def _try(self, basis: Basis, products: Products, merge: Merge | None = None) -> bool:
+        """False, with nothing changed, if the store has left the basis behind."""
+        self._report.removed = _missing(self._catalog.product_ids(), products)
+        with self._catalog.drafting() as draft:
+            self._write(Writer(draft, basis.hidden), basis, products)
+            if self._job.dry_run:
+                self._link_after(basis.link)
+                return True
+            with self._catalog.replacing() as store:
+                now = store.basis()
+                is_overtaken = now.imported != basis.imported
+                if now.hidden != basis.hidden or self._pairings(now) != self._pairings(basis):
+                    return False
+                if is_overtaken and merge:
+                    return False
+                if is_overtaken:
+                    self._report.removed = _missing(store.old_ids(), products)
+                self._put(store, draft, merge)
+        return True
+
+    def _put(self, store: Replacement, draft: Draft, merge: Merge | None) -> None:
+        job = self._job
+        store.prepare(draft)
+        store.connect(self._link_after(store.basis().link))
+        revisions = merge.revisions(store.moved_since(merge.snapshot)) if merge else []
+        store.put(draft)
+        store.revise(revisions)
+        store.describe(self._report.currency, self._remembering)
+        if job.pairings is not None:
+            store.replace_pairings(job.pairings)
+        if job.passages is not None:
+            store.replace_policies(job.passages)
+
+    def _pairings(self, basis: Basis) -> list[Pairing]:
+        return basis.pairings if self._job.pairings is None else self._job.pairings
+
+    def _read_all(self, scratch: Scratch) -> Given:
+        job, skips = self._job, self._report.skipped
+        given = Given(scratch, skips, Staging(scratch, skips), Pile[bool](scratch))
+        for source in job.sources:
+            sheet = read_sheet(source, job.mapping, skips, scratch, job.progress)
+            if not shopify_json.is_empty_page(sheet):
+                self._read(sheet, given)
+        if not self._sheets:
+            raise FileError(f"{sheet.name} lists no products. If it is past the last page, import the earlier ones.")
+        return given
+
+    def _read(self, sheet: Sheet, given: Given) -> None:
         sheet.mapping, sheet.usual_currency = self._mapping_for(sheet), self._earlier.currency
         own, skipped_before = format_of(sheet), sheet.skips.counts.copy()
         self._sheets.append(sheet)
@@ -142,7 +138,7 @@ class Import:
         if own is not table:
             sheet.drop_ignored()
         if self._job.merge and own is table:
-            self._patches.append(Patches.read(sheet))
+            given.patches.append(Patches.read(sheet))
             return
         usable, has_stock = 0, own.has_stock(sheet)
         if not (has_stock or self._job.merge or own is table):
@@ -150,9 +146,9 @@ class Import:
                 None
             )
         for usable, piece in enumerate(own.pieces(sheet), 1):  # noqa: B007
-            staging.add(sheet.name, _shown(piece, sheet, is_our_own=own is exported))
+            given.staging.add(sheet.name, sheet.shown_piece(piece, is_our_own=own is exported))
             if self._job.merge and has_stock:
-                stocked.add(True, piece.product.id)
+                given.stocked.add(True, piece.product.id)
         if not usable:
             why = "; ".join(f"{n} with {reason}" for reason, n in (sheet.skips.counts - skipped_before).most_common(3))
             raise FileError(
@@ -190,14 +186,15 @@ class Import:
             self._report.products, self._report.revised, self._report.currency = products.size, len(revisions), currency
         return revisions is not None
 
-    def _keep_link(self, writer: Writer) -> None:
-        job, earlier = self._job, writer.link()
+    def _link_after(self, earlier: ShopLink | None) -> ShopLink | None:
+        job = self._job
         if job.is_a_sync and (earlier and earlier.url) != (job.link and job.link.url):
             raise StoreError("The store was filled from somewhere else during this sync, which has changed nothing.")
         if earlier and not job.link:
-            self._sheets[0].notes[_UNDONE if job.merge else _DISCONNECTED] = None
-        if not job.is_a_sync:
-            writer.connect(job.link or (earlier.model_copy(update={"digest": ""}) if earlier and job.merge else None))
+            self._report.notes.append(_UNDONE if job.merge else _DISCONNECTED)
+        if job.is_a_sync:
+            return earlier
+        return job.link or (earlier.model_copy(update={"digest": ""}) if earlier and job.merge else None)
 
     def _guard(self, products: Products) -> None:
         had = kept = 0
@@ -209,37 +206,16 @@ class Import:
                 + (" Pass --force if that is right." if self._job.link else _MERGE_OR_FORCE)
             )
 
-    def _merged(self, writer: Writer, staging: Staging, stocked: Pile[bool], scratch: Scratch) -> Products:
-        stored = Pile[Product](scratch)
-        for product in writer.old_products():
-            stored.add(replace(product, attributes=_less(product.attributes, self._job.mapping.ignore)), product.id)
-        old = merged(stored, self._patches, scratch)
-        for own in self._patches:
-            usable = own.used.size
-            for piece in own.new_pieces():
-                staging.add(own.sheet.name, _shown(piece, own.sheet))
-                if table.has_stock(own.sheet):
-                    stocked.add(True, piece.product.id)
-                usable += 1
-            if not usable:
-                raise FileError(
-                    f"No row of {own.sheet.name} matches a product. Use the ids that `shelftalk export` prints."
-                )
-        whole = overlaid(old, staging.products(), scratch, has_stock=stocked.has)
-        if not whole.size:
-            raise FileError("This merge would leave the store with no products, so nothing was changed.")
-        return whole
-
-    def _write(self, writer: Writer, products: Products) -> None:
+    def _write(self, writer: Writer, basis: Basis, products: Products) -> None:
         job, report, sheets = self._job, self._report, self._sheets
         stated = one_currency("This import", ((sheet.currency,) for sheet in sheets if sheet.currency))
         remembered = self._earlier.currency
-        if job.merge and stated not in (None, writer.currency):
+        if job.merge and stated not in (None, basis.currency):
             raise FileError(
-                f"The file's prices are in {stated} and the store's in {writer.currency}."
-                f" Pass --currency {writer.currency} if they are the same."
+                f"The file's prices are in {stated} and the store's in {basis.currency}."
+                f" Pass --currency {basis.currency} if they are the same."
             )
-        report.currency = stated or (writer.currency if job.merge else remembered) or DEFAULT_CURRENCY
+        report.currency = stated or (basis.currency if job.merge else remembered) or DEFAULT_CURRENCY
         report.currency_assumed = not (stated or remembered or job.merge)
         report.remembered |= {"currency": remembered} if remembered and not stated else {}
         mapping = sheets[0].mapping.over(
@@ -247,13 +223,9 @@ class Import:
         )
         headers = self._earlier_headers if job.merge else [terms(header) for header in sheets[0].headers]
         mark = self._earlier_mark if job.merge else sheets[0].mark
-        writer.describe(report.currency, {"mapping": mapping.given, "headers": headers, "mark": mark})
-        if job.pairings is not None:
-            writer.replace_pairings(job.pairings)
-        relations, packs = Relations(writer.pairings()), self._catalog.packs
+        self._remembering = {"mapping": mapping.given, "headers": headers, "mark": mark}
+        relations, packs = Relations(self._pairings(basis)), self._catalog.packs
         report.attributes, report.packs = load(writer, products, packs, mapping.units, job.progress, relations, mark)
-        if job.passages is not None:
-            writer.replace_policies(job.passages)
         report.products, report.variants = writer.products, writer.variants
         for sheet in reversed(sheets):
             report.columns |= sheet.columns
@@ -273,6 +245,10 @@ class Import:
         report.may_be_cents = report.currency_assumed and not mapping.price_scale and _look_like_cents(prices)
 
 
+def _missing(ids: Iterable[str], products: Products) -> int:
+    return sum(not products.has(own) for own in ids)
+
+
 def _look_like_cents(prices: list[Decimal]) -> bool:
     return all(price % 1 == 0 for price in prices) and median(prices) >= 500
 
@@ -286,18 +262,6 @@ def _note_a_guessed_encoding(sheet: Sheet) -> None:
         sheet.notes[f"{sheet.name} was read as {sheet.encoding}: {sample}. If that looks wrong, pass --encoding."] = (
             None
         )
-
-
-def _shown(piece: Piece, sheet: Sheet, *, is_our_own: bool = False) -> Piece:
-    """Before its rows are grouped, or a cost that differs between them would become an option."""
-    given = piece.product.attributes
-    shown = _less(given, sheet.mapping.ignore) if is_our_own else sheet.shown(given)
-    return piece if len(shown) == len(given) else piece._replace(product=replace(piece.product, attributes=shown))
-
-
-def _less(attributes: dict[str, str], hidden: list[str]) -> dict[str, str]:
-    names = set(map(terms, hidden))
-    return {name: text for name, text in attributes.items() if terms(name) not in names} if names else attributes
 
 
 def products_in(records: list[dict[str, Any]], mapping: Mapping) -> dict[str, Product]:

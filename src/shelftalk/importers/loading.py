@@ -1,7 +1,7 @@
 """Writes products as the store's catalog, with their attributes typed."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import closing
 from typing import Any
 
@@ -13,7 +13,7 @@ from shelftalk.importers.relations import Relations
 from shelftalk.importers.scratch import Pile, Scratch
 from shelftalk.importers.sources import EVERY, Progress
 from shelftalk.importers.staging import Products
-from shelftalk.products import CODE, RESERVED, Attribute, Kind, Product
+from shelftalk.products import CODE, RESERVED, Attribute, Kind, Pairing, Product
 from shelftalk.text.packs import Pack, bind_concepts, choose_packs, concepts_of, plain_name
 from shelftalk.text.words import terms
 
@@ -26,11 +26,11 @@ def load(
     available: Sequence[Pack],
     units: dict[str, str],
     progress: Progress,
-    relations: Relations | None = None,
+    relations: Relations,
     mark: str = ".",
 ) -> tuple[list[Attribute], list[str]]:
     """The attributes found, and the names of the packs that apply."""
-    sample, relations = list(map(writer.shown, products.sample(SAMPLE))), relations or Relations(writer.pairings())
+    sample = list(map(writer.shown, products.sample(SAMPLE)))
     names = [
         name
         for product in sample
@@ -53,7 +53,6 @@ def load(
     deriver.learn_defaults(sample)
     code_headers = set(map(terms, concepts[CODE].columns))
     code_columns = [name for name in coverage if terms(plain_name(name)) in code_headers]
-    writer.begin()
     for product in products:
         shown = writer.shown(product)
         codes = [shown.attributes[name] for name in code_columns if name in shown.attributes]
@@ -79,15 +78,16 @@ def load(
     return [attribute for attribute, _ in typed if attribute.name not in RESERVED], [pack.name for pack in packs]
 
 
-def rederive(writer: Writer, remembered: dict[str, Any], packs: Sequence[Pack]) -> None:
+def rederive(
+    writer: Writer, old: Iterable[Product], pairings: list[Pairing], remembered: dict[str, Any], packs: Sequence[Pack]
+) -> None:
     """All that an import works out, from the products that an earlier release stored."""
     with closing(Scratch()) as scratch:
         stored = Pile[Product](scratch)
-        for product in writer.old_products():
+        for product in old:
             stored.add(product, product.id)
-        writer.keep_orders_current()
         units = remembered.get("mapping", {}).get("units", {})
-        load(writer, stored, packs, units, lambda *_: None, mark=remembered.get("mark", "."))
+        load(writer, stored, packs, units, lambda *_: None, Relations(pairings), remembered.get("mark", "."))
 
 
 def _typed(name: str, column: Column, typed: Typed) -> tuple[Attribute, dict[str, float]]:

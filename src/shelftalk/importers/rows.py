@@ -47,6 +47,10 @@ class Skips:
         if self.counts[reason] <= LISTED_SKIPS:
             self._listed.append(Skip(file, line, reason))
 
+    def restore(self, earlier: "Skips") -> None:
+        """In place, since every sheet holds this one."""
+        self.counts, self._listed = earlier.counts.copy(), earlier._listed.copy()
+
     def __len__(self) -> int:
         return self.counts.total()
 

@@ -93,6 +93,12 @@ class Sheet:
             self.held_back |= {name: None} if self._is_held[name] else {}
         return {name: text for name, text in attributes.items() if not self._is_held[name]}
 
+    def shown_piece(self, piece: Piece, *, is_our_own: bool = False) -> Piece:
+        """Before its rows are grouped, or a cost that differs between them would become an option."""
+        given = piece.product.attributes
+        shown = without_columns(given, self.mapping.ignore) if is_our_own else self.shown(given)
+        return piece if len(shown) == len(given) else piece._replace(product=replace(piece.product, attributes=shown))
+
     @contextmanager
     def reading(self, line: int) -> Iterator[None]:
         """A row that cannot be used is reported, and the import goes on."""
@@ -101,6 +107,11 @@ class Sheet:
             yield
         except UnusableRow as reason:
             self.skips.add(self.name, line, str(reason))
+
+
+def without_columns(attributes: dict[str, str], hidden: list[str]) -> dict[str, str]:
+    names = set(map(terms, hidden))
+    return {name: text for name, text in attributes.items() if terms(name) not in names} if names else attributes
 
 
 def _run_together(header: str) -> str:

@@ -64,6 +64,12 @@ class Staging:
         for variant in piece.product.variants:
             self._named(variant.options)
 
+    def copy(self) -> "Staging":
+        other = Staging(self._scratch, self._skips)
+        for file, piece in self._pieces:
+            other.add(file, piece)
+        return other
+
     def products(self) -> Products:
         """Rows that share an id are one product's variants, told apart by the columns that differ between them."""
         options: set[str] = set()

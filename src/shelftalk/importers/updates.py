@@ -106,13 +106,17 @@ def _detailed(product: Product, parts: dict[str, str], attributes: dict[str, str
     )
 
 
+def patched(product: Product, patches: list[Patches], old: Products) -> Product:
+    for own in patches:
+        product = own.applied(product, old)
+    return product
+
+
 def merged(old: Products, patches: list[Patches], scratch: Scratch) -> Pile[Product]:
     kept = Pile[Product](scratch)
     for product in old:
-        for own in patches:
-            product = own.applied(product, old)
-        if product.variants:
-            kept.add(product, product.id)
+        if (own := patched(product, patches, old)).variants:
+            kept.add(own, own.id)
     return kept
 
 
@@ -120,13 +124,17 @@ def overlaid(old: Products, new: Products, scratch: Scratch, *, has_stock: Calla
     """The old products in their order, with the new ones' variants put in, and then the products that are new."""
     whole = Pile[Product](scratch)
     for product in old:
-        for update in new.under(product.id):
-            product = _updated(product, update, has_stock=has_stock(product.id))
-        whole.add(product, product.id)
+        whole.add(overlay(product, new, has_stock=has_stock), product.id)
     for product in new:
         if not old.has(product.id):
             whole.add(product, product.id)
     return whole
+
+
+def overlay(product: Product, new: Products, *, has_stock: Callable[[str], bool]) -> Product:
+    for update in new.under(product.id):
+        product = _updated(product, update, has_stock=has_stock(product.id))
+    return product
 
 
 def _updated(old: Product, new: Product, *, has_stock: bool) -> Product:

@@ -1,0 +1,165 @@
+"""What happens to a store while an import is under way. Each test holds the import at a step, and then lets it go."""
+
+import json
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from threading import Event
+
+import pytest
+from conftest import Chat
+
+from shelftalk import Assistant, Merchant, export_catalog, import_catalog, inspect_catalog, list_orders
+from shelftalk.catalog_db import catalog
+from shelftalk.catalog_db.catalog import Catalog
+from shelftalk.catalog_db.replacing import Replacement
+from shelftalk.catalog_db.text_index import Fts5Index
+from shelftalk.catalog_db.writer import Writer
+from shelftalk.merchant.teaching import teach
+from shelftalk.state.lessons import HiddenColumn
+
+MUG = {"id": "mug", "title": "Red Mug", "price": 4, "stock": 10, "Glaze": "Matt"}
+PAN = {"id": "pan", "title": "Iron Pan", "price": 30, "stock": 2}
+
+
+@pytest.fixture
+def store(tmp_path, monkeypatch):
+    monkeypatch.setattr(catalog, "LOCK_WAIT_S", 2)  # so that whatever waits for a held import fails
+    import_catalog([MUG, PAN], tmp_path)
+    return tmp_path
+
+
+@pytest.fixture
+def assistant(store):
+    with Assistant(store) as assistant:
+        yield assistant
+
+
+@contextmanager
+def held(rows, store, after=(Writer, "finish"), **options):
+    """An import that stands still during the block, and has ended after it."""
+    reached, released, real = Event(), Event(), getattr(*after)
+
+    def pausing(*arguments):
+        real(*arguments)
+        if not reached.is_set():
+            reached.set()
+            released.wait()
+
+    with pytest.MonkeyPatch.context() as patch, ThreadPoolExecutor(1) as pool:
+        patch.setattr(*after, pausing)
+        importing = pool.submit(import_catalog, rows, store, **options)
+        try:
+            assert reached.wait(60)
+            yield importing
+        finally:
+            released.set()
+        importing.result()
+
+
+def order(assistant, count, title="Red Mug"):
+    return Chat(assistant).say(f"add {count} of the {title}", "check out", "yes")
+
+
+def offers(store):
+    return {v["id"]: (v["price"], v["stock"]) for line in export_catalog(store) for v in json.loads(line)["variants"]}
+
+
+def test_an_order_passes_an_import_whose_file_then_says_what_the_stock_is(store, assistant):
+    with held([MUG | {"stock": 50}, PAN], store):
+        order(assistant, 3)
+        assert offers(store)["mug"] == (4, 7)
+
+    assert [(own.id, own.status) for own in list_orders(store)] == [("1001", "placed")]
+    Merchant(assistant).cancel(1001)
+    assert offers(store)["mug"] == (4, 50)
+
+
+def test_in_postgresql_an_order_passes_the_sending_of_the_rows_too(postgres, tmp_path, monkeypatch):
+    monkeypatch.setenv("SHELFTALK_DATABASE_URL", postgres.new_database())
+    monkeypatch.setattr(catalog, "LOCK_WAIT_S", 2)
+    import_catalog([MUG, PAN], tmp_path)
+
+    with Assistant(tmp_path) as assistant, held([MUG | {"price": 5}], tmp_path, (Replacement, "_send"), merge=True):
+        order(assistant, 2, "Iron Pan")
+        assert offers(tmp_path) == {"mug": (4, 10), "pan": (30, 0)}
+
+    assert offers(tmp_path) == {"mug": (5, 10), "pan": (30, 0)}
+
+
+@pytest.mark.parametrize(
+    ("row", "offer"),
+    [
+        ({"id": "mug", "price": 5}, (5, 0)),
+        ({"id": "mug", "stock": 10}, (4, 10)),
+        ({"id": "mug", "availability": "in stock"}, (4, None)),
+        ({"id": "pan", "price": 31}, (4, 0)),
+    ],
+)
+def test_a_merge_treats_an_order_as_if_it_had_come_just_before(store, assistant, row, offer):
+    with held([row, {"id": "unknown", "price": 1}], store, merge=True) as importing:
+        order(assistant, 10)
+
+    assert offers(store)["mug"] == offer
+    assert len(importing.result().skipped) == 1
+    order(assistant, 1)
+    assert len(list_orders(store)) == (1 if offer[1] == 0 else 2)
+
+
+def test_a_merge_keeps_the_stock_that_a_cancellation_gave_back(store, assistant):
+    order(assistant, 4)
+
+    with held([{"id": "mug", "price": 5}], store, merge=True):
+        Merchant(assistant).cancel(1001)
+
+    assert offers(store)["mug"] == (5, 10)
+
+
+def test_of_two_merges_at_once_neither_is_lost(store):
+    rows = [{"id": "mug", "price": 5}, {"id": "cup", "title": "Cup", "price": 2}, {"id": "unknown", "price": 1}]
+    with held(rows, store, merge=True) as first:
+        import_catalog([{"id": "pan", "price": 31}, {"id": "cup", "title": "Cup", "price": 3}], store, merge=True)
+
+    assert offers(store) == {"mug": (5, 10), "pan": (31, 2), "cup": (2, None)}
+    assert (first.result().products, first.result().merged, len(first.result().skipped)) == (3, 0, 1)
+
+
+def test_of_two_imports_at_once_the_later_stands_whole(store):
+    with held([MUG], store) as later:
+        import_catalog([PAN, PAN | {"id": "wok"}, PAN | {"id": "pot"}], store)
+
+    assert (offers(store), later.result().removed) == ({"mug": (4, 10)}, 3)
+
+
+def test_a_column_that_is_hidden_during_an_import_stays_hidden(store):
+    with held([MUG, PAN], store), closing(Catalog.open(store)) as opened:
+        teach(opened, HiddenColumn(column="Glaze"))
+
+    assert "Glaze" not in [topic.name for topic in inspect_catalog(store).attributes]
+
+
+@pytest.mark.parametrize("can_be_copied", [True, False])
+def test_a_connection_that_has_searched_finds_the_new_words(store, monkeypatch, can_be_copied):
+    monkeypatch.setattr(Fts5Index, "can_be_copied", lambda *_: can_be_copied)
+
+    def found(word):
+        with opened.reading() as shelf:
+            return list(shelf.relevance(((word,),)))
+
+    with closing(Catalog.open(store)) as opened:
+        assert found("matt") == [1]
+        teach(opened, HiddenColumn(column="Glaze"))
+        assert (found("matt"), found("iron")) == ([], [2])
+        import_catalog([PAN, MUG | {"title": "Blue Mug"}], store)
+        assert (found("red"), found("iron"), found("blue")) == ([], [1], [2])
+
+
+@pytest.mark.sqlite
+def test_a_store_whose_columns_stand_in_another_order_is_filled_rightly(store):
+    with closing(sqlite3.connect(store / "catalog.db")) as database:
+        database.executescript("ALTER TABLE product DROP brand; ALTER TABLE product ADD brand VARCHAR")
+
+    import_catalog([MUG | {"brand": "Kiln", "category": "Mugs"}], store)
+
+    mug = json.loads(next(export_catalog(store)))
+    assert (mug["brand"], mug["category"]) == ("Kiln", "Mugs")
