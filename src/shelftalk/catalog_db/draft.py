@@ -11,6 +11,7 @@ from sqlalchemy.engine import ExceptionContext
 
 from shelftalk.catalog_db.database import load_rows, plain_rows
 from shelftalk.catalog_db.migrating import migrate
+from shelftalk.catalog_db.receipts import keep_receipt
 from shelftalk.catalog_db.text_index import Document, Fts5Index
 from shelftalk.errors import StoreError
 
@@ -33,6 +34,10 @@ class Draft:
     def documents(self) -> Iterator[Document]:
         """For a store that must index them itself."""
         return map(Document._make, plain_rows(self.connection, select(_DOCUMENTS)))
+
+    def keep_receipt(self, receipt: bytes) -> None:
+        keep_receipt(self.connection, receipt)
+        self.connection.commit()
 
     def finish(self) -> None:
         self.connection.commit()

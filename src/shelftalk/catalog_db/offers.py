@@ -7,6 +7,7 @@ from typing import Any
 from pydantic_core import to_json
 from sqlalchemy import Connection, bindparam, delete, select, update
 
+from shelftalk.catalog_db.receipts import RECEIPT
 from shelftalk.catalog_db.shelf import all_products
 from shelftalk.catalog_db.tables import CATALOG, ORDERS, PRECOMPUTED, PRODUCTS, VARIANTS
 from shelftalk.money import to_stored
@@ -41,7 +42,7 @@ def revise_offers(connection: Connection, revisions: Sequence[Revision]) -> None
     if revisions:
         rows = [{"product_id": owner, "variant_id": own.id, **stored_offer(own)} for owner, own in revisions]
         connection.execute(_REVISING, rows)
-        connection.execute(delete(PRECOMPUTED).where(PRECOMPUTED.c.name == "column price"))
+        connection.execute(delete(PRECOMPUTED).where(PRECOMPUTED.c.name.in_(("column price", RECEIPT))))
         connection.execute(update(CATALOG).values(version=CATALOG.c.version + 1))
     connection.execute(update(CATALOG).values(next_sale=next_sale(own for _, own in _with_sales(connection))))
 

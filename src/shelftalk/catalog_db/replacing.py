@@ -13,6 +13,7 @@ from shelftalk.catalog_db.database import exclude_writers, is_postgres, load_row
 from shelftalk.catalog_db.draft import Draft
 from shelftalk.catalog_db.lessons import read_lessons
 from shelftalk.catalog_db.offers import OFFER, Revision, revise_offers
+from shelftalk.catalog_db.receipts import receipt_in, restock
 from shelftalk.catalog_db.shelf import all_products
 from shelftalk.catalog_db.tables import (
     ATTRIBUTES,
@@ -37,7 +38,7 @@ from shelftalk.state.shop_link import ShopLink
 _FIXED = (ATTRIBUTES, VALUES, FACTS, CODES, EDGES, WORDS)  # nothing writes to these between imports
 _LIVE = (PRODUCTS, VARIANTS, PRECOMPUTED)  # an order or a sale changes these, or locks their rows
 _OFFERS = select(*(VARIANTS.c[name] for name in ("product_key", *OFFER))).order_by(VARIANTS.c.key)
-_PAIRINGS_SINCE, _LINK_SINCE, _LESSONS_SINCE = 2, 5, 6  # formats
+_PAIRINGS_SINCE, _ANSWERS_SINCE, _LINK_SINCE, _LESSONS_SINCE = 2, 3, 5, 6  # formats
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,7 @@ class Basis:
     hidden: frozenset[str] = frozenset()  # columns
     pairings: list[Pairing] = field(default_factory=list)
     link: ShopLink | None = None
+    receipt: bytes | None = None
 
 
 def read_basis(connection: Connection) -> Basis:
@@ -61,6 +63,7 @@ def read_basis(connection: Connection) -> Basis:
         pairings=list(map(Pairing._make, pairings)),
         hidden=read_lessons(connection).hidden_columns if head.format_version >= _LESSONS_SINCE else frozenset(),
         link=link_in(connection) if head.format_version >= _LINK_SINCE else None,
+        receipt=receipt_in(connection) if head.format_version >= _ANSWERS_SINCE else None,
     )
 
 
@@ -90,7 +93,7 @@ def _versions(connection: Connection) -> Sequence[int]:
 
 
 class Replacement:
-    """One transaction, which no other import overlaps. Call `prepare` before anything that writes."""
+    """One transaction, which no other import overlaps. Call `prepare` or `repeat` before anything that writes."""
 
     def __init__(self, connection: Connection, index: TextIndex) -> None:
         self._connection, self._index = connection, index
@@ -119,6 +122,13 @@ class Replacement:
             self._copy_file(draft)
         head = draft.connection.execute(select(CATALOG.c.products, CATALOG.c.packs, CATALOG.c.next_sale)).one()
         self._connection.execute(update(CATALOG).values(version=CATALOG.c.version + 1, **head._mapping))
+
+    def repeat(self, receipt: bytes | None) -> bool:
+        """Do all that the import which left this would do again. False, if the catalog has changed since."""
+        exclude_writers(self._connection)
+        if is_unchanged := receipt_in(self._connection) == receipt:
+            restock(self._connection)
+        return is_unchanged
 
     def describe(self, currency: str, remembered: dict[str, Any]) -> None:
         version = self._connection.scalar(select(CATALOG.c.version))

@@ -46,8 +46,3 @@ def shows_day_first(text: str) -> bool | None:
 def is_ambiguous(text: str) -> bool:
     found = _NUMERIC.match(text)
     return bool(found and found[2] == "/" and int(found[1]) != int(found[3]) and shows_day_first(text) is None)
-
-
-def is_past(end: str) -> bool:
-    """False for a date that cannot be read."""
-    return bool((span := span_of(end)) and span.ends <= datetime.now(UTC))

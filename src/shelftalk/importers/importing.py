@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from contextlib import closing
 from copy import deepcopy
+from dataclasses import replace
 from decimal import Decimal
 from itertools import groupby, islice
 from statistics import median
@@ -21,6 +22,7 @@ from shelftalk.importers.mapping import Mapping
 from shelftalk.importers.merging import Given, Merge
 from shelftalk.importers.prices import one_currency
 from shelftalk.importers.relations import Relations
+from shelftalk.importers.repeating import Receipt, earlier_report, files_digest, fingerprint
 from shelftalk.importers.rows import Skips
 from shelftalk.importers.scratch import Pile, Scratch
 from shelftalk.importers.sheet import Sheet
@@ -50,9 +52,12 @@ class Import:
         self._earlier_mark: str = remembered.get("mark", ".")
         self._sheets: list[Sheet] = []
         self._remembering: dict[str, Any] = {}
+        self._files = files_digest(job)
 
     def run(self) -> ImportReport:
         """The draft is made with no lock held. If what it was made from changes meanwhile, it is made again."""
+        if self._files and (report := self._repeat()):
+            return report
         with closing(Scratch()) as scratch:
             given = self._read_all(scratch)
             if self._job.merge:
@@ -60,6 +65,33 @@ class Import:
             else:
                 self._replace(given.staging)
         return self._report
+
+    def _repeat(self) -> ImportReport | None:
+        """If the last import was this same one, only the stock that orders have moved is left to set."""
+        job, basis = self._job, self._catalog.basis()
+        if not (report := earlier_report(basis.receipt, self._fingerprint(basis))):
+            return None
+        if not job.dry_run:
+            with self._catalog.replacing() as store:
+                if not store.repeat(basis.receipt):
+                    return None
+                if job.passages is not None:
+                    store.replace_policies(job.passages)
+        return replace(report, removed=0, dry_run=job.dry_run, passages=self._report.passages)
+
+    def _fingerprint(self, basis: Basis) -> str:
+        """What the store remembers counts only where it adds to what is given."""
+        given = self._job.mapping
+        inherited = None if given.over(self._earlier) == given else (self._earlier, self._earlier_headers)
+        settings = given, inherited, self._catalog.packs, sorted(basis.hidden), self._pairings(basis)
+        return fingerprint(self._files, settings)
+
+    def _leave_receipt(self, draft: Draft, basis: Basis) -> None:
+        is_as_read = self._files and self._files == files_digest(self._job)
+        if is_as_read and (own := self._fingerprint(basis)):
+            good_until = min((sheet.good_until for sheet in self._sheets if sheet.good_until), default=None)
+            receipt = Receipt(fingerprint=own, good_until=good_until, report=self._report)
+            draft.keep_receipt(receipt.model_dump_json().encode())
 
     def _replace(self, staging: Staging) -> None:
         products = staging.products()
@@ -89,6 +121,7 @@ class Import:
             if self._job.dry_run:
                 self._link_after(basis.link)
                 return True
+            self._leave_receipt(draft, basis)
             with self._catalog.replacing() as store:
                 now = store.basis()
                 is_overtaken = now.imported != basis.imported

@@ -32,6 +32,7 @@ class Sales:
                 self._sheet.note(f"{text[:30]!r} was read as {span.begins:%d %B}, month first. Write it as 2030-03-25.")
         first, last, now = spans.get(start), spans.get(end), datetime.now(UTC)
         dated = Sale(reduced.price, usual.price, first.begins if first else None, last.ends if last else None)
-        if not dated.next_change(now):
+        if not (change := dated.next_change(now)):
             return reduced if dated.is_on(now) else usual
+        self._sheet.changes_at(change)
         return replace(usual, sale=dated).at(now)

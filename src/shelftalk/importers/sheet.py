@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 from functools import cached_property
 
 from shelftalk.importers.columns import is_private
@@ -36,6 +37,7 @@ class Sheet:
     held_back: dict[str, None] = field(default_factory=dict)
     encoding: str = ""
     mark: str = "."  # the prices' decimal mark
+    good_until: datetime | None = None  # when a date in it next changes how it is read
     _is_held: dict[str, bool] = field(default_factory=dict)
     _line: int = 0
 
@@ -72,6 +74,16 @@ class Sheet:
         """Something to check in the row that is being read."""
         if len(self.notes) < MOST_NOTES:
             self.notes[f"{self.name}, line {self._line}: {text}"] = None
+
+    def has_passed(self, moment: datetime) -> bool:
+        """A format asks this and not the clock, so that the same file is read anew once the answer changes."""
+        if moment <= datetime.now(UTC):
+            return True
+        self.changes_at(moment)
+        return False
+
+    def changes_at(self, moment: datetime) -> None:
+        self.good_until = min(moment, self.good_until or moment)
 
     def drop_ignored(self) -> None:
         """From a platform's export, so that its format never finds them."""

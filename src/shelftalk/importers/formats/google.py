@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from shelftalk.importers.cells import attribute_name, images_in, plain_text, read_stock, split_list
 from shelftalk.importers.containers.feed import FIELD_PARTS
-from shelftalk.importers.dates import is_past
+from shelftalk.importers.dates import span_of
 from shelftalk.importers.prices import Priced, PriceStyle
 from shelftalk.importers.rows import Piece, UnusableRow
 from shelftalk.importers.sales import Sales
@@ -132,7 +132,7 @@ def _product(cells: dict[str, str], option_names: tuple[str, ...], sales: Sales,
     cell |= {field: cell[field] or _content(cell[f"structured_{field}"]) for field in ("title", "description")}
     if not cell["title"] or not cell["id"]:
         raise UnusableRow("no title" if cell["id"] else "no id")
-    if is_past(cell["expiration_date"]):
+    if (expiry := span_of(cell["expiration_date"])) and sheet.has_passed(expiry.ends):
         raise UnusableRow("a product past its expiration date")
     details = _DETAIL.findall(cell["product_detail"])  # section:name:value
     described = {_field(_unquoted(name)): _unquoted(text) for _, name, text in details if name and text}
