@@ -1,6 +1,8 @@
 """Times an import of 50,000 real products, and its peak memory, beside a bare load of the same rows into FTS5.
+Then the same file again, and then how long an order can wait for the import of a changed one.
 
 Run: uv run python benchmarks/import_speed.py ../shared [PRODUCTS...]
+For PostgreSQL, with one size: uv run python tests/servers.py python benchmarks/import_speed.py ../shared
 """
 
 import csv
@@ -10,10 +12,12 @@ import os
 import re
 import subprocess
 import sys
+from contextlib import closing
 from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from time import perf_counter
+from time import perf_counter, sleep
+from typing import NamedTuple
 
 RUPEES_A_DOLLAR = 83
 BARE = """
@@ -24,6 +28,15 @@ texts = ((" ".join(map(str, json.loads(line).values())),) for line in open(sys.a
 database.executemany("INSERT INTO product VALUES (?)", texts)
 database.commit()
 """
+
+
+class Cost(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    megabytes: float
+
+    def __str__(self) -> str:
+        return f"{self.seconds:6.1f} s {self.cpu_seconds:6.1f} s of CPU {self.megabytes:5.0f} MB"
 
 
 def real_products(shared: Path):
@@ -52,12 +65,48 @@ def write_products(shared: str, size: str, path: str) -> None:
             print(json.dumps(row | {"id": f"{row['id']}-{n}"}), file=file)
 
 
-def measured(*arguments: object) -> str:
+def measured(*arguments: object) -> Cost:
     started = perf_counter()
     process = subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     assert status == 0
-    return f"{perf_counter() - started:6.1f} s {usage.ru_maxrss / 1024:5.0f} MB"
+    return Cost(perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+
+
+def longest_wait(store: str, *arguments: str) -> None:
+    """Runs an import, and meanwhile takes the lock that an order needs, over and over. It prints both times."""
+    from shelftalk.catalog_db import catalog
+    from shelftalk.settings import load_settings
+    from shelftalk.store import open_catalog
+
+    catalog.LOCK_WAIT_S = 3600
+    with closing(open_catalog(load_settings(store=store))) as opened:
+        started, longest = perf_counter(), 0.0
+        process = subprocess.Popen([sys.executable, *arguments], stdout=subprocess.DEVNULL)
+        while process.poll() is None:
+            asked = perf_counter()
+            with opened.transaction(writing=True):
+                longest = max(longest, perf_counter() - asked)
+            sleep(0.02)
+    assert process.returncode == 0
+    print(longest, perf_counter() - started)
+
+
+def compare(file: Path, store: Path) -> None:
+    importing = ["-m", "shelftalk", "import", file, "--store", store, "--no-vectors"]
+    bare = [measured("-c", BARE, file, store.with_name("bare-0.db"))]
+    first = measured(*importing)
+    bare += [measured("-c", BARE, file, store.with_name(f"bare-{n}.db")) for n in (1, 2)]
+    usual, again = sorted(bare)[1], measured(*importing)
+    print(f"  bare FTS5 load, median of 3  {usual}")
+    print(f"  shelftalk import             {first}  {first.seconds / usual.seconds:.1f} times the bare load")
+    print(f"  the same file again          {again}  {again.seconds / first.seconds:.2f} times the first")
+    with file.open("a", encoding="utf-8") as more:
+        print(json.dumps({"id": "new", "title": "One more product", "price": 1}), file=more)
+    waited, took = map(float, subprocess.check_output([sys.executable, __file__, "--wait", store, *importing]).split())
+    print(
+        f"  an order's longest wait      {waited:6.1f} s, {waited / took:.2f} of a changed file's import ({took:.1f} s)"
+    )
 
 
 def main(shared: str, *sizes: str) -> None:
@@ -66,9 +115,9 @@ def main(shared: str, *sizes: str) -> None:
             file = Path(folder) / "products.jsonl"
             measured(__file__, "--write", shared, size, file)  # apart, since a child starts with its parent's peak
             print(f"{int(size):,} products, {file.stat().st_size / 2**20:.0f} MB")
-            print("  shelftalk import", measured("-m", "shelftalk", "import", file, "--store", folder, "--no-vectors"))
-            print("  bare FTS5 load  ", measured("-c", BARE, file, Path(folder) / "bare.db"))
+            compare(file, Path(folder) / "store")
 
 
 if __name__ == "__main__":
-    write_products(*sys.argv[2:]) if sys.argv[1] == "--write" else main(*sys.argv[1:])
+    apart = {"--write": write_products, "--wait": longest_wait}.get(sys.argv[1])
+    apart(*sys.argv[2:]) if apart else main(*sys.argv[1:])

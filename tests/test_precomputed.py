@@ -15,7 +15,7 @@ from shelftalk import Assistant, import_catalog
 from shelftalk.catalog_db import precomputed
 from shelftalk.catalog_db.catalog import Catalog
 from shelftalk.catalog_db.tables import PRECOMPUTED, SOLD_OUT
-from shelftalk.catalog_db.titles import WORD, Mark, Titles, encoded
+from shelftalk.catalog_db.titles import Mark, Titles, encoded
 from shelftalk.text.words import contains, terms
 
 MESSAGES = ("a refurbished dell laptop", "with intel iris graphics", "no HP, under $1,000", "the lightest", "in silver")
@@ -74,7 +74,7 @@ WORDS = st.sampled_from(["usb", "Cable", "hub", "2", "for", "with", "and", ",", 
 @given(st.lists(st.lists(WORDS, max_size=6).map(" ".join), min_size=1, max_size=5), st.data())
 def test_a_phrase_is_found_in_the_titles_that_have_it_and_never_across_two(titles, data):
     products = data.draw(st.lists(st.integers(1, len(titles))))
-    words = Titles(np.fromiter(encoded(titles), WORD)).of(np.array(products, np.int64))
+    words = Titles(encoded(titles)).of(np.array(products, np.int64))
 
     found = words.in_title(words.starting(("usb", "cable"), ~words.marked(Mark.END)))
 

@@ -186,15 +186,6 @@ class Relation(IntEnum):
     COMPATIBLE_WITH = 2
 
 
-class Edge(NamedTuple):
-    """From one product to another, by their keys."""
-
-    source: int
-    kind: int
-    target: int
-    evidence: str = ""
-
-
 class Pairing(NamedTuple):
     """The merchant's word that one product fits another."""
 

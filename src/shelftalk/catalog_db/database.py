@@ -1,13 +1,14 @@
 """The two databases that can hold a store, and all that differs between them but text search."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
+from itertools import chain, islice
 from pathlib import Path
 from stat import S_IWUSR
 from typing import Any, Literal, Protocol, cast
 
-from sqlalchemy import URL, Connection, Select, Table, event, insert
+from sqlalchemy import URL, Connection, Select, Table, event
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import DBAPIError
 from sqlmodel import create_engine
@@ -18,7 +19,8 @@ from shelftalk.errors import StoreError
 # Reading sees one moment, and writing has the catalog to itself. So has importing, from `exclude_writers` on.
 # Glancing and noting are for one statement on rows that stand alone.
 Access = Literal["glancing", "reading", "writing", "importing", "noting"]
-Rows = Sequence[tuple[Any, ...]]
+Rows = Iterable[tuple[Any, ...]]
+_PARAMETERS = 999  # as many as any SQLite takes
 
 
 class Database(Protocol):
@@ -128,8 +130,11 @@ def load_rows(connection: Connection, table: Table, rows: Rows) -> None:
         from shelftalk.catalog_db.postgres import copy_rows
 
         copy_rows(connection, table.name, table.c.keys(), rows)
-    elif rows:
-        connection.exec_driver_sql(str(insert(table).compile(connection)), list(rows))
+        return
+    width, rest = len(table.c), iter(rows)
+    start, one = f"INSERT INTO {table.name} ({', '.join(table.c.keys())}) VALUES ", f"({','.join('?' * width)})"
+    while batch := list(islice(rest, _PARAMETERS // width)):  # many to a statement is twice as fast as one
+        connection.connection.cursor().execute(start + ",".join([one] * len(batch)), [*chain.from_iterable(batch)])
 
 
 def plain_rows(connection: Connection, query: Select[*tuple[Any, ...]]) -> Iterable[Any]:

@@ -76,7 +76,7 @@ class Precomputed:
     def titles(self) -> Array:
         def query() -> Array:
             in_order = select(PRODUCTS.c.title).order_by(PRODUCTS.c.key).execution_options(yield_per=1000)
-            return np.fromiter(titles.encoded(self._connection.scalars(in_order)), titles.WORD)
+            return titles.encoded(self._connection.scalars(in_order))
 
         return self._answer("titles", titles.WORD, query)
 

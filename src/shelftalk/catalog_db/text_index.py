@@ -50,6 +50,11 @@ class Fts5Index:
             return False
         return True
 
+    def count_words(self, connection: Connection) -> None:
+        """Fill the table of words with how many products have each."""
+        connection.exec_driver_sql("CREATE VIRTUAL TABLE temp.terms USING fts5vocab(main, product_text, row)")
+        connection.exec_driver_sql("INSERT INTO word (term, products) SELECT term, doc FROM terms WHERE term != '.'")
+
     @classmethod
     def copy(cls, connection: Connection, attached: str) -> None:
         """Another database's index, in place of this one's."""
@@ -74,5 +79,5 @@ class Fts5Index:
 
     def relevance(self, connection: Connection, phrases: Iterable[Terms]) -> dict[int, float]:
         score = func.bm25(literal_column("product_text"), *WEIGHTS)
-        rows = connection.execute(self.containing(phrases, "any").add_columns(score))
-        return {key: -bm25 for key, bm25 in rows}
+        rows = connection.execute(self.containing(phrases, "any").add_columns(-score))
+        return dict(rows.cursor)

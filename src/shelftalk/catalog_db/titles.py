@@ -1,8 +1,10 @@
 """Every title as an array of words, so that thousands can be read without a Python step for each."""
 
 import re
-from collections.abc import Iterable, Iterator
+from array import array
+from collections.abc import Iterable
 from enum import IntFlag
+from functools import lru_cache
 from typing import Any
 from zlib import crc32
 
@@ -11,7 +13,7 @@ from numpy.typing import NDArray
 
 from shelftalk.text.fitment import split_title
 from shelftalk.text.titles import head_of, unbracketed
-from shelftalk.text.words import Terms, is_number, terms
+from shelftalk.text.words import Terms, terms
 
 WORD = np.dtype([("hash", "<u4"), ("marks", "u1")])
 _BRACKETED = re.compile(r"\([^()]*\)")
@@ -30,20 +32,33 @@ class Mark(IntFlag):
     END = 16  # not a word: it follows each title, so that no phrase runs on into the next
 
 
-def encoded(titles: Iterable[str]) -> Iterator[tuple[int, int]]:
+def encoded(titles: Iterable[str]) -> NDArray[Any]:
     """As rows of `WORD`. The first title is that of product 1, so an empty one stands before it."""
-    own_mark, name_mark, head_mark, number_mark, end_mark = map(int, Mark)
-    yield 0, end_mark
+    hashes, numbers, marks = array("I", [0]), bytearray(1), bytearray([Mark.END])
+    end = bytes(marks)
     for title in titles:
         own, purpose = split_title(title)
-        name, head = len(terms(head_of(own))), len(terms(_SECOND_THING.split(head_of(own), 1)[0]))
-        for at, word in enumerate(terms(f"{unbracketed(own)} {' '.join(_BRACKETED.findall(own))}")):
-            yield (
-                _hash(word),
-                own_mark + name_mark * (at < name) + head_mark * (at < head) + number_mark * is_number(word),
-            )
-        yield from ((_hash(word), number_mark * is_number(word)) for word in terms(purpose))
-        yield 0, end_mark
+        own_words = terms(f"{unbracketed(own)} {' '.join(_BRACKETED.findall(own))}" if "(" in own else own)
+        words = own_words + terms(purpose)
+        hashes.extend(map(crc32, map(str.encode, words)))
+        hashes.append(0)
+        numbers.extend([word[0].isdigit() for word in words])
+        numbers.append(False)
+        marks += _marks(own, len(own_words)).ljust(len(words), b"\0") + end
+    rows = np.empty(len(hashes), WORD)
+    rows["hash"], rows["marks"] = hashes, np.array(marks) + np.array(numbers) * Mark.NUMBER.value
+    return rows
+
+
+def _marks(own: str, size: int) -> bytes:
+    """For each word of what a title says that the product is."""
+    name = head_of(own)
+    return _runs(len(terms(_SECOND_THING.split(name, 1)[0])), len(terms(name)), size)
+
+
+@lru_cache(maxsize=10_000)
+def _runs(head: int, name: int, size: int) -> bytes:
+    return bytes(Mark.OWN + Mark.NAME * (at < name) + Mark.HEAD * (at < head) for at in range(size))
 
 
 def _hash(word: str) -> int:

@@ -3,15 +3,15 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from hashlib import blake2b
-from itertools import islice
+from operator import attrgetter
 from typing import Any
 
 from pydantic_core import to_json
-from sqlalchemy import Connection, Table, delete, insert, select, update
+from sqlalchemy import Connection, Table, delete, select, update
 
-from shelftalk.catalog_db.database import load_rows, upsert
+from shelftalk.catalog_db.database import load_rows
 from shelftalk.catalog_db.draft import Draft
 from shelftalk.catalog_db.offers import next_sale, stored_offer
 from shelftalk.catalog_db.precomputed import precompute
@@ -24,10 +24,9 @@ from shelftalk.catalog_db.tables import (
     PRODUCTS,
     VALUES,
     VARIANTS,
-    WORDS,
 )
 from shelftalk.catalog_db.text_index import Document
-from shelftalk.products import BRAND, CATEGORY, RESERVED, Attribute, Edge, Product, Variant
+from shelftalk.products import BRAND, CATEGORY, RESERVED, Attribute, Product, Variant
 from shelftalk.state.shop_link import ShopLink
 from shelftalk.text.codes import plain_code
 from shelftalk.text.links import link_words
@@ -37,15 +36,17 @@ from shelftalk.text.words import terms
 BATCH = 1000
 # Past these an attribute is prose or a part number. It is shown, and its words are found, but nothing filters on it.
 LONGEST_VALUE, MOST_VALUES = 120, 10_000
-WORDS_HELD = 100_000
-_SEAM = re.compile(r"(?<=[a-z]{3})(?=[A-Z][a-z])")
+_SEAM = re.compile(r"[A-Z](?<=[a-z]{3}.)(?=[a-z])")  # the capital comes first, so that a search can skip to it
 _JOINED_NAME = re.compile(r"\b[A-Z][a-z]{2,}[A-Z][a-z]\w*")
+_ATTRIBUTE_FIELDS = attrgetter(*ATTRIBUTES.c.keys()[1:])
 _NOT_WORDS = frozenset({"yes", "no", "true", "false"})
+
+Fact = tuple[str, str]  # an attribute's name, and a value of it
 
 
 def _unglued(text: str) -> str:
     """Stripped of its tags, a list reads "rubber soleWarranty". A name such as "PowerShot" is kept whole as well."""
-    parted = _SEAM.sub(" . ", text)
+    parted = _SEAM.sub(r" . \g<0>", text)
     return text if len(parted) == len(text) else " ".join((parted, *_JOINED_NAME.findall(text)))
 
 
@@ -67,8 +68,7 @@ class Column:
     """The values seen for one attribute, which its type is inferred from."""
 
     key: int
-    values: dict[str, tuple[int, str]] = field(default_factory=dict)  # each one's key and words
-    counts: Counter[str] = field(default_factory=Counter)
+    values: dict[str, int] = field(default_factory=dict)  # each one's key
     products: int = 0
     derived: int = 0
     option: bool = False
@@ -81,13 +81,11 @@ class Writer:
         self.columns: dict[str, Column] = {}
         self.products = self.variants = self._values = 0
         self._too_varied: set[str] = set()
-        self._words: Counter[str] = Counter()
-        self._rows: dict[Table, list[tuple[Any, ...]]] = {
-            PRODUCTS: [],
-            VARIANTS: [],
-            FACTS: [],
-            CODES: [],
-        }  # in their columns' order
+        self._known: dict[Fact, tuple[int, str]] = {}  # each value's key and words
+        self._having = Counter[int]()  # how many products have each value, by its key
+        self._rows: dict[Table, list[tuple[Any, ...]]] = {  # in their columns' order
+            table: [] for table in (PRODUCTS, VARIANTS, FACTS, CODES, ATTRIBUTES, VALUES)
+        }
         self._documents: list[Document] = []
         self._with_sales: list[Variant] = []
 
@@ -102,48 +100,40 @@ class Writer:
         self._rows[PRODUCTS].append((self.products, *texts, product.image, *packed))
         product = self.shown(product)  # the row keeps a hidden column, for an undo
         shared = {BRAND: product.brand, CATEGORY: product.category} | derived | product.attributes
-        held: dict[tuple[str, str], tuple[int, str]] = {}
+        held: dict[Fact, tuple[int, str]] = {}
         for variant in product.variants:
             self._add_variant(product, variant)
-            options, key = variant.options, self.variants
-            plain = {plain_code(own) for own in (variant.sku, variant.barcode, *codes) if own}
-            self._rows[CODES] += [(code, key) for code in plain if code]
-            own = {pair: self._value(*pair, pair[0] in options) for pair in (shared | options).items() if pair[1]}
+            key = self.variants
+            if given := [own for own in (variant.sku, variant.barcode, *codes) if own]:
+                self._rows[CODES] += [(code, key) for code in set(map(plain_code, given)) if code]
+            own = self._values_of(shared, variant.options)
             self._rows[FACTS] += [(value, key) for value, _ in own.values() if value]
             held |= own
-        counted, searchable = set(), []
-        for (name, text), (value, words) in held.items():
-            if value and (column := self.columns.get(name)):
-                column.counts[text] += 1
-                if name not in counted:
-                    column.products += 1
-                    column.derived += name in derived
-                    counted.add(name)
-            if name not in derived and name not in RESERVED:
-                searchable.append(words)
-        self._index_words(product, searchable)
+        self._having.update([value for value, _ in held.values()])
+        for name in {name for (name, _), (value, _) in held.items() if value}:
+            if column := self.columns.get(name):
+                column.products += 1
+                column.derived += name in derived
+        unsearched = {*derived, *RESERVED}
+        self._index_words(product, [words for (name, _), (_, words) in held.items() if name not in unsearched])
         if self.products % BATCH == 0:
             self._flush()
 
+    def counts(self, column: Column) -> dict[str, int]:
+        """How many products have each of its values."""
+        return {text: self._having[key] for text, key in column.values.items()}
+
     def finish(self, typed: Iterable[tuple[Attribute, dict[str, float]]], packs: list[str]) -> None:
         """Store each column's type and its values' numbers, and make the draft whole."""
-        self._flush(last=True)
-        attributes, values = [], []
+        self._flush()
+        self._draft.index.count_words(self._connection)
         for attribute, numbers in typed:
             column = self.columns[attribute.name]
-            attributes.append({"key": column.key, **asdict(attribute)})
-            values += [
-                {
-                    "key": key,
-                    "attribute_key": column.key,
-                    "text": text,
-                    "number": numbers.get(text),
-                    "products": column.counts[text],
-                }
-                for text, (key, _) in column.values.items()
+            self._rows[ATTRIBUTES].append((column.key, *_ATTRIBUTE_FIELDS(attribute)))
+            self._rows[VALUES] += [
+                (key, column.key, text, numbers.get(text), self._having[key]) for text, key in column.values.items()
             ]
-        self._insert(ATTRIBUTES, attributes)
-        self._insert(VALUES, values)
+        self._flush()
         if self._too_varied:
             self._connection.execute(delete(FACTS).where(FACTS.c.value_key.not_in(select(VALUES.c.key))))
         head = {"products": self.products, "packs": packs, "next_sale": next_sale(self._with_sales)}
@@ -151,12 +141,8 @@ class Writer:
         precompute(self._connection, self._draft.index)
         self._draft.finish()
 
-    def add_edges(self, edges: Iterable[Edge]) -> None:
-        """Of two edges between the same products, the first stands."""
-        statement, rest = upsert(self._connection, EDGES).on_conflict_do_nothing(), iter(edges)
-        text = str(statement.compile(self._connection))
-        while batch := list(islice(rest, 50 * BATCH)):
-            self._connection.exec_driver_sql(text, batch)
+    def add_edges(self, edges: Iterable[tuple[int, int, int, str]]) -> None:
+        load_rows(self._connection, EDGES, edges)
 
     def _add_variant(self, product: Product, variant: Variant) -> None:
         self.variants += 1
@@ -169,12 +155,19 @@ class Writer:
         if variant.sale:
             self._with_sales.append(variant)
 
-    def _value(self, name: str, text: str, option: bool) -> tuple[int, str]:
-        """A value's key, which is 0 where nothing filters on it, and its words."""
+    def _values_of(self, shared: dict[str, str], options: dict[str, str]) -> dict[Fact, tuple[int, str]]:
+        known = self._known.get
+        facts = (shared | options).items()
+        values = {fact: known(fact) or self._new_value(fact, fact[0] in options) for fact in facts if fact[1]}
+        for name, text in options.items():
+            if text and (column := self.columns.get(name)):
+                column.option = True
+        return values
+
+    def _new_value(self, fact: Fact, option: bool) -> tuple[int, str]:
+        """Its key, which is 0 where nothing filters on it, and its words."""
+        name, text = fact
         column = self.columns.get(name)
-        if column and (known := column.values.get(text)):
-            column.option |= option
-            return known
         words = "" if text.lower() in _NOT_WORDS else " ".join(terms(text))
         is_exempt = option or name in RESERVED
         if column and len(column.values) >= MOST_VALUES and not (is_exempt or column.option):
@@ -184,8 +177,7 @@ class Writer:
             return 0, words
         self._values += 1
         column = column or self.columns.setdefault(name, Column(key=self._values))
-        column.option |= option
-        column.values[text] = self._values, words
+        column.values[text], self._known[fact] = self._values, (self._values, words)
         return self._values, words
 
     def _index_words(self, product: Product, values: Iterable[str]) -> None:
@@ -201,25 +193,11 @@ class Writer:
             description=" ".join(terms(_unglued(product.description))),
         )
         self._documents.append(document)
-        self._words.update(set(" ".join(document[1:]).split()))
 
-    def _flush(self, *, last: bool = False) -> None:
+    def _flush(self) -> None:
         for table, rows in self._rows.items():
             load_rows(self._connection, table, rows)
             rows.clear()
         if self._documents:
             self._draft.add_documents(self._documents)
             self._documents.clear()
-        if len(self._words) > 1 and (last or len(self._words) > WORDS_HELD):
-            adding = upsert(self._connection, WORDS)
-            statement = adding.on_conflict_do_update(
-                index_elements=["term"], set_={"products": WORDS.c.products + adding.excluded.products}
-            )
-            self._connection.execute(
-                statement, [{"term": term, "products": n} for term, n in sorted(self._words.items()) if term != "."]
-            )
-            self._words.clear()
-
-    def _insert(self, table: Table, rows: list[dict[str, Any]]) -> None:
-        if rows:
-            self._connection.execute(insert(table), rows)

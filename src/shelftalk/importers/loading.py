@@ -71,7 +71,7 @@ def load(
                 column,
                 Typed(Kind.TEXT)
                 if name in RESERVED
-                else infer_type(name, column.counts, unit, assumed.get(name), mark),
+                else infer_type(name, writer.counts(column), unit, assumed.get(name), mark),
             )
         )
     writer.finish(typed, [pack.name for pack in packs])

@@ -3,11 +3,12 @@
 from array import array
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import chain, repeat
 from zlib import crc32
 
 import numpy as np
 
-from shelftalk.products import CATEGORY, Edge, Pairing, Product, Relation
+from shelftalk.products import CATEGORY, Pairing, Product, Relation
 from shelftalk.text.fitment import fits_of, model_of
 from shelftalk.text.words import terms
 
@@ -16,6 +17,9 @@ WINDOW = 24  # how many products on each side, in order of price within a kind, 
 PRICE_RATIO = 2.0
 MOST_NAMESAKES = 20  # a "model" that more products share is a word, and no model
 _BITS = 256
+_AT_ONCE = 5000  # products
+
+EdgeRow = tuple[int, int, int, str]  # its source, kind, target and evidence
 
 
 @lru_cache(maxsize=100_000)
@@ -49,12 +53,15 @@ class Relations:
         """Those in the merchant's list that no product has."""
         return [own for own, key in self._paired.items() if not key]
 
-    def edges(self) -> Iterator[Edge]:
+    def edges(self) -> Iterator[EdgeRow]:
+        """Of two between the same products, the first stands."""
+        compatible: dict[tuple[int, int], str] = {}
         for one, other, evidence in self._compatible():
             if one and other and one != other:
-                yield Edge(one, Relation.COMPATIBLE_WITH.value, other, evidence)
-                yield Edge(other, Relation.COMPATIBLE_WITH.value, one, evidence)
-        yield from self._similar()
+                compatible.setdefault((one, other), evidence)
+                compatible.setdefault((other, one), evidence)
+        kind = Relation.COMPATIBLE_WITH.value
+        return chain(self._similar(), ((one, kind, other, evidence) for (one, other), evidence in compatible.items()))
 
     def _compatible(self) -> Iterator[tuple[int, int, str]]:
         for product_id, fits_id, note in self._pairings:
@@ -64,7 +71,7 @@ class Relations:
                 namesakes = self._models.get(model, [])
                 yield from ((key, other, evidence) for other in namesakes if len(namesakes) <= MOST_NAMESAKES)
 
-    def _similar(self) -> Iterator[Edge]:
+    def _similar(self) -> Iterator[EdgeRow]:
         """Of the same kind and near in price, the products whose titles share most words."""
         kinds, prices = np.array(self._kinds), np.log1p(np.array(self._prices))
         order = np.lexsort((prices, kinds))
@@ -77,8 +84,8 @@ class Relations:
             overlap = shared / np.maximum(sizes[step:] + sizes[:-step] - shared, 1)
             near = (kinds[step:] == kinds[:-step]) & (prices[step:] - prices[:-step] <= np.log(PRICE_RATIO))
             alike[:-step, WINDOW + step] = alike[step:, WINDOW - step] = overlap * (near & (shared > 1))
-        for place in np.argsort(order).tolist():
-            row = alike[place]
-            best = (-row).argsort(kind="stable")[:NEIGHBOURS]
-            targets = order[place + best[row[best] > 0] - WINDOW] + 1
-            yield from (Edge(int(order[place]) + 1, Relation.SIMILAR_TO.value, key) for key in targets.tolist())
+        for places in np.array_split(np.argsort(order), len(order) // _AT_ONCE + 1):
+            best = (-alike[places]).argsort(kind="stable")[:, :NEIGHBOURS]
+            rows, ranks = np.take_along_axis(alike[places], best, axis=1).nonzero()
+            sources, targets = order[places[rows]] + 1, order[places[rows] + best[rows, ranks] - WINDOW] + 1
+            yield from zip(sources.tolist(), repeat(Relation.SIMILAR_TO.value), targets.tolist(), repeat(""))

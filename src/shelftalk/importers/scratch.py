@@ -9,13 +9,13 @@ from itertools import chain, count
 from operator import attrgetter
 from typing import Generic, TypeVar
 
-from shelftalk.products import Product, Variant
+from shelftalk.products import Ordering, Product, Variant
 
 T = TypeVar("T")
 BATCH = 50
 
 # A dataclass with slots pickles itself field by field, in Python, at three times the cost.
-for kind in (Product, Variant):
+for kind in (Product, Variant, Ordering):
     copyreg.pickle(kind, partial(lambda read, item: (type(item), read(item)), attrgetter(*kind.__slots__)))
 
 

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import cached_property
+from itertools import filterfalse
 
 from shelftalk.importers.columns import is_private
 from shelftalk.importers.mapping import Mapping
@@ -100,7 +101,7 @@ class Sheet:
 
     def shown(self, attributes: dict[str, str], is_hidden: Callable[[str], bool] = is_private) -> dict[str, str]:
         """Those that shoppers may see. The merchant's word comes before any guess."""
-        for name in attributes.keys() - self._is_held.keys():
+        for name in filterfalse(self._is_held.__contains__, attributes):
             self._is_held[name] = self.is_ignored(name) or (is_hidden(name) and not self.is_shown_anyway(name))
             self.held_back |= {name: None} if self._is_held[name] else {}
         return {name: text for name, text in attributes.items() if not self._is_held[name]}

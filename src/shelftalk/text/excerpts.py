@@ -37,6 +37,7 @@ def _sections() -> dict[Terms, str]:
     return {terms(heading): name for name, own in sections for heading in listed(own["headings"])}
 
 
+@lru_cache(maxsize=10_000)  # an import asks of each column of each product
 def section_named(label: str) -> str:
     name = label.partition("(")[0].rpartition("/")[2]
     return _sections().get(terms(name), "") if len(name) <= LONGEST_LABEL else ""
