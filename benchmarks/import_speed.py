@@ -12,10 +12,11 @@ import os
 import re
 import subprocess
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import Event, Thread
 from time import perf_counter, sleep
 from typing import NamedTuple
 
@@ -65,12 +66,29 @@ def write_products(shared: str, size: str, path: str) -> None:
             print(json.dumps(row | {"id": f"{row['id']}-{n}"}), file=file)
 
 
+def resident(pid: int | str) -> float:
+    """The megabytes of a process and its children together."""
+    with suppress(OSError):
+        pages = int(Path(f"/proc/{pid}/statm").read_text().split()[1])
+        children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+        return pages * os.sysconf("SC_PAGESIZE") / 2**20 + sum(map(resident, children))
+    return 0
+
+
 def measured(*arguments: object) -> Cost:
-    started = perf_counter()
+    """An import has a second process, whose CPU time and memory count too."""
+    started, ended, sizes = perf_counter(), Event(), []
     process = subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL)
+
+    def watch() -> None:
+        while not ended.wait(0.1):
+            sizes.append(resident(process.pid))
+
+    Thread(target=watch, daemon=True).start()
     _, status, usage = os.wait4(process.pid, 0)
+    ended.set()
     assert status == 0
-    return Cost(perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+    return Cost(perf_counter() - started, usage.ru_utime + usage.ru_stime, max([usage.ru_maxrss / 1024, *sizes]))
 
 
 def longest_wait(store: str, *arguments: str) -> None:
@@ -104,9 +122,7 @@ def compare(file: Path, store: Path) -> None:
     with file.open("a", encoding="utf-8") as more:
         print(json.dumps({"id": "new", "title": "One more product", "price": 1}), file=more)
     waited, took = map(float, subprocess.check_output([sys.executable, __file__, "--wait", store, *importing]).split())
-    print(
-        f"  an order's longest wait      {waited:6.1f} s, {waited / took:.2f} of a changed file's import ({took:.1f} s)"
-    )
+    print(f"  an order's longest wait      {waited:6.1f} s, {waited / took:.2f} of the next import ({took:.1f} s)")
 
 
 def main(shared: str, *sizes: str) -> None:

@@ -8,14 +8,13 @@ from decimal import Decimal
 from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from platformdirs import user_data_path
 
 from shelftalk.catalog_db.catalog import Catalog
 from shelftalk.catalog_db.draft import no_room
 from shelftalk.catalog_db.orders import OrderBook
-from shelftalk.embedding import LOCAL, NONE, checked_choice
 from shelftalk.errors import EmbeddingError, SettingsError, StoreError
 from shelftalk.handoff.desk import open_desk
 from shelftalk.handoff.shop import SHOP_FILE
@@ -26,13 +25,14 @@ from shelftalk.importers.mapping import make_mapping
 from shelftalk.importers.pairings import read_pairings
 from shelftalk.importers.policies import read_policies
 from shelftalk.importers.sources import Progress, sources_in
-from shelftalk.importers.vectorising import vectorise
-from shelftalk.replies.overview import Overview, overview
-from shelftalk.search.meaning import Meaning
-from shelftalk.search.routes import Searcher
 from shelftalk.settings import Settings, load_settings
 from shelftalk.state.orders import Order
 from shelftalk.text.files import DATA
+
+# Search and embedding are imported where they are used: they bring the models' libraries, which are slow to load.
+if TYPE_CHECKING:
+    from shelftalk.replies.overview import Overview
+    from shelftalk.search.routes import Searcher
 
 Location = str | PathLike[str]
 SAMPLE = DATA / "sample"
@@ -89,7 +89,7 @@ def run_import(job: Job, store: Location, *, vectors: bool, embeddings: str | No
     urls = _urls(Path(store), load_settings())
     with ExitStack() as stack:
         catalog = stack.enter_context(closing((_opened if job.merge else Catalog)(Path(store), *urls)))
-        model = _embedding_model(catalog, embeddings)
+        model = _embedding_model(catalog, embeddings) if vectors or embeddings else None
         if job.dry_run and not catalog.stored_format():
             packs, catalog = catalog.packs, Catalog(Path(stack.enter_context(TemporaryDirectory())))
             stack.callback(catalog.close)
@@ -98,7 +98,7 @@ def run_import(job: Job, store: Location, *, vectors: bool, embeddings: str | No
             report = Import(catalog, job).run()
         except sqlite3.Error as error:
             raise no_room(error) from error
-    if vectors and not job.dry_run and model != NONE:
+    if vectors and not job.dry_run and model:
         try:  # the catalog is committed, so the store already answers
             report.vectors = f"{embed_catalog(store, embeddings=model, progress=job.progress):,} products embedded"
         except EmbeddingError as error:
@@ -114,8 +114,10 @@ def embed_catalog(
     progress: Progress = lambda stage, done, total: None,
 ) -> int:
     """Embed the products that are new or changed, going on from any interruption, and return how many those were."""
+    from shelftalk.importers.vectorising import vectorise
+
     with closing(open_catalog(load_settings(store=store))) as catalog:
-        if (model := _embedding_model(catalog, embeddings)) == NONE:
+        if not (model := _embedding_model(catalog, embeddings)):
             raise SettingsError("Embeddings are set to none. Pass --embeddings local, or unset SHELFTALK_EMBEDDINGS.")
         try:
             return vectorise(catalog, model, progress, afresh=afresh)
@@ -126,13 +128,18 @@ def embed_catalog(
             ) from error
 
 
-def _embedding_model(catalog: Catalog, given: str | None) -> str:
+def _embedding_model(catalog: Catalog, given: str | None) -> str | None:
+    from shelftalk.embedding import LOCAL, NONE, checked_choice
+
     before = catalog.vectors.published()
-    return checked_choice(load_settings(embeddings=given).embeddings or (before.model if before else LOCAL))
+    choice = checked_choice(load_settings(embeddings=given).embeddings or (before.model if before else LOCAL))
+    return None if choice == NONE else choice
 
 
-def inspect_catalog(store: Location) -> Overview:
+def inspect_catalog(store: Location) -> "Overview":
     """What shoppers will be able to ask about."""
+    from shelftalk.replies.overview import overview
+
     with closing(open_catalog(load_settings(store=store))) as catalog, catalog.reading() as shelf:
         return overview(shelf)
 
@@ -204,7 +211,11 @@ def _home(settings: Settings) -> Path:
     return settings.home or user_data_path("shelftalk")
 
 
-def open_searcher(catalog: Catalog, settings: Settings) -> Searcher:
+def open_searcher(catalog: Catalog, settings: Settings) -> "Searcher":
+    from shelftalk.embedding import NONE
+    from shelftalk.search.meaning import Meaning
+    from shelftalk.search.routes import Searcher
+
     return Searcher(None if settings.embeddings == NONE else Meaning(catalog.vectors))
 
 

@@ -15,6 +15,7 @@ from shelftalk.catalog_db.receipts import keep_receipt
 from shelftalk.catalog_db.text_index import Document, Fts5Index
 from shelftalk.errors import StoreError
 
+_SETTINGS = ("page_size=16384", "cache_size=-16000", "journal_mode=OFF", "synchronous=OFF", "secure_delete=OFF")
 _DOCUMENTS = Table("document", MetaData(), Column("key", Integer), *(Column(own, Text) for own in Document._fields[1:]))
 
 
@@ -54,7 +55,7 @@ def open_draft(*, for_sqlite: bool) -> Iterator[Draft]:
         engine = create_engine(URL.create("sqlite", database=str(path)), poolclass=NullPool)
         event.listen(engine, "handle_error", _explain)
         connection = stack.enter_context(engine.connect())
-        for setting in ("journal_mode=OFF", "synchronous=OFF", "secure_delete=OFF", "cache_size=-32000"):
+        for setting in _SETTINGS:
             connection.exec_driver_sql(f"PRAGMA {setting}")
         migrate(connection)
         yield Draft(path, connection, for_sqlite=for_sqlite)

@@ -89,8 +89,10 @@ class Precomputed:
         return answer
 
 
-def precompute(connection: Connection, index: TextIndex) -> None:
+def precompute(connection: Connection, index: TextIndex, encoded_titles: Array | None = None) -> None:
     connection.execute(delete(PRECOMPUTED))
+    if encoded_titles is not None:
+        connection.execute(insert(PRECOMPUTED), {"name": "titles", "data": encoded_titles.tobytes()})
     answers = Precomputed(connection, index, storing=True)
     answers.titles()
     for name in VARIANT_COLUMNS:

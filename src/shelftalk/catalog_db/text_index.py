@@ -79,5 +79,5 @@ class Fts5Index:
 
     def relevance(self, connection: Connection, phrases: Iterable[Terms]) -> dict[int, float]:
         score = func.bm25(literal_column("product_text"), *WEIGHTS)
-        rows = connection.execute(self.containing(phrases, "any").add_columns(-score))
-        return dict(rows.cursor)
+        with connection.execute(self.containing(phrases, "any").add_columns(-score)) as rows:
+            return dict(rows.cursor.fetchall())  # the driver's own tuples, at half the cost

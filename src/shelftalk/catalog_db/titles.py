@@ -50,6 +50,11 @@ def encoded(titles: Iterable[str]) -> NDArray[Any]:
     return rows
 
 
+def joined(batches: Iterable[NDArray[Any]]) -> NDArray[Any]:
+    """What `encoded` would give for all their titles at once."""
+    return np.concatenate([encoded(()), *(own[1:] for own in batches)])
+
+
 def _marks(own: str, size: int) -> bytes:
     """For each word of what a title says that the product is."""
     name = head_of(own)

@@ -1,6 +1,5 @@
 """Writing products, and all that is worked out from them, into a draft."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -13,8 +12,9 @@ from sqlalchemy import Connection, Table, delete, select, update
 
 from shelftalk.catalog_db.database import load_rows
 from shelftalk.catalog_db.draft import Draft
+from shelftalk.catalog_db.indexed_text import APART, IndexedText
 from shelftalk.catalog_db.offers import next_sale, stored_offer
-from shelftalk.catalog_db.precomputed import precompute
+from shelftalk.catalog_db.precomputed import Array, precompute
 from shelftalk.catalog_db.tables import (
     ATTRIBUTES,
     CATALOG,
@@ -29,25 +29,15 @@ from shelftalk.catalog_db.text_index import Document
 from shelftalk.products import BRAND, CATEGORY, RESERVED, Attribute, Product, Variant
 from shelftalk.state.shop_link import ShopLink
 from shelftalk.text.codes import plain_code
-from shelftalk.text.links import link_words
-from shelftalk.text.units import without_units
 from shelftalk.text.words import terms
 
 BATCH = 1000
 # Past these an attribute is prose or a part number. It is shown, and its words are found, but nothing filters on it.
 LONGEST_VALUE, MOST_VALUES = 120, 10_000
-_SEAM = re.compile(r"[A-Z](?<=[a-z]{3}.)(?=[a-z])")  # the capital comes first, so that a search can skip to it
-_JOINED_NAME = re.compile(r"\b[A-Z][a-z]{2,}[A-Z][a-z]\w*")
 _ATTRIBUTE_FIELDS = attrgetter(*ATTRIBUTES.c.keys()[1:])
 _NOT_WORDS = frozenset({"yes", "no", "true", "false"})
 
 Fact = tuple[str, str]  # an attribute's name, and a value of it
-
-
-def _unglued(text: str) -> str:
-    """Stripped of its tags, a list reads "rubber soleWarranty". A name such as "PowerShot" is kept whole as well."""
-    parted = _SEAM.sub(r" . \g<0>", text)
-    return text if len(parted) == len(text) else " ".join((parted, *_JOINED_NAME.findall(text)))
 
 
 def _json(value: object) -> str:
@@ -77,7 +67,7 @@ class Column:
 class Writer:
     def __init__(self, draft: Draft, hidden: frozenset[str]) -> None:
         """`hidden` are the columns that the merchant has taught the store to hide."""
-        self._draft, self._connection, self._hidden = draft, draft.connection, hidden
+        self._draft, self._connection, self.hidden = draft, draft.connection, hidden
         self.columns: dict[str, Column] = {}
         self.products = self.variants = self._values = 0
         self._too_varied: set[str] = set()
@@ -90,9 +80,9 @@ class Writer:
         self._with_sales: list[Variant] = []
 
     def shown(self, product: Product) -> Product:
-        return product.without(self._hidden)
+        return product.without(self.hidden)
 
-    def add(self, product: Product, derived: dict[str, str], codes: Sequence[str] = ()) -> None:
+    def add(self, product: Product, derived: dict[str, str], text: IndexedText, codes: Sequence[str] = ()) -> None:
         """`codes` are the product's own, beside its variants'."""
         self.products += 1
         texts = (product.id, product.title, product.brand, product.category, product.description, product.url)
@@ -115,7 +105,11 @@ class Writer:
                 column.products += 1
                 column.derived += name in derived
         unsearched = {*derived, *RESERVED}
-        self._index_words(product, [words for (name, _), (_, words) in held.items() if name not in unsearched])
+        values = [words for (name, _), (_, words) in held.items() if name not in unsearched]
+        attributes = APART.join((*values, text.link) if text.link else values)
+        self._documents.append(
+            Document(self.products, text.name, text.title, text.category, attributes, text.description)
+        )
         if self.products % BATCH == 0:
             self._flush()
 
@@ -123,7 +117,7 @@ class Writer:
         """How many products have each of its values."""
         return {text: self._having[key] for text, key in column.values.items()}
 
-    def finish(self, typed: Iterable[tuple[Attribute, dict[str, float]]], packs: list[str]) -> None:
+    def finish(self, typed: Iterable[tuple[Attribute, dict[str, float]]], packs: list[str], titles: Array) -> None:
         """Store each column's type and its values' numbers, and make the draft whole."""
         self._flush()
         self._draft.index.count_words(self._connection)
@@ -138,7 +132,7 @@ class Writer:
             self._connection.execute(delete(FACTS).where(FACTS.c.value_key.not_in(select(VALUES.c.key))))
         head = {"products": self.products, "packs": packs, "next_sale": next_sale(self._with_sales)}
         self._connection.execute(update(CATALOG).values(head))
-        precompute(self._connection, self._draft.index)
+        precompute(self._connection, self._draft.index, titles)
         self._draft.finish()
 
     def add_edges(self, edges: Iterable[tuple[int, int, int, str]]) -> None:
@@ -179,20 +173,6 @@ class Writer:
         column = column or self.columns.setdefault(name, Column(key=self._values))
         column.values[text], self._known[fact] = self._values, (self._values, words)
         return self._values, words
-
-    def _index_words(self, product: Product, values: Iterable[str]) -> None:
-        title = terms(product.title)
-        document = Document(
-            key=self.products,
-            name=" ".join((*without_units(title), ".", *terms(product.brand))),
-            title=" ".join(title),
-            category=" . ".join(" ".join(terms(text)) for text in (product.category, *product.tags)),
-            attributes=" . ".join(
-                (*values, *filter(None, [" ".join(terms(link_words(product)))]))
-            ),  # no phrase spans a dot
-            description=" ".join(terms(_unglued(product.description))),
-        )
-        self._documents.append(document)
 
     def _flush(self) -> None:
         for table, rows in self._rows.items():

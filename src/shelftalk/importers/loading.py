@@ -1,23 +1,38 @@
 """Writes products as the store's catalog, with their attributes typed."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
-from typing import Any
+from itertools import islice
+from typing import Any, NamedTuple
 
-from shelftalk.catalog_db.writer import Column, Writer
+from shelftalk.catalog_db import titles
+from shelftalk.catalog_db.writer import BATCH, Column, Writer
 from shelftalk.importers.attributes import Typed, infer_type
 from shelftalk.importers.derived import Deriver
+from shelftalk.importers.examining import Examiner
 from shelftalk.importers.prose import unit_in_prose
 from shelftalk.importers.relations import Relations
 from shelftalk.importers.scratch import Pile, Scratch
+from shelftalk.importers.second_process import SecondProcess
 from shelftalk.importers.sources import EVERY, Progress
 from shelftalk.importers.staging import Products
 from shelftalk.products import CODE, RESERVED, Attribute, Kind, Pairing, Product
-from shelftalk.text.packs import Pack, bind_concepts, choose_packs, concepts_of, plain_name
-from shelftalk.text.words import terms
+from shelftalk.text.packs import Concept, Pack, bind_concepts, choose_packs, concepts_of, plain_name
+from shelftalk.text.words import Terms, terms
 
 SAMPLE = 2000
+SHARED_FROM = 5000  # products. With fewer, a second process takes longer to start than it saves
+
+
+class _Plan(NamedTuple):
+    """How to read a catalog, as a sample of it shows."""
+
+    packs: list[str]
+    deriver: Deriver
+    code_columns: list[str]
+    units: dict[Terms, str]  # of the columns with bare numbers
+    concepts: dict[str, Concept]  # by column
 
 
 def load(
@@ -30,7 +45,30 @@ def load(
     mark: str = ".",
 ) -> tuple[list[Attribute], list[str]]:
     """The attributes found, and the names of the packs that apply."""
-    sample = list(map(writer.shown, products.sample(SAMPLE)))
+    with closing(SecondProcess(Examiner.__module__, is_worth_it=products.size >= SHARED_FROM)) as second:
+        plan = _plan(list(map(writer.shown, products.sample(SAMPLE))), available, units)
+        encoded_titles = []
+        for batch, (findings, own_titles) in second.map(Examiner(plan.deriver, writer.hidden), _batches(products)):
+            for product, (derived, text, traits) in zip(batch, findings, strict=True):
+                shown = writer.shown(product).attributes
+                writer.add(product, derived, text, [shown[name] for name in plan.code_columns if name in shown])
+                relations.add(writer.products, product.id, traits)
+                if not writer.products % EVERY:
+                    progress("Indexing", writer.products, products.size)
+            encoded_titles.append(own_titles)
+    writer.add_edges(relations.edges())
+    typed = [_typed(name, column, writer.counts(column), plan, mark) for name, column in writer.columns.items()]
+    writer.finish(typed, plan.packs, titles.joined(encoded_titles))
+    return [attribute for attribute, _ in typed if attribute.name not in RESERVED], plan.packs
+
+
+def _batches(products: Products) -> Iterator[list[Product]]:
+    rest = iter(products)
+    while batch := list(islice(rest, BATCH)):
+        yield batch
+
+
+def _plan(sample: list[Product], available: Sequence[Pack], units: dict[str, str]) -> _Plan:
     names = [
         name
         for product in sample
@@ -53,29 +91,8 @@ def load(
     deriver.learn_defaults(sample)
     code_headers = set(map(terms, concepts[CODE].columns))
     code_columns = [name for name in coverage if terms(plain_name(name)) in code_headers]
-    for product in products:
-        shown = writer.shown(product)
-        codes = [shown.attributes[name] for name in code_columns if name in shown.attributes]
-        writer.add(product, derived := deriver.derive(shown), codes)
-        relations.add(writer.products, shown, derived)
-        if not writer.products % EVERY:
-            progress("Indexing", writer.products, products.size)
-    writer.add_edges(relations.edges())
     assumed = {name: concepts[role] for role, name in bound.items()}
-    typed = []
-    for name, column in writer.columns.items():
-        unit = stated.get(terms(name)) if stated else None
-        typed.append(
-            _typed(
-                name,
-                column,
-                Typed(Kind.TEXT)
-                if name in RESERVED
-                else infer_type(name, writer.counts(column), unit, assumed.get(name), mark),
-            )
-        )
-    writer.finish(typed, [pack.name for pack in packs])
-    return [attribute for attribute, _ in typed if attribute.name not in RESERVED], [pack.name for pack in packs]
+    return _Plan([pack.name for pack in packs], deriver, code_columns, stated, assumed)
 
 
 def rederive(
@@ -90,6 +107,10 @@ def rederive(
         load(writer, stored, packs, units, lambda *_: None, Relations(pairings), remembered.get("mark", "."))
 
 
-def _typed(name: str, column: Column, typed: Typed) -> tuple[Attribute, dict[str, float]]:
+def _typed(
+    name: str, column: Column, counts: dict[str, int], plan: _Plan, mark: str
+) -> tuple[Attribute, dict[str, float]]:
+    unit, concept = plan.units.get(terms(name)), plan.concepts.get(name)
+    typed = Typed(Kind.TEXT) if name in RESERVED else infer_type(name, counts, unit, concept, mark)
     is_derived = column.derived == column.products
     return Attribute(name, typed.kind, typed.unit, column.products, column.option, is_derived), typed.numbers

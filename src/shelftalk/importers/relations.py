@@ -2,8 +2,8 @@
 
 from array import array
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from itertools import chain, repeat
+from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
@@ -17,14 +17,27 @@ WINDOW = 24  # how many products on each side, in order of price within a kind, 
 PRICE_RATIO = 2.0
 MOST_NAMESAKES = 20  # a "model" that more products share is a word, and no model
 _BITS = 256
+_BIT = [1 << place for place in range(_BITS)]
 _AT_ONCE = 5000  # products
 
 EdgeRow = tuple[int, int, int, str]  # its source, kind, target and evidence
 
 
-@lru_cache(maxsize=100_000)
-def _bit(word: str) -> int:
-    return 1 << crc32(word.encode()) % _BITS
+class Traits(NamedTuple):
+    """What relates a product to others."""
+
+    kind: int
+    price: float
+    words: bytes  # a bit for each in its title
+    model: str
+    fits: dict[str, str]
+
+
+def traits_of(product: Product, derived: dict[str, str]) -> Traits:
+    kind = crc32(derived.get(CATEGORY, product.category).encode())
+    price = float(min([variant.price for variant in product.variants]))
+    words = sum({_BIT[crc32(word.encode()) % _BITS] for word in terms(product.title)}).to_bytes(_BITS // 8)
+    return Traits(kind, price, words, model_of(product.title), fits_of(product))
 
 
 class Relations:
@@ -35,14 +48,14 @@ class Relations:
         self._models: dict[str, list[int]] = {}
         self._fits: list[tuple[int, dict[str, str]]] = []
 
-    def add(self, key: int, product: Product, derived: dict[str, str]) -> None:
+    def add(self, key: int, product_id: str, traits: Traits) -> None:
         """Keys must come in order, from 1."""
-        self._kinds.append(crc32(derived.get(CATEGORY, product.category).encode()))
-        self._prices.append(float(min(variant.price for variant in product.variants)))
-        self._words += sum(set(map(_bit, terms(product.title)))).to_bytes(_BITS // 8)
-        if product.id in self._paired:
-            self._paired[product.id] = key
-        model, fits = model_of(product.title), fits_of(product)
+        kind, price, words, model, fits = traits
+        self._kinds.append(kind)
+        self._prices.append(price)
+        self._words += words
+        if product_id in self._paired:
+            self._paired[product_id] = key
         if fits:
             self._fits.append((key, fits))
         if model and model not in fits:

@@ -19,6 +19,7 @@ from shelftalk.importers.sheet import Sheet
 Source = Path | Iterable[Any]
 Progress = Callable[[str, int, int | None], None]  # the stage, how many items are done, and of how many
 EVERY = 500
+EMBEDDING = "Embedding"  # the stage that may be stopped
 
 
 def sources_in(given: Any) -> list[Source]:

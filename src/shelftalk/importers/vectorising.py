@@ -6,10 +6,9 @@ from shelftalk.catalog_db.catalog import Catalog
 from shelftalk.catalog_db.vectors import FolderVectors, Shelved, VectorIndex, stored_digests
 from shelftalk.embedding import Embedder, open_embedder
 from shelftalk.errors import EmbeddingError
-from shelftalk.importers.sources import Progress
+from shelftalk.importers.sources import EMBEDDING, Progress
 from shelftalk.products import Product
 
-EMBEDDING = "Embedding"
 BATCH = 256  # the most that an interruption loses
 LONGEST_TEXT = 260  # characters: the time goes with the length, and a listing's first words say what it is
 

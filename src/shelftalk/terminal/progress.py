@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 from rich.prompt import Confirm
 
-from shelftalk.importers.vectorising import EMBEDDING
+from shelftalk.importers.sources import EMBEDDING
 from shelftalk.terminal.screen import text
 
 SLOW_FROM = 2000  # products

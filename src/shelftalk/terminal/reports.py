@@ -3,6 +3,7 @@
 import json
 import shlex
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from rich import box
 from rich.table import Table
@@ -10,9 +11,11 @@ from rich.table import Table
 from shelftalk.importers.importing import ImportReport
 from shelftalk.importers.rows import Skip, Skips
 from shelftalk.products import Attribute
-from shelftalk.replies.overview import Overview
 from shelftalk.replies.phrases import counted
 from shelftalk.terminal.screen import console, text
+
+if TYPE_CHECKING:  # it would load all of search for an import's summary
+    from shelftalk.replies.overview import Overview
 
 MOST_LINES = 10
 MOST_ATTRIBUTES = 40
@@ -114,7 +117,7 @@ def print_figures(figures: dict[str, str]) -> None:
     console().print(rows)
 
 
-def print_overview(overview: Overview) -> None:
+def print_overview(overview: "Overview") -> None:
     screen = console()
     screen.print(text(overview.summary, "bold"))
     table = Table("Attribute", "Products", "Values", "A shopper can say", box=box.SIMPLE_HEAD)
