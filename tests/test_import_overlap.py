@@ -124,6 +124,15 @@ def test_of_two_merges_at_once_neither_is_lost(store):
     assert (first.result().products, first.result().merged, len(first.result().skipped)) == (3, 0, 1)
 
 
+def test_a_merge_starts_over_from_an_import_that_overtook_it_and_keeps_its_mapping(store):
+    with held([{"id": "mug", "stock": 3}], store, merge=True):
+        import_catalog([MUG | {"price": 600}], store, price_scale="0.01")
+    assert offers(store) == {"mug": (6, 3)}
+
+    import_catalog([MUG | {"price": 700}], store)
+    assert offers(store) == {"mug": (7, 10)}
+
+
 def test_of_two_imports_at_once_the_later_stands_whole(store):
     with held([MUG], store) as later:
         import_catalog([PAN, PAN | {"id": "wok"}, PAN | {"id": "pot"}], store)

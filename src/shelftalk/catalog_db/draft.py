@@ -49,9 +49,10 @@ class Draft:
 def open_draft(*, for_sqlite: bool) -> Iterator[Draft]:
     with ExitStack() as stack:
         try:
-            path = Path(stack.enter_context(TemporaryDirectory(prefix="shelftalk-draft-")), "draft.db")
+            folder = stack.enter_context(TemporaryDirectory(prefix="shelftalk-draft-", ignore_cleanup_errors=True))
         except OSError as error:
             raise no_room(error) from error
+        path = Path(folder, "draft.db")
         engine = create_engine(URL.create("sqlite", database=str(path)), poolclass=NullPool)
         event.listen(engine, "handle_error", _explain)
         connection = stack.enter_context(engine.connect())

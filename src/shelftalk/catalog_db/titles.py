@@ -1,10 +1,10 @@
 """Every title as an array of words, so that thousands can be read without a Python step for each."""
 
 import re
-from array import array
 from collections.abc import Iterable
 from enum import IntFlag
 from functools import lru_cache
+from struct import Struct
 from typing import Any
 from zlib import crc32
 
@@ -32,38 +32,37 @@ class Mark(IntFlag):
     END = 16  # not a word: it follows each title, so that no phrase runs on into the next
 
 
+_ROW = Struct("<IB")  # as `WORD` is
+_END, _NUMBER = _ROW.pack(0, Mark.END), Mark.NUMBER.value
+
+
 def encoded(titles: Iterable[str]) -> NDArray[Any]:
+    return joined(map(packed, titles))
+
+
+def joined(titles: Iterable[bytes | bytearray]) -> NDArray[Any]:
     """As rows of `WORD`. The first title is that of product 1, so an empty one stands before it."""
-    hashes, numbers, marks = array("I", [0]), bytearray(1), bytearray([Mark.END])
-    end = bytes(marks)
-    for title in titles:
-        own, purpose = split_title(title)
-        own_words = terms(f"{unbracketed(own)} {' '.join(_BRACKETED.findall(own))}" if "(" in own else own)
-        words = own_words + terms(purpose)
-        hashes.extend(map(crc32, map(str.encode, words)))
-        hashes.append(0)
-        numbers.extend([word[0].isdigit() for word in words])
-        numbers.append(False)
-        marks += _marks(own, len(own_words)).ljust(len(words), b"\0") + end
-    rows = np.empty(len(hashes), WORD)
-    rows["hash"], rows["marks"] = hashes, np.array(marks) + np.array(numbers) * Mark.NUMBER.value
-    return rows
+    return np.frombuffer(b"".join((_END, *titles)), WORD)
 
 
-def joined(batches: Iterable[NDArray[Any]]) -> NDArray[Any]:
-    """What `encoded` would give for all their titles at once."""
-    return np.concatenate([encoded(()), *(own[1:] for own in batches)])
-
-
-def _marks(own: str, size: int) -> bytes:
-    """For each word of what a title says that the product is."""
+def packed(title: str) -> bytes:
+    """Its rows of `WORD`."""
+    own, purpose = split_title(title)
     name = head_of(own)
-    return _runs(len(terms(_SECOND_THING.split(name, 1)[0])), len(terms(name)), size)
+    own_words = terms(f"{unbracketed(own)} {' '.join(_BRACKETED.findall(own))}" if "(" in own else own)
+    words = own_words + terms(purpose)
+    places = _places(len(terms(_SECOND_THING.split(name, 1)[0])), len(terms(name)), len(own_words))
+    marks = [
+        mark + _NUMBER if word[0].isdigit() else mark
+        for word, mark in zip(words, places.ljust(len(words), b"\0"), strict=True)
+    ]
+    return b"".join(map(_ROW.pack, map(crc32, map(str.encode, words)), marks)) + _END
 
 
 @lru_cache(maxsize=10_000)
-def _runs(head: int, name: int, size: int) -> bytes:
-    return bytes(Mark.OWN + Mark.NAME * (at < name) + Mark.HEAD * (at < head) for at in range(size))
+def _places(head: int, name: int, own: int) -> bytes:
+    """The marks of a title's own words, from how many each part has."""
+    return bytes(Mark.OWN + Mark.NAME * (at < name) + Mark.HEAD * (at < head) for at in range(own))
 
 
 def _hash(word: str) -> int:

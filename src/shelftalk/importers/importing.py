@@ -46,13 +46,16 @@ class Import:
     def __init__(self, catalog: Catalog, job: Job) -> None:
         self._catalog, self._job = catalog, job
         self._report = ImportReport(dry_run=job.dry_run, passages=None if job.passages is None else len(job.passages))
-        remembered = {} if job.forget else catalog.remembered()
-        self._earlier = Mapping.model_validate(remembered.get("mapping", {}))
-        self._earlier_headers = [tuple(header) for header in remembered.get("headers", [])]
-        self._earlier_mark: str = remembered.get("mark", ".")
+        self._recall()
         self._sheets: list[Sheet] = []
         self._remembering: dict[str, Any] = {}
         self._files = files_digest(job)
+
+    def _recall(self) -> None:
+        remembered = {} if self._job.forget else self._catalog.remembered()
+        self._earlier = Mapping.model_validate(remembered.get("mapping", {}))
+        self._earlier_headers = [tuple(header) for header in remembered.get("headers", [])]
+        self._earlier_mark: str = remembered.get("mark", ".")
 
     def run(self) -> ImportReport:
         """The draft is made with no lock held. If what it was made from changes meanwhile, it is made again."""
@@ -112,6 +115,7 @@ class Import:
             if self._try(snapshot.basis, merge.products, merge):
                 return
             given.skips.restore(skipped_in_reading)
+            self._recall()
 
     def _try(self, basis: Basis, products: Products, merge: Merge | None = None) -> bool:
         """False, with nothing changed, if the store has left the basis behind."""

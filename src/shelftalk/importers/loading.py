@@ -6,8 +6,7 @@ from contextlib import closing
 from itertools import islice
 from typing import Any, NamedTuple
 
-from shelftalk.catalog_db import titles
-from shelftalk.catalog_db.writer import BATCH, Column, Writer
+from shelftalk.catalog_db.writer import BATCH, Writer
 from shelftalk.importers.attributes import Typed, infer_type
 from shelftalk.importers.derived import Deriver
 from shelftalk.importers.examining import Examiner
@@ -47,18 +46,17 @@ def load(
     """The attributes found, and the names of the packs that apply."""
     with closing(SecondProcess(Examiner.__module__, is_worth_it=products.size >= SHARED_FROM)) as second:
         plan = _plan(list(map(writer.shown, products.sample(SAMPLE))), available, units)
-        encoded_titles = []
-        for batch, (findings, own_titles) in second.map(Examiner(plan.deriver, writer.hidden), _batches(products)):
-            for product, (derived, text, traits) in zip(batch, findings, strict=True):
+        for batch, findings in second.map(Examiner(plan.deriver, writer.hidden), _batches(products)):
+            for product, own in zip(batch, findings, strict=True):
                 shown = writer.shown(product).attributes
-                writer.add(product, derived, text, [shown[name] for name in plan.code_columns if name in shown])
-                relations.add(writer.products, product.id, traits)
+                codes = [shown[name] for name in plan.code_columns if name in shown]
+                writer.add(product, own.derived, own.text, own.title, codes)
+                relations.add(writer.products, product.id, own.traits)
                 if not writer.products % EVERY:
                     progress("Indexing", writer.products, products.size)
-            encoded_titles.append(own_titles)
     writer.add_edges(relations.edges())
-    typed = [_typed(name, column, writer.counts(column), plan, mark) for name, column in writer.columns.items()]
-    writer.finish(typed, plan.packs, titles.joined(encoded_titles))
+    typed = [_typed(writer, name, plan, mark) for name in writer.columns]
+    writer.finish(typed, plan.packs)
     return [attribute for attribute, _ in typed if attribute.name not in RESERVED], plan.packs
 
 
@@ -107,10 +105,7 @@ def rederive(
         load(writer, stored, packs, units, lambda *_: None, Relations(pairings), remembered.get("mark", "."))
 
 
-def _typed(
-    name: str, column: Column, counts: dict[str, int], plan: _Plan, mark: str
-) -> tuple[Attribute, dict[str, float]]:
+def _typed(writer: Writer, name: str, plan: _Plan, mark: str) -> tuple[Attribute, dict[str, float]]:
     unit, concept = plan.units.get(terms(name)), plan.concepts.get(name)
-    typed = Typed(Kind.TEXT) if name in RESERVED else infer_type(name, counts, unit, concept, mark)
-    is_derived = column.derived == column.products
-    return Attribute(name, typed.kind, typed.unit, column.products, column.option, is_derived), typed.numbers
+    typed = Typed(Kind.TEXT) if name in RESERVED else infer_type(name, writer.counts(name), unit, concept, mark)
+    return writer.attribute(name, typed.kind, typed.unit), typed.numbers
