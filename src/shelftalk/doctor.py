@@ -9,18 +9,21 @@ from functools import partial
 from pathlib import Path
 from time import time
 from typing import Literal, NamedTuple
+from uuid import uuid4
 
 from babel.dates import format_timedelta
 
 from shelftalk.catalog_db.catalog import FORMAT_VERSION, Catalog
+from shelftalk.catalog_db.session_store import SessionStore
 from shelftalk.catalog_db.vector_server import ServerVectors
 from shelftalk.catalog_db.vectors import stored_digests
-from shelftalk.errors import EmbeddingError, ShelftalkError, StoreError
+from shelftalk.errors import EmbeddingError, FileError, SettingsError, ShelftalkError, StoreError
 from shelftalk.handoff.desk import open_desk
+from shelftalk.handoff.webhook import STOPPED, standard_secret
 from shelftalk.importers.columns import is_private
 from shelftalk.importers.vectorising import digest, product_text
 from shelftalk.products import RESERVED
-from shelftalk.providers import open_models
+from shelftalk.providers import for_documents, open_models
 from shelftalk.settings import Settings, load_settings
 from shelftalk.shops.client import shown
 from shelftalk.store import Location, catalog_for
@@ -49,6 +52,7 @@ def examine(store: Location | None = None) -> Iterator[Finding]:
         if first.verdict == "ok":
             checks: tuple[tuple[str, Callable[[Catalog], Result]], ...] = (
                 ("Shop", partial(_shop, settings)),
+                ("Webhook", partial(_webhook, settings)),
                 ("Columns", _columns),
                 ("Policies", _policies),
                 ("Vectors", _vectors),
@@ -85,14 +89,26 @@ def _checkout(catalog: Catalog, settings: Settings) -> Result:
     return "warning", "Orders are only recorded. To hand them over, put a checkout_url or a webhook_url in shop.toml."
 
 
+def _webhook(settings: Settings, catalog: Catalog) -> Result:
+    try:
+        courier = open_desk(catalog, settings, delivering=False).courier
+    except (FileError, SettingsError):
+        return "warning", "It cannot be checked until Checkout is mended."
+    if not courier:
+        return "ok", "None is set."
+    secret = settings.webhook_secret.get_secret_value()
+    standard = standard_secret(secret)
+    advice = "SHELFTALK_WEBHOOK_SECRET as it is." if standard == secret else f"the secret in this form: {standard}"
+    if courier.is_stopped:
+        return "fault", f"{STOPPED} Give the receiver {advice}"
+    return "ok", f"Give the receiver {advice}"
+
+
 def _catalog(catalog: Catalog) -> Result:
     if not (found := catalog.stored_format()):
         return "fault", f"There is none. Make one with: shelftalk import FILE --store {catalog.folder}"
     if damage := catalog.damage():
-        return (
-            "fault",
-            f"It is damaged ({damage}). Restore it from a backup; or move it away, with its orders, and import again.",
-        )
+        return "fault", damage
     if found < FORMAT_VERSION:
         return "warning", f"It has format {found}. Back it up; the next command that opens it will migrate it."
     with catalog.reading() as shelf:
@@ -138,18 +154,24 @@ def _vectors(catalog: Catalog) -> Result:
     except EmbeddingError as error:
         return "fault", f"Search goes by words alone, because {error}. {mend}"
     if isinstance(catalog.vectors, ServerVectors) and catalog.vectors.is_down:
-        return "fault", "The Chroma server does not answer, so search goes by words alone. Check SHELFTALK_CHROMA_URL."
+        return "fault", f"Search goes by words alone, because {catalog.vectors.fault}. Check SHELFTALK_CHROMA_URL."
     if known is None:
         return "warning", f"There are none, so search goes by words alone. {mend}"
     with catalog.reading() as shelf:
         stale = sum(known.get(product.id) != digest(product_text(product)) for product in shelf.products())
-    return ("warning", f"{stale:,} products are new or changed. {mend}") if stale else ("ok", "Up to date.")
+    if stale:
+        return "warning", f"{stale:,} products are new or changed. {mend}"
+    if (manifest := catalog.vectors.published()) and manifest.model != for_documents(manifest.model):
+        return "ok", f"Up to date, but made for similarity. They can be made again for retrieval. {mend} --afresh"
+    return "ok", "Up to date."
 
 
 def _threads(catalog: Catalog) -> Result:
-    with closing(Threads(catalog.folder, catalog.database_url)) as threads, threads.taking_turn("doctor"):
-        threads.saver.get_tuple({"configurable": {"thread_id": "doctor"}})
-    return "ok", "Their database opens."
+    with closing(Threads(catalog.folder, catalog.database_url)) as threads:
+        with closing(SessionStore(catalog.folder, catalog.database_url)) as sessions:
+            sessions.check()
+        threads.try_saving("doctor " + uuid4().hex)
+    return "ok", "Their database is whole, and takes a new one."
 
 
 def _disk(catalog: Catalog) -> Result:

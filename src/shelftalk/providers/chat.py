@@ -15,20 +15,20 @@ from tenacity import (
     retry_if_exception,
 )
 
-from shelftalk.errors import SettingsError
+from shelftalk.errors import Busy, SettingsError
 from shelftalk.providers.failures import (
     MOST_ATTEMPTS,
     backoff,
     explained,
     is_about_the_request,
-    is_out_of_quota,
     is_passing,
-    is_rejected_key,
+    lasting_fault,
     retry_after,
     within,
 )
 from shelftalk.providers.vendors import VENDORS
 from shelftalk.settings import Settings
+from shelftalk.waiting import waiting_on
 
 log = logging.getLogger("shelftalk")
 
@@ -66,13 +66,15 @@ class Provider:
     key_variable: str = ""
     failures: int = 0
     paused_until: float = 0.0
+    paused_for: str = ""
 
     def note_failure(self, error: Exception) -> None:
         if is_about_the_request(error):  # or one shopper's messages would pause the model for all
             return
         self.failures += 1
         wait = retry_after(error)
-        if wait or self.failures >= FAILURES_BEFORE_PAUSE or is_rejected_key(error) or is_out_of_quota(error):
+        if wait or self.failures >= FAILURES_BEFORE_PAUSE or lasting_fault(error):
+            self.paused_for = explained(error, self.name, self.key_variable)
             self.paused_until = monotonic() + min(wait or PAUSE_S, LONGEST_PAUSE_S)
 
 
@@ -86,6 +88,13 @@ class Models:
     def ask(self, prompt: list[BaseMessage], budget: TurnBudget, tools: Sequence[dict[str, Any]] = ()) -> AIMessage:
         if budget.refusal:
             raise NoAnswer(budget.refusal)
+        try:
+            with waiting_on("model"):
+                return self._ask_each(prompt, budget, tools)
+        except Busy as error:
+            raise NoAnswer("too many shoppers are waiting on the model") from error
+
+    def _ask_each(self, prompt: list[BaseMessage], budget: TurnBudget, tools: Sequence[dict[str, Any]]) -> AIMessage:
         ready = [p for p in self._providers if p not in budget.down and p.paused_until <= monotonic()]
         for provider in ready:
             if budget.calls >= MOST_CALLS or budget.seconds <= 0:
@@ -105,7 +114,7 @@ class Models:
                 if _ending(answer) == "length" and not (answer.text or answer.tool_calls or answer.invalid_tool_calls):
                     raise NoAnswer(f"{provider.name} ran out of tokens. SHELFTALK_MAX_OUTPUT_TOKENS allows more.")
                 return answer
-        raise NoAnswer(budget.failure or "the model is paused after failing")
+        raise NoAnswer(budget.failure or f"the model is paused after failing: {self._providers[0].paused_for}")
 
     def _retrying(self, provider: Provider, budget: TurnBudget, *, has_second: bool) -> Retrying:
         def stop(state: RetryCallState) -> bool:

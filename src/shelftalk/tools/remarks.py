@@ -35,11 +35,10 @@ def leave_message(command: LeaveMessage, context: ToolContext) -> Step:
     if not (command.text and command.reply_to):
         form = MessageForm(is_taken_up=True, text=command.text)
         return context.memory.asking(form), [Notice("message_address" if command.text else "message_prompt")]
-    with suppress(StoreError):
+    with context.shelf.put_down(), suppress(StoreError):
         if context.desk.inbox.leave(context.thread_id, command.text, command.reply_to):
             if context.desk.courier:
-                with suppress(StoreError):
-                    context.desk.courier.deliver()
+                context.desk.courier.hurry()
             return context.memory.replacing(question=None), [Notice("message_sent")]
     return context.memory.replacing(question=None), [Notice("message_refused")]
 
