@@ -6,7 +6,7 @@ import sys
 from contextlib import closing
 
 import pytest
-from conftest import GEAR, laptop_rows
+from conftest import GEAR, laptop_rows, write_csv
 
 from shelftalk import import_catalog
 from shelftalk.importers import loading, second_process
@@ -58,6 +58,24 @@ def test_a_program_that_embeds_python_is_not_started_again(monkeypatch):
     monkeypatch.delattr(subprocess, "Popen")
 
     assert list(SecondProcess("os", is_worth_it=True).map(int, ["1"])) == [("1", 1)]
+
+
+def test_an_import_without_vectors_loads_no_models_library(tmp_path):
+    file = write_csv(tmp_path / "gear.csv", GEAR)
+    command = [
+        sys.executable,
+        "-X",
+        "importtime",
+        "-m",
+        "shelftalk",
+        "import",
+        file,
+        "--store",
+        tmp_path,
+        "--no-vectors",
+    ]
+
+    assert b"langchain" not in subprocess.run(command, capture_output=True, check=True).stderr
 
 
 def test_a_script_with_no_main_guard_runs_once(tmp_path):

@@ -4,7 +4,8 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-THRESHOLDS = (20_000, 20, 100)  # an import makes millions of small objects, and few cycles
+THRESHOLDS = (20_000, 20, 100)
+IMPORT_THRESHOLDS = (300_000, 20, 100)  # an import makes millions of small objects, and few cycles
 
 
 @contextmanager

@@ -16,7 +16,6 @@ from shelftalk.catalog_db.catalog import Catalog
 from shelftalk.catalog_db.draft import no_room
 from shelftalk.catalog_db.orders import OrderBook
 from shelftalk.errors import EmbeddingError, SettingsError, StoreError
-from shelftalk.handoff.desk import open_desk
 from shelftalk.handoff.shop import SHOP_FILE
 from shelftalk.importers.formats.exported import export_line
 from shelftalk.importers.importing import Import, ImportReport, Job
@@ -29,7 +28,7 @@ from shelftalk.settings import Settings, load_settings
 from shelftalk.state.orders import Order
 from shelftalk.text.files import DATA
 
-# Search and embedding are imported where they are used: they bring the models' libraries, which are slow to load.
+# Search, embedding and webhooks are imported where they are used: they bring the models' libraries, slow to load.
 if TYPE_CHECKING:
     from shelftalk.replies.overview import Overview
     from shelftalk.search.routes import Searcher
@@ -158,6 +157,8 @@ def list_orders(store: Location | None = None) -> list[Order]:
 
 def deliver_orders(store: Location | None = None) -> list[str]:
     """Send the webhook each event that it has yet to take, now. It returns why each that failed did."""
+    from shelftalk.handoff.desk import open_desk
+
     settings = load_settings(store=store)
     with closing(open_catalog(settings)) as catalog:
         if not (courier := open_desk(catalog, settings, delivering=False).courier):

@@ -33,7 +33,7 @@ from shelftalk.state.shop_link import ShopLink
 from shelftalk.text.codes import plain_code
 from shelftalk.text.words import terms
 
-BATCH = 250
+BATCH = 1000
 # Past these an attribute is prose or a part number. It is shown, and its words are found, but nothing filters on it.
 LONGEST_VALUE, MOST_VALUES = 120, 10_000
 _ATTRIBUTE_FIELDS = attrgetter(*ATTRIBUTES.c.keys()[1:])

@@ -1,5 +1,6 @@
 """The commands that fill a store, look into it and check it."""
 
+import gc
 import sys
 from datetime import datetime
 from enum import StrEnum
@@ -10,6 +11,7 @@ import typer
 
 from shelftalk.cli.options import AnyStore, AsJson, Currency, Embeddings, Force, Hide, NoVectors, Policies, Show, Store
 from shelftalk.errors import SettingsError, ShelftalkError
+from shelftalk.launch import IMPORT_THRESHOLDS
 
 
 class DecimalMark(StrEnum):
@@ -45,6 +47,7 @@ def import_files(
     from shelftalk.terminal.progress import ImportProgress
     from shelftalk.terminal.reports import print_import, print_import_json
 
+    gc.set_threshold(*IMPORT_THRESHOLDS)
     with ImportProgress() as progress:
         report = import_catalog(
             files,

@@ -13,7 +13,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
-from shelftalk.launch import THRESHOLDS
+from shelftalk.launch import IMPORT_THRESHOLDS
 
 B = TypeVar("B")
 R = TypeVar("R")
@@ -74,7 +74,7 @@ class SecondProcess:
 
 def serve() -> None:
     """It ends with its input, and so with the import's process, however that ends."""
-    gc.set_threshold(*THRESHOLDS)
+    gc.set_threshold(*IMPORT_THRESHOLDS)
     received = iter(lambda: pickle.loads(pickle.load(sys.stdin.buffer)), None)
     for result in map(next(received), received):
         sys.stdout.buffer.write(_twice_pickled(result))
