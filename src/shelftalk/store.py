@@ -8,15 +8,14 @@ from decimal import Decimal
 from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from platformdirs import user_data_path
 
 from shelftalk.catalog_db.catalog import Catalog
+from shelftalk.catalog_db.draft import no_room
 from shelftalk.catalog_db.orders import OrderBook
-from shelftalk.embedding import LOCAL, NONE, checked_choice
 from shelftalk.errors import EmbeddingError, SettingsError, StoreError
-from shelftalk.handoff.desk import open_desk
 from shelftalk.handoff.shop import SHOP_FILE
 from shelftalk.importers.formats.exported import export_line
 from shelftalk.importers.importing import Import, ImportReport, Job
@@ -25,13 +24,14 @@ from shelftalk.importers.mapping import make_mapping
 from shelftalk.importers.pairings import read_pairings
 from shelftalk.importers.policies import read_policies
 from shelftalk.importers.sources import Progress, sources_in
-from shelftalk.importers.vectorising import vectorise
-from shelftalk.replies.overview import Overview, overview
-from shelftalk.search.meaning import Meaning
-from shelftalk.search.routes import Searcher
 from shelftalk.settings import Settings, load_settings
 from shelftalk.state.orders import Order
 from shelftalk.text.files import DATA
+
+# Search, embedding and webhooks are imported where they are used: they bring the models' libraries, slow to load.
+if TYPE_CHECKING:
+    from shelftalk.replies.overview import Overview
+    from shelftalk.search.routes import Searcher
 
 Location = str | PathLike[str]
 SAMPLE = DATA / "sample"
@@ -88,7 +88,7 @@ def run_import(job: Job, store: Location, *, vectors: bool, embeddings: str | No
     urls = _urls(Path(store), load_settings())
     with ExitStack() as stack:
         catalog = stack.enter_context(closing((_opened if job.merge else Catalog)(Path(store), *urls)))
-        model = _embedding_model(catalog, embeddings)
+        model = _embedding_model(catalog, embeddings) if vectors or embeddings else None
         if job.dry_run and not catalog.stored_format():
             packs, catalog = catalog.packs, Catalog(Path(stack.enter_context(TemporaryDirectory())))
             stack.callback(catalog.close)
@@ -96,8 +96,8 @@ def run_import(job: Job, store: Location, *, vectors: bool, embeddings: str | No
         try:
             report = Import(catalog, job).run()
         except sqlite3.Error as error:
-            raise StoreError(f"The import has no room to work ({error}). Free some space, or set TMPDIR.") from error
-    if vectors and not job.dry_run and model != NONE:
+            raise no_room(error) from error
+    if vectors and not job.dry_run and model:
         try:  # the catalog is committed, so the store already answers
             report.vectors = f"{embed_catalog(store, embeddings=model, progress=job.progress):,} products embedded"
         except EmbeddingError as error:
@@ -113,8 +113,10 @@ def embed_catalog(
     progress: Progress = lambda stage, done, total: None,
 ) -> int:
     """Embed the products that are new or changed, going on from any interruption, and return how many those were."""
+    from shelftalk.importers.vectorising import vectorise
+
     with closing(open_catalog(load_settings(store=store))) as catalog:
-        if (model := _embedding_model(catalog, embeddings)) == NONE:
+        if not (model := _embedding_model(catalog, embeddings)):
             raise SettingsError("Embeddings are set to none. Pass --embeddings local, or unset SHELFTALK_EMBEDDINGS.")
         try:
             return vectorise(catalog, model, progress, afresh=afresh)
@@ -125,13 +127,18 @@ def embed_catalog(
             ) from error
 
 
-def _embedding_model(catalog: Catalog, given: str | None) -> str:
+def _embedding_model(catalog: Catalog, given: str | None) -> str | None:
+    from shelftalk.embedding import LOCAL, NONE, checked_choice
+
     before = catalog.vectors.published()
-    return checked_choice(load_settings(embeddings=given).embeddings or (before.model if before else LOCAL))
+    choice = checked_choice(load_settings(embeddings=given).embeddings or (before.model if before else LOCAL))
+    return None if choice == NONE else choice
 
 
-def inspect_catalog(store: Location) -> Overview:
+def inspect_catalog(store: Location) -> "Overview":
     """What shoppers will be able to ask about."""
+    from shelftalk.replies.overview import overview
+
     with closing(open_catalog(load_settings(store=store))) as catalog, catalog.reading() as shelf:
         return overview(shelf)
 
@@ -150,6 +157,8 @@ def list_orders(store: Location | None = None) -> list[Order]:
 
 def deliver_orders(store: Location | None = None) -> list[str]:
     """Send the webhook each event that it has yet to take, now. It returns why each that failed did."""
+    from shelftalk.handoff.desk import open_desk
+
     settings = load_settings(store=store)
     with closing(open_catalog(settings)) as catalog:
         if not (courier := open_desk(catalog, settings, delivering=False).courier):
@@ -168,9 +177,8 @@ def make_if_new(settings: Settings) -> None:
     with closing(catalog_for(settings)) as catalog:
         others = {own.name for own in catalog.folder.glob("[!.]*")} - {SHOP_FILE, "packs", KEPT_LOCAL}
         if not catalog.stored_format() and (catalog.database_url or not others):
-            with catalog.replacing() as writer:
-                if not any(writer.old_ids()):  # or another server has just filled it
-                    writer.finish([], [])
+            with catalog.replacing():
+                pass  # which makes the tables, unless another server just has
 
 
 def _opened(folder: Path, database_url: str = "", chroma_url: str = "") -> Catalog:
@@ -204,7 +212,11 @@ def _home(settings: Settings) -> Path:
     return settings.home or user_data_path("shelftalk")
 
 
-def open_searcher(catalog: Catalog, settings: Settings) -> Searcher:
+def open_searcher(catalog: Catalog, settings: Settings) -> "Searcher":
+    from shelftalk.embedding import NONE
+    from shelftalk.search.meaning import Meaning
+    from shelftalk.search.routes import Searcher
+
     return Searcher(None if settings.embeddings == NONE else Meaning(catalog.vectors))
 
 

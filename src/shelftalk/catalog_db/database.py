@@ -1,13 +1,14 @@
 """The two databases that can hold a store, and all that differs between them but text search."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
+from itertools import chain, islice
 from pathlib import Path
 from stat import S_IWUSR
 from typing import Any, Literal, Protocol, cast
 
-from sqlalchemy import URL, Connection, Select, Table, event, insert
+from sqlalchemy import URL, Connection, Select, Table, event
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import DBAPIError
 from sqlmodel import create_engine
@@ -16,10 +17,11 @@ from shelftalk.catalog_db.sqlite_faults import damaged, unusable
 from shelftalk.catalog_db.text_index import Fts5Index, TextIndex
 from shelftalk.errors import StoreError
 
-# Reading sees one moment, and writing and importing have the catalog to themselves.
+# Reading sees one moment, and writing has the catalog to itself. So has importing, from `exclude_writers` on.
 # Glancing and noting are for one statement on rows that stand alone.
 Access = Literal["glancing", "reading", "writing", "importing", "noting"]
-Rows = Sequence[tuple[Any, ...]]
+Rows = Iterable[tuple[Any, ...]]
+_PARAMETERS = 999  # as many as any SQLite takes
 
 
 class Database(Protocol):
@@ -116,6 +118,14 @@ def is_postgres(connection: Connection) -> bool:
     return connection.dialect.name == "postgresql"
 
 
+def exclude_writers(connection: Connection) -> None:
+    """Until an import's transaction ends. In SQLite, it has done so from its start."""
+    if is_postgres(connection):
+        from shelftalk.catalog_db.postgres import WRITERS_LOCK
+
+        connection.exec_driver_sql(WRITERS_LOCK)
+
+
 def upsert(connection: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:
     return postgresql.insert(table) if is_postgres(connection) else sqlite.insert(table)
 
@@ -126,8 +136,11 @@ def load_rows(connection: Connection, table: Table, rows: Rows) -> None:
         from shelftalk.catalog_db.postgres import copy_rows
 
         copy_rows(connection, table.name, table.c.keys(), rows)
-    elif rows:
-        connection.exec_driver_sql(str(insert(table).compile(connection)), list(rows))
+        return
+    width, rest = len(table.c), iter(rows)
+    start, one = f"INSERT INTO {table.name} ({', '.join(table.c.keys())}) VALUES ", f"({','.join('?' * width)})"
+    while batch := list(islice(rest, _PARAMETERS // width)):  # many to a statement is twice as fast as one
+        connection.connection.cursor().execute(start + ",".join([one] * len(batch)), [*chain.from_iterable(batch)])
 
 
 def plain_rows(connection: Connection, query: Select[*tuple[Any, ...]]) -> Iterable[Any]:

@@ -24,7 +24,8 @@ from shelftalk.text.words import Terms
 CONNECT_S = 5
 KEPT_CONNECTIONS = 8
 LONGEST_TERM = 500  # characters; an index entry may have 2,712 bytes
-_LOCK = "SELECT pg_advisory_xact_lock(hashtext('shelftalk catalog'), hashtext(current_schema()))"
+WRITERS_LOCK = "SELECT pg_advisory_xact_lock(hashtext('shelftalk catalog'), hashtext(current_schema()))"
+_IMPORTS_LOCK = WRITERS_LOCK.replace("catalog", "import")  # whoever needs both takes this one first
 
 
 class _WithoutNul(StrDumperUnknown):
@@ -83,16 +84,15 @@ class Postgres:
 
     @contextmanager
     def transaction(self, access: str) -> Iterator[Connection]:
-        is_exclusive = access in ("writing", "importing")
         try:
             with (
-                self._first_in_line() if is_exclusive else nullcontext(),
+                self._first_in_line() if access == "writing" else nullcontext(),
                 self._connections.engine.begin() as connection,
             ):
                 if access == "reading":
                     connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
-                elif is_exclusive:
-                    connection.exec_driver_sql(_LOCK)
+                elif access in ("writing", "importing"):
+                    connection.exec_driver_sql(WRITERS_LOCK if access == "writing" else _IMPORTS_LOCK)
                 yield connection
         except (DBAPIError, psycopg.Error) as error:
             raise unreachable(getattr(error, "orig", error)) from error

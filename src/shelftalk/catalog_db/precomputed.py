@@ -76,7 +76,7 @@ class Precomputed:
     def titles(self) -> Array:
         def query() -> Array:
             in_order = select(PRODUCTS.c.title).order_by(PRODUCTS.c.key).execution_options(yield_per=1000)
-            return np.fromiter(titles.encoded(self._connection.scalars(in_order)), titles.WORD)
+            return titles.encoded(self._connection.scalars(in_order))
 
         return self._answer("titles", titles.WORD, query)
 
@@ -89,9 +89,10 @@ class Precomputed:
         return answer
 
 
-def precompute(connection: Connection, index: TextIndex) -> None:
-    """In the transaction that wrote the catalog, so that no reader has one without the other."""
+def precompute(connection: Connection, index: TextIndex, encoded_titles: Array | None = None) -> None:
     connection.execute(delete(PRECOMPUTED))
+    if encoded_titles is not None:
+        connection.execute(insert(PRECOMPUTED), {"name": "titles", "data": encoded_titles.tobytes()})
     answers = Precomputed(connection, index, storing=True)
     answers.titles()
     for name in VARIANT_COLUMNS:

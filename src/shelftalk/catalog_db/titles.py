@@ -1,8 +1,10 @@
 """Every title as an array of words, so that thousands can be read without a Python step for each."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from enum import IntFlag
+from functools import lru_cache
+from struct import Struct
 from typing import Any
 from zlib import crc32
 
@@ -11,7 +13,7 @@ from numpy.typing import NDArray
 
 from shelftalk.text.fitment import split_title
 from shelftalk.text.titles import head_of, unbracketed
-from shelftalk.text.words import Terms, is_number, terms
+from shelftalk.text.words import Terms, terms
 
 WORD = np.dtype([("hash", "<u4"), ("marks", "u1")])
 _BRACKETED = re.compile(r"\([^()]*\)")
@@ -30,20 +32,37 @@ class Mark(IntFlag):
     END = 16  # not a word: it follows each title, so that no phrase runs on into the next
 
 
-def encoded(titles: Iterable[str]) -> Iterator[tuple[int, int]]:
+_ROW = Struct("<IB")  # as `WORD` is
+_END, _NUMBER = _ROW.pack(0, Mark.END), Mark.NUMBER.value
+
+
+def encoded(titles: Iterable[str]) -> NDArray[Any]:
+    return joined(map(packed, titles))
+
+
+def joined(titles: Iterable[bytes | bytearray]) -> NDArray[Any]:
     """As rows of `WORD`. The first title is that of product 1, so an empty one stands before it."""
-    own_mark, name_mark, head_mark, number_mark, end_mark = map(int, Mark)
-    yield 0, end_mark
-    for title in titles:
-        own, purpose = split_title(title)
-        name, head = len(terms(head_of(own))), len(terms(_SECOND_THING.split(head_of(own), 1)[0]))
-        for at, word in enumerate(terms(f"{unbracketed(own)} {' '.join(_BRACKETED.findall(own))}")):
-            yield (
-                _hash(word),
-                own_mark + name_mark * (at < name) + head_mark * (at < head) + number_mark * is_number(word),
-            )
-        yield from ((_hash(word), number_mark * is_number(word)) for word in terms(purpose))
-        yield 0, end_mark
+    return np.frombuffer(b"".join((_END, *titles)), WORD)
+
+
+def packed(title: str) -> bytes:
+    """Its rows of `WORD`."""
+    own, purpose = split_title(title)
+    name = head_of(own)
+    own_words = terms(f"{unbracketed(own)} {' '.join(_BRACKETED.findall(own))}" if "(" in own else own)
+    words = own_words + terms(purpose)
+    places = _places(len(terms(_SECOND_THING.split(name, 1)[0])), len(terms(name)), len(own_words))
+    marks = [
+        mark + _NUMBER if word[0].isdigit() else mark
+        for word, mark in zip(words, places.ljust(len(words), b"\0"), strict=True)
+    ]
+    return b"".join(map(_ROW.pack, map(crc32, map(str.encode, words)), marks)) + _END
+
+
+@lru_cache(maxsize=10_000)
+def _places(head: int, name: int, own: int) -> bytes:
+    """The marks of a title's own words, from how many each part has."""
+    return bytes(Mark.OWN + Mark.NAME * (at < name) + Mark.HEAD * (at < head) for at in range(own))
 
 
 def _hash(word: str) -> int:

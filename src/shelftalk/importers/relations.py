@@ -2,12 +2,13 @@
 
 from array import array
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from itertools import chain, repeat
+from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
 
-from shelftalk.products import CATEGORY, Edge, Pairing, Product, Relation
+from shelftalk.products import CATEGORY, Pairing, Product, Relation
 from shelftalk.text.fitment import fits_of, model_of
 from shelftalk.text.words import terms
 
@@ -16,11 +17,27 @@ WINDOW = 24  # how many products on each side, in order of price within a kind, 
 PRICE_RATIO = 2.0
 MOST_NAMESAKES = 20  # a "model" that more products share is a word, and no model
 _BITS = 256
+_BIT = [1 << place for place in range(_BITS)]
+_AT_ONCE = 5000  # products
+
+EdgeRow = tuple[int, int, int, str]  # its source, kind, target and evidence
 
 
-@lru_cache(maxsize=100_000)
-def _bit(word: str) -> int:
-    return 1 << crc32(word.encode()) % _BITS
+class Traits(NamedTuple):
+    """What relates a product to others."""
+
+    kind: int
+    price: float
+    words: bytes  # a bit for each in its title
+    model: str
+    fits: dict[str, str]
+
+
+def traits_of(product: Product, derived: dict[str, str]) -> Traits:
+    kind = crc32(derived.get(CATEGORY, product.category).encode())
+    price = float(min([variant.price for variant in product.variants]))
+    words = sum({_BIT[crc32(word.encode()) % _BITS] for word in terms(product.title)}).to_bytes(_BITS // 8)
+    return Traits(kind, price, words, model_of(product.title), fits_of(product))
 
 
 class Relations:
@@ -31,14 +48,14 @@ class Relations:
         self._models: dict[str, list[int]] = {}
         self._fits: list[tuple[int, dict[str, str]]] = []
 
-    def add(self, key: int, product: Product, derived: dict[str, str]) -> None:
+    def add(self, key: int, product_id: str, traits: Traits) -> None:
         """Keys must come in order, from 1."""
-        self._kinds.append(crc32(derived.get(CATEGORY, product.category).encode()))
-        self._prices.append(float(min(variant.price for variant in product.variants)))
-        self._words += sum(set(map(_bit, terms(product.title)))).to_bytes(_BITS // 8)
-        if product.id in self._paired:
-            self._paired[product.id] = key
-        model, fits = model_of(product.title), fits_of(product)
+        kind, price, words, model, fits = traits
+        self._kinds.append(kind)
+        self._prices.append(price)
+        self._words += words
+        if product_id in self._paired:
+            self._paired[product_id] = key
         if fits:
             self._fits.append((key, fits))
         if model and model not in fits:
@@ -49,12 +66,15 @@ class Relations:
         """Those in the merchant's list that no product has."""
         return [own for own, key in self._paired.items() if not key]
 
-    def edges(self) -> Iterator[Edge]:
+    def edges(self) -> Iterator[EdgeRow]:
+        """Of two between the same products, the first stands."""
+        compatible: dict[tuple[int, int], str] = {}
         for one, other, evidence in self._compatible():
             if one and other and one != other:
-                yield Edge(one, Relation.COMPATIBLE_WITH.value, other, evidence)
-                yield Edge(other, Relation.COMPATIBLE_WITH.value, one, evidence)
-        yield from self._similar()
+                compatible.setdefault((one, other), evidence)
+                compatible.setdefault((other, one), evidence)
+        kind = Relation.COMPATIBLE_WITH.value
+        return chain(self._similar(), ((one, kind, other, evidence) for (one, other), evidence in compatible.items()))
 
     def _compatible(self) -> Iterator[tuple[int, int, str]]:
         for product_id, fits_id, note in self._pairings:
@@ -64,7 +84,7 @@ class Relations:
                 namesakes = self._models.get(model, [])
                 yield from ((key, other, evidence) for other in namesakes if len(namesakes) <= MOST_NAMESAKES)
 
-    def _similar(self) -> Iterator[Edge]:
+    def _similar(self) -> Iterator[EdgeRow]:
         """Of the same kind and near in price, the products whose titles share most words."""
         kinds, prices = np.array(self._kinds), np.log1p(np.array(self._prices))
         order = np.lexsort((prices, kinds))
@@ -77,8 +97,8 @@ class Relations:
             overlap = shared / np.maximum(sizes[step:] + sizes[:-step] - shared, 1)
             near = (kinds[step:] == kinds[:-step]) & (prices[step:] - prices[:-step] <= np.log(PRICE_RATIO))
             alike[:-step, WINDOW + step] = alike[step:, WINDOW - step] = overlap * (near & (shared > 1))
-        for place in np.argsort(order).tolist():
-            row = alike[place]
-            best = (-row).argsort(kind="stable")[:NEIGHBOURS]
-            targets = order[place + best[row[best] > 0] - WINDOW] + 1
-            yield from (Edge(int(order[place]) + 1, Relation.SIMILAR_TO.value, key) for key in targets.tolist())
+        for places in np.array_split(np.argsort(order), len(order) // _AT_ONCE + 1):
+            best = (-alike[places]).argsort(kind="stable")[:, :NEIGHBOURS]
+            rows, ranks = np.take_along_axis(alike[places], best, axis=1).nonzero()
+            sources, targets = order[places[rows]] + 1, order[places[rows] + best[rows, ranks] - WINDOW] + 1
+            yield from zip(sources.tolist(), repeat(Relation.SIMILAR_TO.value), targets.tolist(), repeat(""))

@@ -3,7 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 from functools import cached_property
+from itertools import filterfalse
 
 from shelftalk.importers.columns import is_private
 from shelftalk.importers.mapping import Mapping
@@ -36,6 +38,7 @@ class Sheet:
     held_back: dict[str, None] = field(default_factory=dict)
     encoding: str = ""
     mark: str = "."  # the prices' decimal mark
+    good_until: datetime | None = None  # when a date in it next changes how it is read
     _is_held: dict[str, bool] = field(default_factory=dict)
     _line: int = 0
 
@@ -73,6 +76,16 @@ class Sheet:
         if len(self.notes) < MOST_NOTES:
             self.notes[f"{self.name}, line {self._line}: {text}"] = None
 
+    def has_passed(self, moment: datetime) -> bool:
+        """A format asks this and not the clock, so that the same file is read anew once the answer changes."""
+        if moment <= datetime.now(UTC):
+            return True
+        self.changes_at(moment)
+        return False
+
+    def changes_at(self, moment: datetime) -> None:
+        self.good_until = min(moment, self.good_until or moment)
+
     def drop_ignored(self) -> None:
         """From a platform's export, so that its format never finds them."""
         dropped = [header for header in self.headers if self.is_ignored(header)]
@@ -88,10 +101,16 @@ class Sheet:
 
     def shown(self, attributes: dict[str, str], is_hidden: Callable[[str], bool] = is_private) -> dict[str, str]:
         """Those that shoppers may see. The merchant's word comes before any guess."""
-        for name in attributes.keys() - self._is_held.keys():
+        for name in filterfalse(self._is_held.__contains__, attributes):
             self._is_held[name] = self.is_ignored(name) or (is_hidden(name) and not self.is_shown_anyway(name))
             self.held_back |= {name: None} if self._is_held[name] else {}
         return {name: text for name, text in attributes.items() if not self._is_held[name]}
+
+    def shown_piece(self, piece: Piece, *, is_our_own: bool = False) -> Piece:
+        """Before its rows are grouped, or a cost that differs between them would become an option."""
+        given = piece.product.attributes
+        shown = without_columns(given, self.mapping.ignore) if is_our_own else self.shown(given)
+        return piece if len(shown) == len(given) else piece._replace(product=replace(piece.product, attributes=shown))
 
     @contextmanager
     def reading(self, line: int) -> Iterator[None]:
@@ -101,6 +120,11 @@ class Sheet:
             yield
         except UnusableRow as reason:
             self.skips.add(self.name, line, str(reason))
+
+
+def without_columns(attributes: dict[str, str], hidden: list[str]) -> dict[str, str]:
+    names = set(map(terms, hidden))
+    return {name: text for name, text in attributes.items() if terms(name) not in names} if names else attributes
 
 
 def _run_together(header: str) -> str:
