@@ -60,7 +60,7 @@ def _miss(outcome: o.Outcome, turn: Turn, profile: Profile, *, is_uncovered: boo
             return Miss("policy_silent")
         case o.Unread(unmatched=words) if words and not (outcome.unsure or outcome.language):
             return Miss("not_sold", " ".join(words))
-        case o.Unread() | o.Remark("unclear"):
+        case o.Unread() | o.Remark("unclear" | "too_long"):
             return Miss("not_understood")
     return None
 

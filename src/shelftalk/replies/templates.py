@@ -39,6 +39,10 @@ _REMARKS = {
     "only_whole_orders": "I can cancel only a whole order. To change a part of it, please ask the store.",
     "fixed_prices": "Prices come from the store's catalog, and I can't change them.",
     "too_many_errands": "I take up to 12 requests in a message, so please send the rest again.",
+    "too_long": (
+        "That's more than I can read at once, so I haven't acted on any of it. Please send it again in 150 words"
+        " or fewer, with your budget and anything to avoid."
+    ),
     "off_topic": "I can only help with shopping here. {stock} What can I find for you?",
     "unclear": "I couldn't match that to anything here. {stock} Try a kind of product, a budget or a feature.",
     "advice": "I only know what our listings say. Tell me what you'll use it for, and I'll pick with that in mind.",

@@ -18,7 +18,7 @@ from shelftalk.search.meaning import Meaning
 from shelftalk.text.dictionary import is_english
 from shelftalk.text.files import bundled, listed, word_list
 from shelftalk.text.topics import asks
-from shelftalk.text.words import Terms, contains, is_function_word, stem, term, terms
+from shelftalk.text.words import Terms, contains_any, is_function_word, stem, term, terms
 
 TOPICS, WORDS, TITLE, COSINE = 0.2, 0.2, 0.2, 1.0
 ENOUGH_WITH_VECTORS, ENOUGH_WITHOUT = 0.32, 0.13
@@ -69,15 +69,12 @@ def _topics(kind: str) -> dict[str, tuple[Terms, ...]]:
 
 
 def topics_of(text: str) -> frozenset[str]:
-    words, known = (
-        _stems(_SENT_BACK.sub("sent back", _SEND_BACK.sub("send back", text))),
-        _topics("broad") | _topics("narrow"),
-    )
-    apart = bundled("policies")["apart"].items()
+    words = _stems(_SENT_BACK.sub("sent back", _SEND_BACK.sub("send back", text)))
+    known, apart = _topics("broad") | _topics("narrow"), bundled("policies")["apart"]
     found = {
-        name for name, lists in apart if all(any(contains(words, _stems(own)) for own in listed(one)) for one in lists)
+        name for name, lists in apart.items() if all(contains_any(words, map(_stems, listed(one))) for one in lists)
     }
-    return frozenset(found | {name for name, phrases in known.items() if any(contains(words, own) for own in phrases)})
+    return frozenset(found | {name for name, phrases in known.items() if contains_any(words, phrases)})
 
 
 @dataclass(frozen=True)

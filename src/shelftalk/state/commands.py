@@ -38,6 +38,7 @@ OwnTopic = Literal[
     "no_cards",
     "fixed_prices",
     "too_many_errands",
+    "too_long",
     "no_medical_advice",
     "only_whole_orders",
 ]

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import islice
 
 from text_to_num import alpha2digit
 
@@ -50,6 +51,12 @@ def tokenise(message: str) -> list[Token]:
         full = _in_full(word) if alone or "'" in word or "/" in word else ""
         tokens += [_token(part) for part in full.split()] or [_token(word, joint, marked)]
     return tokens
+
+
+def has_more_tokens(message: str, most: int) -> bool:
+    """It counts them as written, and no further than it must."""
+    found = _TOKEN.finditer(_EMOJI.sub(" . ", plain(message)))
+    return next(islice(found, most, None), None) is not None
 
 
 def _in_digits(text: str) -> str:

@@ -70,7 +70,17 @@ def contains(whole: Terms, part: Terms) -> bool:
 
 
 def has_phrase(words: Terms, phrases: Iterable[str]) -> bool:
-    return any(contains(words, terms(phrase)) for phrase in phrases)
+    return contains_any(words, map(_phrase_terms, phrases))
+
+
+def contains_any(whole: Terms, parts: Iterable[Terms]) -> bool:
+    present = set(whole)
+    return any(part and part[0] in present and contains(whole, part) for part in parts)
+
+
+@lru_cache(maxsize=8192)  # apart from `terms`, whose few places a long list would sweep clean
+def _phrase_terms(phrase: str) -> Terms:
+    return terms(phrase)
 
 
 def is_number(word: str) -> bool:

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from rapidfuzz.fuzz import ratio
 
 from shelftalk.catalog_db.shelf import Shelf
+from shelftalk.errors import RequestError
 from shelftalk.interpreters.rules.context import Context
 from shelftalk.interpreters.rules.goods_talk import lift
+from shelftalk.interpreters.rules.length import MOST_TOKENS, is_too_long
 from shelftalk.interpreters.rules.reading import interpret, read_clauses
 from shelftalk.interpreters.rules.routing import Ask
 from shelftalk.interpreters.taught import with_synonyms
@@ -23,8 +25,10 @@ _OTHER_CURRENCY = c.Converse(topic="other_currency")
 
 def query_commands(command: c.Browse, tools: ToolContext) -> tuple[Iterator[c.Command], tuple[Said, ...]]:
     """With its wording. Each command is to be run before the next is taken."""
-    context = Context(tools.shelf, tools.memory)
-    lifted = lift(with_synonyms(command.query, tools.shelf.profile.lessons), context)
+    context, query = Context(tools.shelf, tools.memory), with_synonyms(command.query, tools.shelf.profile.lessons)
+    if is_too_long(query):
+        raise RequestError(f"query: it has more than {MOST_TOKENS} words, numbers and signs. Send a shorter one.")
+    lifted = lift(query, context)
     asks = [Ask(Intent.SEARCH, tuple(read_clauses(lifted.rest, context)))] if lifted.rest.strip() else []
     reading = interpret(asks, context)
 

@@ -8,6 +8,7 @@ from shelftalk.interpreters.rules.context import Context
 from shelftalk.interpreters.rules.errands import Errands, read_errands
 from shelftalk.interpreters.rules.foreign import in_another_language
 from shelftalk.interpreters.rules.goods_talk import Lifted, is_a_reaction, lift
+from shelftalk.interpreters.rules.length import is_too_long
 from shelftalk.interpreters.rules.lookups import lookup_in
 from shelftalk.interpreters.rules.policy_talk import with_policy
 from shelftalk.interpreters.rules.reading import Reading, interpret, read_clauses
@@ -23,6 +24,7 @@ from shelftalk.state.commands import (
     Describe,
     Edit,
     LookUpPolicy,
+    Remind,
     Search,
     by_code,
 )
@@ -36,6 +38,8 @@ def read_message(message: str, context: Context, meaning: Meaning | None = None)
     text = plain(message)
     if is_a_reaction(text):
         return Reading([ReportReaction()])
+    if is_too_long(text):
+        return Reading([Remind(topic="too_long")])
     if reading := in_another_language(text, context):
         return reading
     lifted = lift(text, context)
