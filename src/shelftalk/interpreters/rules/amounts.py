@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from decimal import Decimal
 from functools import cache
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
-from shelftalk.interpreters.rules.senses import Amount, Cue, Position, Sense, Value
+from shelftalk.interpreters.rules.senses import Amount, Cue, Position, Sense, Value, of_type
 from shelftalk.interpreters.rules.vocabulary import Vocabulary, phrase_terms
 from shelftalk.money import LARGEST, symbol_of
 from shelftalk.state.constraints import Op
@@ -63,23 +63,48 @@ def _match(tokens: list[Token], start: int, table: Mapping[Terms, T]) -> tuple[T
 def read_position(tokens: list[Token], start: int) -> tuple[Sense, int] | None:
     """ "#2", "option 3", "2nd"."""
     marker, at = _match(tokens, start, _phrases("numbers", "markers"))
-    if (
-        marker
-        and at < len(tokens)
-        and (small := _numbers("small").get((tokens[at].term,)))
-        and len(tokens[at].term) > 2
-    ):
-        return Position((int(small),)), at + 1
-    number = tokens[at].number if at < len(tokens) else None
-    if not number or number != int(number) or number > 99:
+    if at >= len(tokens):
         return None
+    token = tokens[at]
+    if marker and len(token.term) > 2 and (small := _numbers("small").get((token.term,))):
+        return Position((int(small),)), at + 1
+    if not token.number or token.number not in range(100):
+        return None
+    is_ordinal = _is_an_ordinal_ending(tokens, at + 1)
+    return (Position((int(token.number),)), at + 1 + is_ordinal) if marker or is_ordinal else None
+
+
+def _is_an_ordinal_ending(tokens: list[Token], index: int) -> bool:
     endings = word_list("english.numbers.ordinal_endings")  # as they are: alone, "nd" is short for "and"
-    is_ordinal = any(token.term in endings and not token.joint for token in tokens[at + 1 : at + 2])
-    return (Position((int(number),)), at + 1 + is_ordinal) if marker or is_ordinal else None
+    return index < len(tokens) and tokens[index].term in endings and not tokens[index].joint
+
+
+class _Figure(NamedTuple):
+    number: Decimal
+    scale: Decimal | None  # already applied
+    is_spelled: bool
+    currencies: tuple[str, ...]  # by the sign before it
+    end: int
 
 
 def read_amount(tokens: list[Token], start: int, vocabulary: Vocabulary) -> tuple[Sense, int] | None:
     known = _currencies(vocabulary.profile.currency)
+    if not (figure := _figure(tokens, start, known)):
+        return None
+    if figure.number >= LARGEST / 10 or _numbers_a_list(figure, tokens, start):
+        return Cue.COUNTED, figure.end
+    op, at = _infix(tokens, figure.end)
+    after, after_end = _currency_after(tokens, at, known)
+    if end := _end_as_a_count(figure, tokens, at, is_money=bool(after)):
+        return Cue.COUNTED, end
+    if after and _closes_it(figure, tokens, at, after_end):
+        return _as_a_sum(figure._replace(currencies=after, end=after_end), tokens, op)
+    if not figure.currencies and (measured := _unit(tokens, at, vocabulary, spelled=figure.is_spelled)):
+        return Amount(figure.number, measured[0].symbol, op=op), measured[1]
+    return _as_a_sum(figure, tokens, None)
+
+
+def _figure(tokens: list[Token], start: int, known: Mapping[Terms, tuple[str, ...]]) -> _Figure | None:
     currencies, at = _match(tokens, start, known)
     written = tokens[at].number if at < len(tokens) else None
     number, end = (written, at + 1) if written is not None else _match(tokens, at, _numbers("small"))
@@ -87,35 +112,52 @@ def read_amount(tokens: list[Token], start: int, vocabulary: Vocabulary) -> tupl
         return None
     scale, end = _match(tokens, end, _numbers("multipliers"))
     half, end = _match(tokens, end, _phrases("numbers", "half"))
+    if half:
+        number += Decimal("0.5")
     if half and not scale:  # "three and a half grand"
         scale, end = _match(tokens, end, _numbers("multipliers"))
-    number = (number + Decimal("0.5") if half else number) * (scale or 1)
-    numbers_a_list = (
-        number in range(1, 20) and not currencies and [(t.term, t.joint) for t in tokens[end : end + 1]] == [(")", "")]
-    )
-    if number >= LARGEST / 10 or (numbers_a_list and (not start or not tokens[start - 1].is_word)):
-        return Cue.COUNTED, end
-    gap = end < len(tokens) and tokens[end].term in _INFIXES and tokens[end].joint != " "
-    op = _INFIXES[tokens[end].term] if gap else None
-    counted, counted_end = _match(tokens, end + gap, _phrases("cues", "counted"))
-    if counted and not currencies and written is not None:
-        return Cue.COUNTED, counted_end
-    after, after_end = _currency_after(tokens, end + gap, known)
-    if not (currencies or after) and _is_a_rate(tokens, end):
-        return Cue.COUNTED, end + 1
-    if after and (not _opens_amount(tokens, after_end) or not (currencies or tokens[end + gap].joint)):
-        currencies, end = after, after_end
-    elif not currencies and (measured := _unit(tokens, end + gap, vocabulary, spelled=written is None)):
-        return Amount(number, measured[0].symbol, op=op), measured[1]
-    else:
-        op = None
+    return _Figure(number * (scale or 1), scale, written is None, currencies or (), end)
+
+
+def _numbers_a_list(figure: _Figure, tokens: list[Token], start: int) -> bool:
+    """ "1) a laptop, 2) a bag"."""
+    has_a_bracket = any(token.term == ")" and not token.joint for token in tokens[figure.end : figure.end + 1])
+    opens_an_item = not start or not tokens[start - 1].is_word
+    return has_a_bracket and opens_an_item and not figure.currencies and figure.number in range(1, 20)
+
+
+def _infix(tokens: list[Token], index: int) -> tuple[Op | None, int]:
+    """What the "+" of "16+ GB" means, and where the unit would start."""
+    if index < len(tokens) and tokens[index].term in _INFIXES and tokens[index].joint != " ":
+        return _INFIXES[tokens[index].term], index + 1
+    return None, index
+
+
+def _end_as_a_count(figure: _Figure, tokens: list[Token], at: int, *, is_money: bool) -> int:
+    """Of "3 kids"; 0 for a number that counts nothing."""
+    if figure.currencies:
+        return 0
+    counted, end = _match(tokens, at, _phrases("cues", "counted"))
+    if counted and not figure.is_spelled:
+        return end
+    return figure.end + 1 if not is_money and _is_a_rate(tokens, figure.end) else 0
+
+
+def _closes_it(figure: _Figure, tokens: list[Token], sign: int, end: int) -> bool:
+    """Whether a sign after a number is its own, and not the next one's: "16 $900"."""
+    return not _opens_amount(tokens, end) or not (figure.currencies or tokens[sign].joint)
+
+
+def _as_a_sum(figure: _Figure, tokens: list[Token], op: Op | None) -> tuple[Sense, int] | None:
+    """Or as a bare number, if it has no currency."""
+    number, scale, is_spelled, currencies, end = figure
     if currencies and (rate := _match(tokens, end, _phrases("numbers", "rates")))[0]:
         return Cue.COUNTED, rate[1]  # "$35 a day" is no price for a product
-    if written is None and not scale:
+    if is_spelled and not scale:
         return None
     if currencies and not scale and number.as_tuple().exponent == -3:  # "€1.200"
         number *= 1000
-    return Amount(number, currencies=currencies or (), scale=int(scale or 1), op=op), end
+    return Amount(number, currencies=currencies, scale=int(scale or 1), op=op), end
 
 
 def _currency_after(
@@ -140,28 +182,36 @@ def _opens_amount(tokens: list[Token], index: int) -> bool:
 
 def _unit(tokens: list[Token], start: int, vocabulary: Vocabulary, *, spelled: bool) -> tuple[Unit, int] | None:
     unit, end = _match(tokens, start, _units())
-    if not unit or (spelled and len(tokens[start].text) < 2):
+    if not unit or (spelled and _is_more_likely_a_name(tokens, start, vocabulary)):
         return None
-    if spelled and any(
-        tuple(token.term for token in tokens[start : start + n]) in vocabulary.senses
-        for n in (1, 2, 3)
-        if start + n <= len(tokens)
-    ):
-        return None  # "a Core i7" is not one core, nor "an HP" one horsepower
     if tokens[start].joint != " " or end - start > 1:
         return unit, end
-    # "900 in black" and "800 HP only" have no unit, while "14 in laptop" has.
-    other = vocabulary.senses.get((tokens[start].term,), ())
-    if Cue.IN in other:
-        following = vocabulary.senses.get((tokens[end].term,), ()) if end < len(tokens) else (Cue.STOP,)
-        measurable = not spelled and (tokens[start - 1].number or 0) < 100
-        return (unit, end) if measurable and _may_follow_a_length(following, unit, vocabulary) else None
-    sold = any(
-        isinstance(sense, Value) and vocabulary.profile.facet(sense.attribute).matching(sense.values[0])
-        for sense in other
-    )
-    measured = not sold and any(facet.dimension == unit.dimension for facet in vocabulary.profile.roles.values())
-    return (unit, end) if not other or (measured and unit.symbol != "min") else None
+    other_senses = vocabulary.senses.get((tokens[start].term,), ())
+    if Cue.IN in other_senses:
+        is_a_unit = not spelled and _means_inches(tokens, start, unit, vocabulary)
+    else:
+        is_a_unit = not other_senses or _outweighs(other_senses, unit, vocabulary)
+    return (unit, end) if is_a_unit else None
+
+
+def _is_more_likely_a_name(tokens: list[Token], start: int, vocabulary: Vocabulary) -> bool:
+    """ "A Core i7" is not one core, nor "an HP" one horsepower."""
+    words = tuple(token.term for token in tokens[start : start + 3])
+    return len(tokens[start].text) < 2 or any(words[:length] in vocabulary.senses for length in (1, 2, 3))
+
+
+def _means_inches(tokens: list[Token], at: int, unit: Unit, vocabulary: Vocabulary) -> bool:
+    """ "14 in laptop", unlike "900 in black"."""
+    following = vocabulary.senses.get((tokens[at + 1].term,), ()) if at + 1 < len(tokens) else (Cue.STOP,)
+    return (tokens[at - 1].number or 0) < 100 and _may_follow_a_length(following, unit, vocabulary)
+
+
+def _outweighs(senses: tuple[Sense, ...], unit: Unit, vocabulary: Vocabulary) -> bool:
+    """ "800 HP only" has no unit."""
+    profile = vocabulary.profile
+    is_sold = any(profile.facet(value.attribute).matching(value.values[0]) for value in of_type(senses, Value))
+    is_measured = any(facet.dimension == unit.dimension for facet in profile.roles.values())
+    return is_measured and not is_sold and unit.symbol != "min"
 
 
 def _may_follow_a_length(senses: tuple[Sense, ...], unit: Unit, vocabulary: Vocabulary) -> bool:

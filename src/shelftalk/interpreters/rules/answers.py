@@ -1,6 +1,7 @@
 """A message that only answers the assistant's last question, and so finishes what that was asked for."""
 
-from itertools import groupby
+from collections.abc import Iterator
+from itertools import chain, filterfalse, groupby
 
 from shelftalk.interpreters.rules.context import Context
 from shelftalk.interpreters.rules.names import are_options, best_named, is_an_option
@@ -9,7 +10,7 @@ from shelftalk.interpreters.rules.order_talk import cancellation_in
 from shelftalk.interpreters.rules.references import Pointed, point_at
 from shelftalk.interpreters.rules.spelling import corrected
 from shelftalk.interpreters.rules.vocabulary import vocabulary_of
-from shelftalk.interpreters.rules.wordlist import Run, after_all, before_all, has, is_only, starting, text_of
+from shelftalk.interpreters.rules.wordlist import Run, after_all, before_all, has, is_only, starting, text_of, words_of
 from shelftalk.products import PRICE
 from shelftalk.state.commands import ChangeCart, Command, Converse, PlaceOrder, Remind, Require, Search, from_call
 from shelftalk.state.constraints import Op
@@ -31,14 +32,13 @@ def answer_to_a_question(message: str, context: Context) -> list[Command]:
         return []
     if (is_yes := yes_or_no(message)) is not None and (answer := answered(question, is_yes=is_yes)):
         return answer
-    if isinstance(question, Offer):
-        return _with_a_quantity(run, question)
-    if isinstance(question, WhichOption) and (answers := _for_each_product(run, question, context)):
-        return answers
-    if isinstance(question, WhichOption) and message.strip() in question.answers:
-        return completed(question, message.strip())
-    if isinstance(question, WhichProduct | WhichOption):
-        return _chosen(corrected(run, vocabulary_of(context.profile)), question, context)
+    match question:
+        case Offer():
+            return _with_a_quantity(run, question)
+        case WhichOption():
+            return _for_each_product(run, question, context) or _options_chosen(message, run, question, context)
+        case WhichProduct():
+            return _product_chosen(_bare(run, context), question, context)
     return []
 
 
@@ -64,9 +64,13 @@ def answered(question: OpenQuestion, *, is_yes: bool) -> list[Command]:
         case Offer() if cancellation_in(question):
             return [Remind(topic="order_kept")]
         case Offer() | WhichProduct() | WhichOption() if not is_yes:
-            calls = question.calls if isinstance(question, Offer) else (question.call,)
-            return [Remind(topic="cart_left_alone") if any(tool == ChangeCart.tool for tool, _ in calls) else declined]
+            return [Remind(topic="cart_left_alone") if _is_on_the_cart(question) else declined]
     return []
+
+
+def _is_on_the_cart(question: Offer | WhichProduct | WhichOption) -> bool:
+    calls = question.calls if isinstance(question, Offer) else (question.call,)
+    return any(tool == ChangeCart.tool for tool, _ in calls)
 
 
 def _is_a_clear_yes(run: Run, message: str) -> bool:
@@ -87,18 +91,21 @@ def _with_a_quantity(run: Run, offer: Offer) -> list[Command]:
 def _for_each_product(run: Run, question: WhichOption, context: Context) -> list[Command]:
     """ "Boots 8, jacket L": each part names one of the additions that wait, and its options."""
     waiting = list(map(from_call, (question.call, *question.then)))
-    for is_a_joint, part in groupby(run, key=lambda token: token.term in (",", "and", "&", ";", ".")):
-        words = [token.term for token in part if token.is_word and not is_a_joint]
-        options = [word for word in words if is_an_option(word, context.profile) and not is_function_word(word)]
-        name = tuple(word for word in words if word not in options and not is_function_word(word))
-        if not words:
-            continue
-        meant = [n for n, own in enumerate(waiting) if name and options and _is_called(own, name, context)]
+    for name, options in _names_and_options(run, context):
+        meant = [n for n, command in enumerate(waiting) if name and options and _is_called(command, name, context)]
         if len(meant) != 1:
             return []
         earlier = getattr(waiting[meant[0]], "options", "")
         waiting[meant[0]] = waiting[meant[0]].model_copy(update={"options": " ".join((earlier, *options)).strip()})
     return waiting
+
+
+def _names_and_options(run: Run, context: Context) -> Iterator[tuple[Terms, Terms]]:
+    for is_a_joint, part in groupby(run, key=lambda token: token.term in (",", "and", "&", ";", ".")):
+        if not is_a_joint and (words := [token.term for token in part if token.is_word]):
+            meaningful = list(filterfalse(is_function_word, words))
+            options = tuple(word for word in meaningful if is_an_option(word, context.profile))
+            yield tuple(word for word in meaningful if word not in options), options
 
 
 def _is_called(command: Command, name: Terms, context: Context) -> bool:
@@ -107,17 +114,26 @@ def _is_called(command: Command, name: Terms, context: Context) -> bool:
     return bool(found) and not rest
 
 
-def _chosen(run: Run, question: WhichProduct | WhichOption, context: Context) -> list[Command]:
-    run = before_all(after_all(run, "lead_ins", "verbs.meant", "verbs.want"), "trailing")
-    if isinstance(question, WhichOption):
-        if recounted := _recounted(run, question):
-            return recounted
-        return _option_chosen(run[starting(run, "verbs.add", "verbs.change") :], question, context)
+def _bare(run: Run, context: Context) -> Run:
+    run = corrected(run, vocabulary_of(context.profile))
+    return before_all(after_all(run, "lead_ins", "verbs.meant", "verbs.want"), "trailing")
+
+
+def _options_chosen(message: str, run: Run, question: WhichOption, context: Context) -> list[Command]:
+    if message.strip() in question.answers:
+        return completed(question, message.strip())
+    run = _bare(run, context)
+    return _recounted(run, question) or _option_chosen(
+        run[starting(run, "verbs.add", "verbs.change") :], question, context
+    )
+
+
+def _product_chosen(run: Run, question: WhichProduct, context: Context) -> list[Command]:
     which = f"#{run[0].text}" if len(run) == 1 and run[0].number else text_of(run)
     reference = point_at(which, context) if which else None
     if not isinstance(reference, Pointed) or not _is_only_a_reference(run, reference, context):
         return []
-    is_offered = {item.product.id for item in reference.items} <= {own for own, _ in question.candidates}
+    is_offered = {item.product.id for item in reference.items} <= {product for product, _ in question.candidates}
     return completed(question, which) if is_offered else []
 
 
@@ -135,20 +151,30 @@ def _recounted(run: Run, question: WhichOption) -> list[Command]:
 
 def _option_chosen(run: Run, question: WhichOption, context: Context) -> list[Command]:
     """ "Medium", "he says medium", "two in black", "a 34, and two pairs"."""
-    *others, last = parts_of(run)
-    is_size = any(text.isdecimal() for answer in question.answers for text in answer.replace(".", " ").split())
-    quantity, rest = quantified(last) if others or not is_size else (None, run)
-    if quantity and (rest := [*(token for part in others for token in part), *rest]) and telling(rest):
+    quantity, rest = _less_its_quantity(run, question)
+    if quantity and telling(rest):
         tool, arguments = question.call
         question, run = question.model_copy(update={"call": (tool, arguments | {"quantity": quantity})}), rest
-    words = [
-        own.term
-        for own in run
-        if own.term in telling(run) or (own.is_word and len(own.term) == 1 and own.term not in "ai")
-    ]
+    words = _with_its_letters(run)
     chosen = tuple(word for word in words if is_an_option(word, context.profile))
-    is_relayed = all(word in chosen or word in word_list("errands.words.relaying") for word in words)
+    is_relayed = set(words) <= {*chosen, *word_list("errands.words.relaying")}
     return completed(question, " ".join(chosen)) if is_relayed and are_options(chosen, context.profile) else []
+
+
+def _less_its_quantity(run: Run, question: WhichOption) -> tuple[int | None, Run]:
+    """Where sizes are figures, a lone number is the size."""
+    *others, last = parts_of(run)
+    is_size = any(text.isdecimal() for answer in question.answers for text in answer.replace(".", " ").split())
+    if is_size and not others:
+        return None, run
+    quantity, rest = quantified(last)
+    return quantity, [*chain.from_iterable(others), *rest]
+
+
+def _with_its_letters(run: Run) -> list[str]:
+    """Its telling words, and any letter that may be a size."""
+    words = telling(run)
+    return [term for term in words_of(run) if term in words or (len(term) == 1 and term.isalnum() and term not in "ai")]
 
 
 def _is_only_a_reference(run: Run, reference: Pointed, context: Context) -> bool:

@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Sequence
+from decimal import Decimal
 
+from shelftalk.catalog_db.shelf import Item
 from shelftalk.interpreters.rules.amounts import read_position
 from shelftalk.interpreters.rules.context import Context
-from shelftalk.interpreters.rules.senses import Cue, Position, attribute_of
+from shelftalk.interpreters.rules.senses import Cue, attribute_of, places_in
 from shelftalk.interpreters.rules.vocabulary import vocabulary_of
 from shelftalk.interpreters.rules.wordlist import Run, says, words_of
 from shelftalk.products import CATEGORY
 from shelftalk.text.dictionary import is_english
-from shelftalk.text.tokens import tokenise
+from shelftalk.text.tokens import Token, tokenise
 from shelftalk.text.words import is_function_word, terms
 
 RARE = 0.05  # of the products. A word in more names none
@@ -51,41 +53,57 @@ def _is_a_request(text: str) -> bool:
 
 def place_named(run: Run, context: Context) -> int | None:
     """By its place, its price, or words that only its title has."""
-    listed = [item for item in context.shelf.items_by_id(context.memory.listing.variant_ids) if item]
-    senses = vocabulary_of(context.profile).senses
-    places = {n for at in range(len(run)) for n in _places_at(run, at, context)}
-    if places:
+    if places := {place for at in range(len(run)) for place in _places_at(run, at, context)}:
         return places.pop() if len(places) == 1 else None
-    priced = {
-        n
-        for n, item in enumerate(listed, 1)
-        for own in run
-        if own.number and own.number > 9 and abs(own.number - (item.variant.price or 0)) < own.number / 40
-    }
-    words = {
-        own.term: own.marked or (own is run[0] and own.text.istitle()) or not is_english(own.text)
-        for own in run
-        if len(own.term) > 1
-        and not is_function_word(own.text)
-        and context.profile.share((own.term,)) <= max(RARE, 12 / context.profile.products)
-        if not any(isinstance(sense, Cue) or attribute_of(sense) == CATEGORY for sense in senses.get((own.term,), ()))
-    }
-    is_pointing = any(own.term in ("the", "that") for own in run) or len(words) > 1
-    shared = [[word for word in words if word in terms(item.product.title)] for item in listed]
-    scores = [
-        len(own) * (is_pointing or any(map(words.get, own))) + 2 * (n in priced) for n, own in enumerate(shared, 1)
-    ]
+    listed = list(filter(None, context.shelf.items_by_id(context.memory.listing.variant_ids)))
+    words = _rare_words(run, context)
+    scores = [_score(item, run, words) for item in listed]
     best = max(scores, default=0)
     if not best or scores.count(best) > 1:
         return None
-    others = {word for word, is_a_name in words.items() if is_a_name and context.in_a_title((word,))}
-    return scores.index(best) + 1 if others <= {*shared[scores.index(best)]} else None
+    place = scores.index(best)
+    return None if _names_another(listed[place], words, context) else place + 1
 
 
-def _places_at(run: Run, at: int, context: Context) -> tuple[int, ...]:
-    found = read_position(run, at)
-    senses = (found[0],) if found else vocabulary_of(context.profile).senses.get((run[at].term,), ())
-    is_pointed_at = bool(found) or run[max(0, at - 1)].term == "the" or words_of(run[at + 1 : at + 2]) == ("one",)
-    count = len(context.memory.listing.variant_ids)
-    places = (n for own in senses if isinstance(own, Position) and is_pointed_at for n in own.places)
-    return tuple(n if n > 0 else count + 1 + n for n in places if abs(n) <= count)
+def _rare_words(run: Run, context: Context) -> dict[str, bool]:
+    """Each with whether it is written like a name."""
+    return {
+        token.term: token.marked or (token is run[0] and token.text.istitle()) or not is_english(token.text)
+        for token in run
+        if _is_rare(token, context)
+    }
+
+
+def _is_rare(token: Token, context: Context) -> bool:
+    profile = context.profile
+    if len(token.term) < 2 or is_function_word(token.text):
+        return False
+    senses = vocabulary_of(profile).senses.get((token.term,), ())
+    is_general = any(isinstance(sense, Cue) or attribute_of(sense) == CATEGORY for sense in senses)
+    return not is_general and profile.share((token.term,)) <= max(RARE, 12 / profile.products)
+
+
+def _score(item: Item, run: Run, words: dict[str, bool]) -> int:
+    shared = words.keys() & terms(item.product.title)
+    is_pointing = len(words) > 1 or any(token.term in ("the", "that") for token in run)
+    by_words = len(shared) if is_pointing or any(words[word] for word in shared) else 0
+    return by_words + 2 * any(_is_its_price(token.number, item) for token in run)
+
+
+def _is_its_price(number: Decimal | None, item: Item) -> bool:
+    return number is not None and number > 9 and abs(number - item.variant.price) < number / 40
+
+
+def _names_another(item: Item, words: dict[str, bool], context: Context) -> bool:
+    title = terms(item.product.title)
+    return any(is_a_name and word not in title and context.in_a_title((word,)) for word, is_a_name in words.items())
+
+
+def _places_at(run: Run, at: int, context: Context) -> list[int]:
+    if found := read_position(run, at):
+        places = places_in([found[0]])
+    elif run[max(0, at - 1)].term == "the" or words_of(run[at + 1 : at + 2]) == ("one",):
+        places = places_in(vocabulary_of(context.profile).senses.get((run[at].term,), ()))
+    else:
+        return []
+    return [context.from_the_top(place) for place in places if abs(place) <= len(context.memory.listing.variant_ids)]

@@ -36,14 +36,17 @@ def asks_of_a_product(ask: Ask) -> bool:
 
 def as_an_aside(commands: list[Command], claims: Sequence[Claim], text: str) -> list[Command]:
     """Only a plain request still searches. A limit holds all the same."""
-    steers = any(isinstance(own, Undo | StartOver | Relate) or own == Search(more=True) for own in commands)
-    if (
-        steers
-        or any(map(_is_a_request, claims))
-        or (says(text, "words.asking_for_more") and Search() in commands and not claims)
-    ):
+    if _still_searches(commands, claims, text):
         return commands
-    return [own for own in commands if not isinstance(own, Edit | Search | Unmatched | AskAbout) or _is_a_limit(own)]
+    return [one for one in commands if not isinstance(one, Edit | Search | Unmatched | AskAbout) or _is_a_limit(one)]
+
+
+def _still_searches(commands: list[Command], claims: Sequence[Claim], text: str) -> bool:
+    steers = (
+        any(isinstance(command, Undo | StartOver | Relate) for command in commands) or Search(more=True) in commands
+    )
+    asks_for_more = not claims and Search() in commands and says(text, "words.asking_for_more")
+    return steers or asks_for_more or any(map(_is_a_request, claims))
 
 
 def _is_a_request(claim: Claim) -> bool:

@@ -5,10 +5,20 @@ from math import log
 
 from shelftalk.interpreters.rules.context import Context
 from shelftalk.interpreters.rules.likelihood import as_measure_of, is_price, likelihood
-from shelftalk.interpreters.rules.senses import Amount, Cue, Sense, Span, Value, Word, attribute_of, touching
+from shelftalk.interpreters.rules.senses import (
+    Amount,
+    Cue,
+    Sense,
+    Span,
+    Value,
+    Word,
+    attribute_of,
+    text_of_spans,
+    touching,
+)
 from shelftalk.interpreters.rules.wordlist import says
 from shelftalk.products import CATEGORY, PRICE
-from shelftalk.state.constraints import LOWER, UPPER
+from shelftalk.state.constraints import LOWER, UPPER, Constraint
 from shelftalk.text.files import word_list
 from shelftalk.text.words import terms
 
@@ -17,56 +27,96 @@ LONGEST_ANSWER = 6  # spans
 
 
 def read_bare_number(amount: Amount, spans: list[Span], index: int, context: Context) -> Sense:
-    after, lead = touching(spans, index, 1), " ".join(span.text for span in spans[max(0, index - 3) : index])
-    if after and spans[index + 1].glued and (isinstance(after, Word) or spans[index + 1].text == "s"):  # "under 3s"
+    if _has_an_ending(spans, index):
         return Word(in_catalog=True)
-    is_marked = bool(amount.op or amount.upper or amount.step or amount.scale > 1)
-    counts = after in (Cue.THING, Cue.PERSON, Cue.COUNTED) or isinstance(after, Word | Value)
-    is_of_others = (isinstance(after, Word) or after is Cue.PERSON) and (
-        not amount.op or any(own.text.endswith("s") for own in spans[index + 1 : index + 3])
-    )
-    is_counting = counts and amount.op not in UPPER and (amount.number < 100 or not is_marked or is_of_others)
-    is_changed = says(lead, "words.changing") and not is_counting
-    is_an_answer = len(spans) <= LONGEST_ANSWER and not is_counting and not isinstance(touching(spans, index, -1), Word)
-    sense = (
-        (_as_a_change(amount, context) if is_changed else None)
-        or (_as_an_answer(amount, context) if is_an_answer else None)
-        or (_as_a_size(amount, context) if _is_worn(lead, spans, index, context) and not is_marked else None)
-        or (_as_the_last_measure(amount, spans[:index], context) if amount.op in LOWER else None)
-        or _as_a_year(amount, context)
-    )
-    if sense:
-        return sense
-    is_round = amount.number % (10 if len(spans) <= 2 * LONGEST_ANSWER or context.wanted(PRICE) else 50) == 0
-    if not is_counting and (amount.op in UPPER or (is_price(amount, context) and (is_marked or is_round))):
-        is_sure = (is_marked and (amount.op not in LOWER or amount.number % 5 == 0)) or says(lead, "words.budgeting")
-        return replace(amount, attribute=PRICE, guessed=not is_sure)
-    is_of_a_name = isinstance(touching(spans, index, -1), Value | Word) or len(spans) == 1
-    is_an_age = (
-        amount.number < 100
-        and index
-        and not context.in_a_listing(terms(f"{spans[index - 1].text} {spans[index].text}"))
-    )
+    counts = _is_counting(amount, spans, index)
     return (
-        Word(in_catalog=f"{amount.number:f}" in context.profile.words)
-        if is_of_a_name and not is_an_age
-        else Cue.COUNTED
+        (None if counts else _by_the_conversation(amount, spans, index, context))
+        or _as_a_measure(amount, spans, index, context)
+        or (None if counts else _as_a_price(amount, spans, index, context))
+        or _as_part_of_a_name(amount, spans, index, context)
+        or Cue.COUNTED
     )
+
+
+def _has_an_ending(spans: list[Span], index: int) -> bool:
+    """ "Under 3s"."""
+    return any(
+        span.glued and (isinstance(span.sense, Word) or span.text == "s") for span in spans[index + 1 : index + 2]
+    )
+
+
+def _lead(spans: list[Span], index: int) -> str:
+    return text_of_spans(spans[max(0, index - 3) : index])
+
+
+def _is_marked(amount: Amount) -> bool:
+    """As a bound, a range or a step, or by a "k"."""
+    return bool(amount.op or amount.upper or amount.step or amount.scale > 1)
+
+
+def _is_counting(amount: Amount, spans: list[Span], index: int) -> bool:
+    after = touching(spans, index, 1)
+    if amount.op in UPPER:
+        return False
+    is_small_or_plain = amount.number < 100 or not _is_marked(amount)
+    if isinstance(after, Word) or after is Cue.PERSON:
+        return (
+            is_small_or_plain or not amount.op or any(span.text.endswith("s") for span in spans[index + 1 : index + 3])
+        )
+    return is_small_or_plain and (after in (Cue.THING, Cue.COUNTED) or isinstance(after, Value))
+
+
+def _by_the_conversation(amount: Amount, spans: list[Span], index: int, context: Context) -> Sense | None:
+    if says(_lead(spans, index), "words.changing") and (changed := _as_a_change(amount, context)):
+        return changed
+    is_an_answer = len(spans) <= LONGEST_ANSWER and not isinstance(touching(spans, index, -1), Word)
+    return _as_an_answer(amount, context) if is_an_answer else None
+
+
+def _as_a_measure(amount: Amount, spans: list[Span], index: int, context: Context) -> Sense | None:
+    if not _is_marked(amount) and _is_worn(spans, index, context) and (size := _as_a_size(amount, context)):
+        return size
+    if amount.op in LOWER and (measure := _as_the_last_measure(amount, spans[:index], context)):
+        return measure
+    return _as_a_year(amount, context)
+
+
+def _as_a_price(amount: Amount, spans: list[Span], index: int, context: Context) -> Sense | None:
+    is_round = amount.number % (10 if len(spans) <= 2 * LONGEST_ANSWER or context.wanted(PRICE) else 50) == 0
+    is_likely = is_price(amount, context) and (_is_marked(amount) or is_round)
+    if amount.op not in UPPER and not is_likely:
+        return None
+    is_an_odd_floor = amount.op in LOWER and amount.number % 5 != 0
+    is_sure = (_is_marked(amount) and not is_an_odd_floor) or says(_lead(spans, index), "words.budgeting")
+    return replace(amount, attribute=PRICE, guessed=not is_sure)
+
+
+def _as_part_of_a_name(amount: Amount, spans: list[Span], index: int, context: Context) -> Sense | None:
+    if len(spans) > 1 and not isinstance(touching(spans, index, -1), Value | Word):
+        return None
+    may_be_an_age = amount.number < 100 and index > 0
+    if may_be_an_age and not context.in_a_listing(terms(text_of_spans(spans[index - 1 : index + 1]))):
+        return None
+    return Word(in_catalog=f"{amount.number:f}" in context.profile.words)
 
 
 def _as_a_change(amount: Amount, context: Context) -> Sense | None:
     """ "Bump that to 32" changes an amount in force of about that size: the budget, if it is a round figure."""
-    in_force = [
-        own for own in context.memory.ledger.in_force if own.amount and own.hard and amount.number and not amount.step
-    ]
-    near = [own for own in in_force if abs(log(amount.number / (own.amount or 1))) <= log(4)]
-    usual = [
-        own
-        for own in near
-        if float(amount.number) in context.facet(own.attribute).numbers.values() and amount.number % 50
-    ]
-    meant = usual or [own for own in near if own.attribute == PRICE] or near
-    return replace(amount, attribute=meant[-1].attribute, unit=meant[-1].unit) if meant else None
+    if not amount.number or amount.step:
+        return None
+    near = [wanted for wanted in context.memory.ledger.in_force if _is_of_about_that_size(wanted, amount)]
+    meant = max(reversed(near), key=lambda wanted: _claim_on(wanted, amount, context), default=None)
+    return replace(amount, attribute=meant.attribute, unit=meant.unit) if meant else None
+
+
+def _is_of_about_that_size(wanted: Constraint, amount: Amount) -> bool:
+    return bool(wanted.hard and wanted.amount and abs(log(amount.number / wanted.amount)) <= log(4))
+
+
+def _claim_on(wanted: Constraint, amount: Amount, context: Context) -> int:
+    is_usual = amount.number % 50 and float(amount.number) in context.facet(wanted.attribute).numbers.values()
+    return 2 if is_usual else int(wanted.attribute == PRICE)
 
 
 def _as_the_last_measure(amount: Amount, earlier: list[Span], context: Context) -> Sense | None:
@@ -86,12 +136,13 @@ def _as_an_answer(amount: Amount, context: Context) -> Sense | None:
     return measure if likelihood(amount, facet) and not (amount.op in UPPER and is_price(amount, context)) else None
 
 
-def _is_worn(lead: str, spans: list[Span], index: int, context: Context) -> bool:
+def _is_worn(spans: list[Span], index: int, context: Context) -> bool:
     """ "Skis in a 170", "I wear an 8", "boots 9"."""
     is_beside = attribute_of(touching(spans, index, -1)) in (CATEGORY, context.facet("gender").name)
     counts = isinstance(touching(spans, index, 1), Word) or touching(spans, index, 1) in (Cue.PERSON, Cue.COUNTED)
     is_alone = len(spans) <= 2 or "." in spans[index].text
-    return (is_beside or is_alone or lead.lower().endswith(word_list("english.words.wearing"))) and not counts
+    is_said_to_be = _lead(spans, index).lower().endswith(word_list("english.words.wearing"))
+    return (is_beside or is_alone or is_said_to_be) and not counts
 
 
 def _as_a_size(amount: Amount, context: Context) -> Sense | None:

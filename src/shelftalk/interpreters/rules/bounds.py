@@ -5,6 +5,7 @@ from dataclasses import replace
 from shelftalk.interpreters.rules.bare_numbers import YEARS
 from shelftalk.interpreters.rules.context import Context
 from shelftalk.interpreters.rules.likelihood import facets_beside
+from shelftalk.interpreters.rules.phrases import is_ranked
 from shelftalk.interpreters.rules.senses import (
     SLIGHT,
     STEPS,
@@ -32,29 +33,32 @@ def compared(spans: list[Span], context: Context) -> list[Span]:
         comparator = spans[index].sense
         if not isinstance(comparator, Comparator):
             continue
-        # After "is", any of them looks back: "$1,000 is as high as I go".
-        steps = (*STEPS[comparator.side], *[-1] * (touching(spans, index, -1) is Cue.VERB))
-        following = touching(spans, index, 1)
-        if spans[index].text.lower().startswith("and ") and isinstance(following, Amount) and not following.op:
-            steps = (1,)  # "32 GB and under 4 lb"
-        targets = (_compared_with(spans, index, step, comparator, context) for step in steps)
-        if (target := next((n for n in targets if n is not None), None)) is not None:
-            spans[target] = spans[target].meaning(_bounded(spans[target].sense, comparator))
-            bounded = spans[target].sense
-            if (
-                spans[index].text.lower() in word_list("english.words.of_time")
-                and isinstance(bounded, Amount)
-                and bounded.number in YEARS
-                and not bounded.currencies
-            ):
-                comparator = replace(comparator, attribute=context.facet("year").name)
-            if comparator.attribute:
-                spans[index] = spans[index].meaning(Name(comparator.attribute))
-            else:
-                del spans[index]
-        else:
+        if (target := _target(comparator, spans, index, context)) is None:
             spans[index] = spans[index].meaning(_as_noun(comparator, spans, index, context))
+            continue
+        spans[target] = spans[target].meaning(_bounded(spans[target].sense, comparator))
+        is_a_date = _is_a_date(spans[index], spans[target].sense)
+        if attribute := context.facet("year").name if is_a_date else comparator.attribute:
+            spans[index] = spans[index].meaning(Name(attribute))
+        else:
+            del spans[index]
     return spans
+
+
+def _target(comparator: Comparator, spans: list[Span], index: int, context: Context) -> int | None:
+    steps, following = list(STEPS[comparator.side]), touching(spans, index, 1)
+    if spans[index].text.lower().startswith("and ") and isinstance(following, Amount) and not following.op:
+        steps = [1]  # "32 GB and under 4 lb"
+    elif touching(spans, index, -1) is Cue.VERB:
+        steps.append(-1)  # after "is", any of them looks back: "$1,000 is as high as I go"
+    targets = (_compared_with(spans, index, step, comparator, context) for step in steps)
+    return next((at for at in targets if at is not None), None)
+
+
+def _is_a_date(comparator: Span, bounded: Sense) -> bool:
+    """ "After 2021"."""
+    is_a_year = isinstance(bounded, Amount) and bounded.number in YEARS and not bounded.currencies
+    return is_a_year and comparator.text.lower() in word_list("english.words.of_time")
 
 
 def _as_noun(comparator: Comparator, spans: list[Span], index: int, context: Context) -> Sense:
@@ -68,19 +72,26 @@ def _as_noun(comparator: Comparator, spans: list[Span], index: int, context: Con
 
 
 def _compared_with(spans: list[Span], index: int, step: int, comparator: Comparator, context: Context) -> int | None:
+    if (at := _nearest(spans, index, step, comparator, context)) is None:
+        return None
+    if isinstance(target := spans[at].sense, Amount):
+        is_anothers = comparator.side == "either" and step > 0 and not _is_free(target, comparator)
+        return None if is_anothers else at
+    is_far = any(span.sense is Cue.FOR for span in spans[at:index])  # "…for that or less"
+    return at if is_ranked(target, context) and comparator.op in (*UPPER, *LOWER) and not is_far else None
+
+
+def _nearest(spans: list[Span], index: int, step: int, comparator: Comparator, context: Context) -> int | None:
+    """Past any name for what is measured."""
     at = neighbour(spans, index, step, SLIGHT | {Cue.COMMA} if comparator.side == "either" and step < 0 else SLIGHT)
     if at is not None and (isinstance(spans[at].sense, Name) or _measures(spans, at, step, context)):
-        at = neighbour(spans, at, step)
-    target = None if at is None else spans[at].sense
-    if isinstance(target, Amount):
-        # "About $900 max" and "up to around $900" are plain ceilings.
-        free = target.op is None or (target.op is Op.AROUND and comparator.op in (*UPPER, *LOWER))
-        return at if free or (comparator.side != "either" or step < 0) else None
-    ranked = isinstance(target, Value) and context.facet(target.attribute).concept.ranks
-    is_far = (
-        at is not None and step < 0 and any(span.sense is Cue.FOR for span in spans[at:index])
-    )  # "…for that or less"
-    return at if ranked and comparator.op in (*UPPER, *LOWER) and not is_far else None
+        return neighbour(spans, at, step)
+    return at
+
+
+def _is_free(amount: Amount, comparator: Comparator) -> bool:
+    """ "About $900 max" and "up to around $900" are plain ceilings."""
+    return amount.op is None or (amount.op is Op.AROUND and comparator.op in (*UPPER, *LOWER))
 
 
 def _measures(spans: list[Span], at: int, step: int, context: Context) -> bool:

@@ -6,14 +6,26 @@ from decimal import ROUND_FLOOR, Decimal
 
 from shelftalk.interpreters.rules.context import Context
 from shelftalk.interpreters.rules.phrases import Joined
-from shelftalk.interpreters.rules.senses import Amount, Cue, Name, Position, Span, attribute_of, sense_beside
+from shelftalk.interpreters.rules.senses import (
+    Amount,
+    Cue,
+    Name,
+    Position,
+    Sense,
+    Span,
+    attribute_of,
+    of_type,
+    sense_beside,
+    text_of_spans,
+)
 from shelftalk.interpreters.rules.wordlist import says
 from shelftalk.products import CATEGORY, PRICE
-from shelftalk.state.constraints import Op
+from shelftalk.state.constraints import Constraint, Op
 from shelftalk.text.files import bundled
 
 NEAR, FAR = 4, 40  # spans on either side of a sum, within which "in total" is said of it, and the count stands
 _COUNT = re.compile(r"(\d{1,3}|two)\b(?! ?(?:%|percent))", re.IGNORECASE)
+_SHARE = re.compile(r"(\d{1,2}) ?(?:%|percent)")
 
 
 def shared(spans: list[Span], index: int, context: Context) -> Joined:
@@ -21,61 +33,81 @@ def shared(spans: list[Span], index: int, context: Context) -> Joined:
     amount = spans[index].sense
     if not isinstance(amount, Amount) or amount.attribute != PRICE:
         return None
-    near, (lowest, highest) = _text(spans[max(0, index - NEAR) : index + NEAR]), context.profile.prices
-    is_each = says(_text(spans[index : index + 3]), "budgets.each")
-    if is_each or not (
-        says(near, "budgets.whole") or (amount.number > highest and not (amount.guessed or says(near, "budgets.each")))
-    ):
-        return None
-    heads = 2 if says(near, "budgets.pair") else _head_count(spans[max(0, index - FAR) : index + FAR])
-    if heads == 1 or amount.number / heads < lowest / 2:
+    heads = _shared_among(amount, spans, index, context)
+    if heads == 1 or amount.number / heads < context.profile.prices[0] / 2:
         return None
     share = (amount.number / heads).quantize(Decimal("0.01"), ROUND_FLOOR)
-    return replace(
-        amount, number=share, upper=amount.upper and amount.upper // heads, guessed=False, op=amount.op or Op.AT_MOST
-    ), index
+    upper = amount.upper and amount.upper // heads
+    return replace(amount, number=share, upper=upper, guessed=False, op=amount.op or Op.AT_MOST), index
 
 
-def _text(spans: list[Span]) -> str:
-    return " ".join(span.text for span in spans)
+def _shared_among(amount: Amount, spans: list[Span], index: int, context: Context) -> int:
+    if says(text_of_spans(spans[index : index + 3]), "budgets.each"):
+        return 1
+    near = text_of_spans(spans[max(0, index - NEAR) : index + NEAR])
+    is_too_much_for_one = amount.number > context.profile.prices[1] and not (
+        amount.guessed or says(near, "budgets.each")
+    )
+    if not (says(near, "budgets.whole") or is_too_much_for_one):
+        return 1
+    return 2 if says(near, "budgets.pair") else _head_count(spans[max(0, index - FAR) : index + FAR])
 
 
 def _head_count(spans: list[Span]) -> int:
     """A number before the kind of product, or else the first that counts anything but time."""
-    found: list[tuple[bool, int]] = []
-    for at, span in enumerate(spans):
-        written = None if attribute_of(span.sense) else _COUNT.match(span.text)
-        if written and not any(
-            says(_text(spans[at : at + 2]), own) for own in ("budgets.other_counts", "numbers.other_units")
-        ):
-            is_of_products = any(
-                own.sense is Cue.THING or attribute_of(own.sense) == CATEGORY for own in spans[at : at + 4]
-            )
-            found.append((not is_of_products, int(written[1]) if written[1].isdecimal() else 2))
-    return min((own for own in found if own[1] > 1), key=lambda own: own[0], default=(True, 1))[1]
+    counts = {at: count for at in range(len(spans)) if (count := _count_at(spans, at)) > 1}
+    for at, count in counts.items():
+        if any(span.sense is Cue.THING or attribute_of(span.sense) == CATEGORY for span in spans[at : at + 4]):
+            return count
+    return next(iter(counts.values()), 1)
+
+
+def _count_at(spans: list[Span], at: int) -> int:
+    if attribute_of(spans[at].sense) or not (written := _COUNT.match(spans[at].text)):
+        return 0
+    text = text_of_spans(spans[at : at + 2])
+    if says(text, "budgets.other_counts") or says(text, "numbers.other_units"):
+        return 0
+    return int(written[1]) if written[1].isdecimal() else 2
 
 
 def from_the_last(spans: list[Span], index: int, context: Context) -> Joined:
     """ "Double it", "raise it by 20%" and "the same price range" get their figure from the conversation."""
-    text, ceilings = spans[index].text.lower(), [own for own in context.wanted(PRICE) if own.ceiling and own.amount]
-    if ceilings and (factor := _factor(text, spans, index)):
-        return Amount((ceilings[-1].amount or 0) * factor, attribute=PRICE, op=ceilings[-1].op), index
-    if spans[index].sense is not Cue.SAME_PRICE:
-        return None
+    if spans[index].sense is Cue.SAME_PRICE:
+        return _same_price(spans, context), index
+    if (factor := _factor(spans[index].text.lower(), spans, index)) and (budget := _budget(context)):
+        return Amount((budget.amount or 0) * factor, attribute=PRICE, op=budget.op), index
+    return None
+
+
+def _budget(context: Context) -> Constraint | None:
+    return next((wanted for wanted in reversed(context.wanted(PRICE)) if wanted.ceiling and wanted.amount), None)
+
+
+def _same_price(spans: list[Span], context: Context) -> Sense:
+    places = [position.places[0] for position in of_type((span.sense for span in spans[:FAR]), Position)]
+    dearest, budget = _dearest(places, context), _budget(context)
+    if not dearest:
+        return Cue.FILLER
+    if budget and (not places or dearest * Decimal("1.1") > (budget.ceiling or 0)):
+        return Cue.FILLER  # the budget in force stands
+    return Amount(round(dearest, 0), attribute=PRICE, op=Op.AROUND)
+
+
+def _dearest(places: list[int], context: Context) -> Decimal | None:
+    """Of the products in these places, or else of those in view."""
     listed = context.memory.listing.variant_ids
-    places = [own.places[0] for span in spans[:FAR] if isinstance(own := span.sense, Position)]
-    meant = (
-        [listed[n - 1 if n > 0 else n] for n in places if abs(n) <= len(listed)] or context.memory.discussed or listed
-    )
-    dearest = max((item.variant.price for item in context.shelf.items_by_id(meant) if item), default=None)
-    is_set = not dearest or (ceilings and (not places or dearest * Decimal("1.1") > (ceilings[-1].ceiling or 0)))
-    return Cue.FILLER if is_set or not dearest else Amount(round(dearest, 0), attribute=PRICE, op=Op.AROUND), index
+    meant = [listed[context.from_the_top(place) - 1] for place in places if abs(place) <= len(listed)]
+    items = context.shelf.items_by_id(meant or context.memory.discussed or listed)
+    return max((item.variant.price for item in items if item), default=None)
 
 
 def _factor(text: str, spans: list[Span], index: int) -> Decimal | None:
-    lead = _text(spans[max(0, index - 2 * NEAR) : index])
-    if (share := re.fullmatch(r"(\d{1,2}) ?(?:%|percent)", text)) and lead.lower().endswith(" by"):
-        return 1 + Decimal(share[1]) / (-100 if says(lead, "words.lowering") else 100)
-    factor = bundled("english")["budgets"]["factors"].get(text)
+    if share := _SHARE.fullmatch(text):
+        lead = text_of_spans(spans[max(0, index - 2 * NEAR) : index])
+        change = Decimal(share[1]) / (-100 if says(lead, "words.lowering") else 100)
+        return 1 + change if lead.lower().endswith(" by") else None
+    if not (factor := bundled("english")["budgets"]["factors"].get(text)):
+        return None
     is_of_it = sense_beside(spans, index, 1, frozenset({Cue.THE, Cue.OWNER})) in (Cue.IT, Cue.FILLER, Name(PRICE))
-    return Decimal(str(factor)) if factor and is_of_it else None
+    return Decimal(str(factor)) if is_of_it else None

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from shelftalk.interpreters.rules.context import Context
 from shelftalk.state.commands import Avoid, Caution, Command, Require, Wish
-from shelftalk.state.constraints import LEANINGS, LOWER, SORTS, UPPER, Op
+from shelftalk.state.constraints import LEANINGS, LOWER, SORTS, UPPER, Constraint, Op
 from shelftalk.text.words import has_phrase, terms
 
 _UPWARD = (Op.HIGH, Op.HIGHEST)
@@ -29,14 +29,24 @@ def _contradictions(edits: list[Command], context: Context) -> Iterator[str]:
         edit.constraint(hard=isinstance(edit, Require)) for edit in edits if isinstance(edit, Require | Wish)
     )
     refusals = [edit for edit in edits if isinstance(edit, Avoid)]
-    caps = [other for other in wants if other.op in (*UPPER, *LEANINGS, *SORTS)]
-    for own in wants:
-        label = context.facet(own.attribute).label
-        for refused in (edit for edit in refusals if edit.attribute == own.attribute and own.hard and own.values):
-            if all(terms(value) in map(terms, refused.values) for value in own.values):
-                yield f"You both asked for {own.values[0]} and ruled it out, so I've left it out. Which did you mean?"
-        for other in (other for other in caps if own.op in (*LOWER, *_UPWARD) and other.attribute == own.attribute):
-            if own.op in LOWER and other.op in UPPER and own.base_amount > other.base_amount > 0:
-                yield f"Your minimum {label} is above your maximum, so nothing can meet both. Which should stand?"
-            if own.op in _UPWARD and other.op in (*LEANINGS, *SORTS) and other.op not in _UPWARD:
-                yield f"You've asked for both ends on {label}, so I went with what you said last. Is that right?"
+    caps = [want for want in wants if want.op in (*UPPER, *LEANINGS, *SORTS)]
+    for want in wants:
+        if _is_ruled_out(want, refusals):
+            yield f"You both asked for {want.values[0]} and ruled it out, so I've left it out. Which did you mean?"
+        if want.op in (*LOWER, *_UPWARD):
+            yield from _against_a_cap(want, caps, context.facet(want.attribute).label)
+
+
+def _is_ruled_out(want: Constraint, refusals: list[Avoid]) -> bool:
+    if not (want.hard and want.values):
+        return False
+    wanted = set(map(terms, want.values))
+    return any(edit.attribute == want.attribute and wanted <= set(map(terms, edit.values)) for edit in refusals)
+
+
+def _against_a_cap(floor: Constraint, caps: list[Constraint], label: str) -> Iterator[str]:
+    for cap in (cap for cap in caps if cap.attribute == floor.attribute):
+        if floor.op in LOWER and cap.op in UPPER and floor.base_amount > cap.base_amount > 0:
+            yield f"Your minimum {label} is above your maximum, so nothing can meet both. Which should stand?"
+        if floor.op in _UPWARD and cap.op not in (*UPPER, *_UPWARD):
+            yield f"You've asked for both ends on {label}, so I went with what you said last. Is that right?"

@@ -24,6 +24,7 @@ from shelftalk.interpreters.rules.senses import (
     Value,
     Word,
     attribute_of,
+    is_a_value_of,
 )
 from shelftalk.products import BRAND, CATEGORY, MODEL, PRICE, USE_CASE, Kind
 from shelftalk.state.constraints import LOWER, UPPER, Op
@@ -65,6 +66,11 @@ class Claim:
     def text(self) -> str:
         return " ".join(span.text for span in self.spans)
 
+    @property
+    def is_meant(self) -> bool:
+        """Whether it says what is or is not wanted, being neither in doubt nor only mentioned."""
+        return self.stance not in (None, Stance.MENTION)
+
     def is_beside(self, part: str) -> bool:
         """Whether its clause has this part of the plain forms."""
         return has_any(self.symbols, part)
@@ -74,16 +80,17 @@ def claims_of(clauses: Sequence[Clause], context: Context) -> list[Claim]:
     symbols = [[_symbol(span, context) for span in clause.spans[: LONGEST + 1]] for clause in clauses]
     claims = []
     for number, clause in enumerate(clauses):
-        own, since = symbols[number], 0
         lead, later = _lead(number, clauses, symbols), _remarks_after(number, clauses, symbols)
+        its_symbols, since = tuple(symbols[number]), 0
         for start, end, thing in _things(clause):
-            seen = [_as_seen_by(thing, span) or symbol for span, symbol in zip(clause.spans, own, strict=False)]
-            remarks = [] if isinstance(thing, Word) else later  # a remark says nothing of another remark
-            read = [*lead, *seen[:start], FOCUS, *seen[end:], *remarks]
-            stance = stance_in(read, _sort(thing, context)) if len(own) <= LONGEST else None
-            cues, following = tuple(clause.senses[since:start]), next(iter(clause.senses[end:]), None)
+            stance = None
+            if len(its_symbols) <= LONGEST:
+                remarks = [] if isinstance(thing, Word) else later  # a remark says nothing of another remark
+                seen = _all_as_seen_by(thing, clause, its_symbols)
+                stance = stance_in([*lead, *seen[:start], FOCUS, *seen[end:], *remarks], _sort(thing, context))
+            cues, following = tuple(clause.senses[since:start]), next(iter(clause.senses[end : end + 1]), None)
             spans = clause.spans[start:end]
-            claims.append(Claim(thing, spans, stance, clause, cues, following, tuple(own), is_sure=bool(stance)))
+            claims.append(Claim(thing, spans, stance, clause, cues, following, its_symbols, is_sure=bool(stance)))
             since = end
     return claims
 
@@ -133,17 +140,16 @@ def _is_a_remark(clause: Clause) -> bool:
 
 
 def _symbol(span: Span, context: Context) -> str:
+    own_symbol = own_symbols().get(span.text.lower(), FUNDS)
     match span.sense:
-        case Cue() | Word() | Degree() if own_symbols().get(span.text.lower(), FUNDS) != FUNDS:
-            return own_symbols()[span.text.lower()]
-        case Attitude() if own_symbols().get(span.text.lower(), "").startswith(span.sense.stance):
-            return own_symbols()[span.text.lower()]
+        case Cue() | Word() | Degree() if own_symbol != FUNDS:
+            return own_symbol
         case Cue():
             return span.sense
-        case Attitude(stance, side):
-            return stance if side == "before" else f"{stance}_{side}"
-        case Word(in_catalog=in_catalog):
-            return "word" if not in_catalog else "titled" if context.in_a_title(terms(span.text)) else "listed"
+        case Attitude() as attitude:
+            return _attitude_symbol(attitude, own_symbol)
+        case Word(in_catalog=True):
+            return "titled" if context.in_a_title(terms(span.text)) else "listed"
         case Value(attribute=attribute):
             return _VALUES.get(attribute, "value")
         case Degree(direction="worse"):
@@ -151,13 +157,21 @@ def _symbol(span: Span, context: Context) -> str:
     return _SENSES.get(type(span.sense), "word")
 
 
-def _as_seen_by(thing: Thing, span: Span) -> str:
-    """The symbol that a span has only beside this thing."""
-    if isinstance(thing, Amount) and thing.attribute == PRICE and own_symbols().get(span.text.lower()) == FUNDS:
-        return FUNDS
-    names = {attribute_of(span.sense), attribute_of(thing)}
-    is_alike = isinstance(span.sense, type(thing)) and (len(names) == 1 or names == {BRAND, MODEL})
-    return "peer" if is_alike and isinstance(thing, Value) else ""
+def _attitude_symbol(attitude: Attitude, own_symbol: str) -> str:
+    if own_symbol.startswith(attitude.stance):
+        return own_symbol
+    return attitude.stance if attitude.side == "before" else f"{attitude.stance}_{attitude.side}"
+
+
+def _all_as_seen_by(thing: Thing, clause: Clause, symbols: Sequence[str]) -> Sequence[str]:
+    """Some spans have another symbol beside this thing."""
+    pairs = zip(clause.spans, symbols, strict=True)
+    if isinstance(thing, Amount) and thing.attribute == PRICE:
+        return [FUNDS if own_symbols().get(span.text.lower()) == FUNDS else symbol for span, symbol in pairs]
+    if isinstance(thing, Value):
+        alike = (BRAND, MODEL) if thing.attribute in (BRAND, MODEL) else (thing.attribute,)
+        return ["peer" if is_a_value_of(span.sense, *alike) else symbol for span, symbol in pairs]
+    return symbols
 
 
 def _sort(thing: Thing, context: Context) -> str:
@@ -168,10 +182,15 @@ def _sort(thing: Thing, context: Context) -> str:
             return "personal" if facet.concept.personal else _VALUES.get(thing.attribute, "value")
         case Name():
             return "part" if facet.kind is Kind.BOOLEAN or facet.concept.part else "name"
-        case Amount(op=op) if thing.attribute in (PRICE, FOREIGN):
-            return "floor" if op in LOWER else "limit" if op in (*UPPER, Op.AROUND) else "sum"
-        case Amount(op=None) if facet.role == "year":
-            return "value"
-        case Amount(op=op):
-            return "amount" if op not in LOWER else "minimum"
+        case Amount():
+            return _sort_of_amount(thing, is_a_year=facet.role == "year")
     return "quality" if isinstance(thing, Quality) else "word"
+
+
+def _sort_of_amount(amount: Amount, *, is_a_year: bool) -> str:
+    is_money = amount.attribute in (PRICE, FOREIGN)
+    if amount.op in LOWER:
+        return "floor" if is_money else "minimum"
+    if is_money:
+        return "limit" if amount.op in (*UPPER, Op.AROUND) else "sum"
+    return "value" if is_a_year and amount.op is None else "amount"

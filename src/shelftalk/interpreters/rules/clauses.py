@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from types import UnionType
 
 from shelftalk.interpreters.rules.senses import (
     Amount,
@@ -16,6 +17,7 @@ from shelftalk.interpreters.rules.senses import (
     neighbour,
     sense_beside,
     stance_of,
+    text_at,
     touching,
 )
 
@@ -34,6 +36,7 @@ _NEW_CLAUSE = (
 )
 _REFUSALS = (Stance.NOT, Stance.AVOID, Stance.DROP)
 _LINKS = frozenset({Cue.AND, Cue.OR, Cue.FILLER})
+_Part = tuple[Sense | None, list[Span]]  # a clause's opener, and its spans so far
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,10 @@ class Clause:
     def has(self, *cues: Cue) -> bool:
         return not self._cues.isdisjoint(cues)
 
+    def has_any(self, kind: type | UnionType) -> bool:
+        """Whether some span has a sense of this type."""
+        return any(isinstance(sense, kind) for sense in self.senses)
+
     def takes(self, *stances: Stance) -> bool:
         return not self._stances.isdisjoint(stances)
 
@@ -72,29 +79,37 @@ class Clause:
 
 def split(spans: list[Span]) -> list[Clause]:
     clauses: list[Clause] = []
-    parts: list[tuple[Sense | None, list[Span]]] = [(None, [])]
+    parts: list[_Part] = [(None, [])]
     sentence = 0
     for index, span in enumerate([*spans, Span("", Cue.STOP)]):
-        current = parts[-1][1]
         if span.sense in _ENDS:
             asked = span.sense is Cue.QUESTION_MARK
             clauses += [Clause(tuple(run), sentence, opener, asked) for opener, run in parts if run]
             parts, sentence = [(None, [])], sentence + 1
-        elif span.sense is Cue.COMMA and _is_in_a_list(spans, index, current):
-            current.append(span.meaning(Cue.OR))
-        elif span.sense in _OPENERS or (span.sense is Cue.AND and _opens_a_clause(spans, index)):
-            if current:
-                parts.append((span.sense, []))
-            elif span.sense is not Cue.COMMA:
-                parts[-1] = (span.sense, [])
-        elif span.sense is Cue.SUBJECT and current and _unpunctuated(spans, index):
-            parts.append((None, [span]))
         else:
-            current.append(span)
+            _place(spans, index, parts)
     return clauses
 
 
+def _place(spans: list[Span], index: int, parts: list[_Part]) -> None:
+    """Adds a span to the last part of its sentence, or starts another part with it."""
+    span, current = spans[index], parts[-1][1]
+    if span.sense is Cue.COMMA and _is_in_a_list(spans, index, current):
+        current.append(span.meaning(Cue.OR))
+    elif _opens_a_clause(spans, index):
+        if current:
+            parts.append((span.sense, []))
+        elif span.sense is not Cue.COMMA:
+            parts[-1] = (span.sense, [])
+    elif span.sense is Cue.SUBJECT and current and _unpunctuated(spans, index):
+        parts.append((None, [span]))
+    else:
+        current.append(span)
+
+
 def _opens_a_clause(spans: list[Span], index: int) -> bool:
+    if spans[index].sense is not Cue.AND:
+        return spans[index].sense in _OPENERS
     is_one_subject = [span.text.lower() for span in spans[index + 1 : index + 3]] in (["i", "are"], ["i", "were"])
     return not is_one_subject and sense_beside(spans, index, 1, frozenset({Cue.ALSO})) in _NEW_CLAUSE
 
@@ -116,15 +131,24 @@ def _is_in_a_list(spans: list[Span], index: int, clause: list[Span]) -> bool:
         return False
     if attribute_of(spans[at].sense) != before.attribute:
         return _ends_in_or(spans, index) and any(stance_of(span.sense) in _REFUSALS for span in clause)
+    return _goes_on_alike(spans, index, at, clause)
+
+
+def _goes_on_alike(spans: list[Span], comma: int, at: int, clause: list[Span]) -> bool:
+    """Whether the value `at` is meant as the one before the comma is, unlike that of "not HP, Dell"."""
+    stances = [span.sense.stance for span in clause if isinstance(span.sense, Attitude)]
+    if not stances:
+        return True
     following = sense_beside(spans, at, 1, frozenset({Cue.FILLER, Cue.VERB}))
-    stances = [stance_of(span.sense) for span in clause if isinstance(span.sense, Attitude)]
-    if following in (Cue.OR, Cue.AND) or touching(spans, index, 1) in (Cue.OR, Cue.AND) or not stances:
-        return not (stances and _ends_in_a_verdict(spans, at))
-    corrects = (
-        stances[-1] is Stance.NOT and Cue.OR not in (span.sense for span in clause) and following is not Cue.COMMA
-    )
-    polite = any(span.text.lower() in ("please", "instead") for span in spans[at + 1 : at + 2])
-    return following in (None, Cue.COMMA, Cue.BUT, *_ENDS) and not corrects and not (polite and len(clause) < 3)
+    if {following, touching(spans, comma, 1)} & {Cue.OR, Cue.AND}:
+        return not _ends_in_a_verdict(spans, at)
+    if text_at(spans, at + 1) in ("please", "instead") and len(clause) < 3:  # "no HP, Dell please"
+        return False
+    return following is Cue.COMMA or (following in (None, Cue.BUT, *_ENDS) and not _is_corrected(clause, stances[-1]))
+
+
+def _is_corrected(clause: list[Span], stance: Stance) -> bool:
+    return stance is Stance.NOT and all(span.sense is not Cue.OR for span in clause)
 
 
 def _ends_in_or(spans: list[Span], index: int) -> bool:

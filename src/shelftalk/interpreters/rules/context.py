@@ -9,11 +9,12 @@ from shelftalk.catalog_db.criteria import Criterion, HasValue, HasWords
 from shelftalk.catalog_db.facets import Facet
 from shelftalk.catalog_db.profile import Profile
 from shelftalk.catalog_db.shelf import Shelf
+from shelftalk.interpreters.rules.senses import Word
 from shelftalk.money import from_stored
 from shelftalk.products import CATEGORY, PRICE
 from shelftalk.state.constraints import Constraint
 from shelftalk.state.memory import Memory
-from shelftalk.text.words import Terms
+from shelftalk.text.words import Terms, terms
 
 SOME = 0.2  # of a category's products
 
@@ -39,6 +40,10 @@ class Context:
     def afresh(self) -> "Context":
         return replace(self, memory=Memory())
 
+    def word(self, text: str) -> Word:
+        """The text as loose words."""
+        return Word(in_catalog=set(terms(text)) <= self.profile.words.keys())
+
     def in_a_title(self, phrase: Terms) -> bool:
         return self.shelf.has(HasWords((phrase,), "name"))
 
@@ -56,6 +61,19 @@ class Context:
     @cached_property
     def kinds_in_force(self) -> tuple[str, ...]:
         return tuple(value for constraint in self.wanted(CATEGORY) for value in constraint.values)
+
+    @property
+    def has_shown_products(self) -> bool:
+        return bool(self.memory.listing.variant_ids or self.memory.discussed)
+
+    @property
+    def has_a_kind(self) -> bool:
+        """Whether it is settled what kind of product is being looked for."""
+        return bool(self.kinds_in_force or self.profile.sole_kind)
+
+    def from_the_top(self, place: int) -> int:
+        """A place in the last list, where -1 is its end, as a number from 1."""
+        return place if place > 0 else len(self.memory.listing.variant_ids) + 1 + place
 
     def wanted(self, attribute: str) -> list[Constraint]:
         return [c for c in self.memory.ledger.about(attribute) if not c.is_exclusion]

@@ -1,5 +1,6 @@
 """Words that only describe, whatever else they could mean: "a camera bag", "gold buttons", "I ski"."""
 
+from shelftalk.catalog_db.facets import Facet
 from shelftalk.interpreters.rules.context import Context
 from shelftalk.interpreters.rules.phrases import Joined
 from shelftalk.interpreters.rules.senses import (
@@ -14,7 +15,9 @@ from shelftalk.interpreters.rules.senses import (
     Value,
     Word,
     attribute_of,
+    is_asking,
     stance_of,
+    text_of_spans,
     touching,
 )
 from shelftalk.products import BRAND, CATEGORY, FEATURE, MATERIAL, MODEL, PRICE, USE_CASE
@@ -49,44 +52,71 @@ def describing_kind(spans: list[Span], index: int, context: Context) -> Joined:
 
 def of_a_detail(spans: list[Span], index: int, context: Context) -> Joined:
     """ "Jeans with a belt" asks for no belt, and "gold buttons" on a blue coat changes no colour."""
-    span, after, earlier = spans[index], touching(spans, index, 1), spans[max(0, index - REACH) : index]
-    if not isinstance(span.sense, Value | Quality) or attribute_of(span.sense) in (FEATURE, USE_CASE, MODEL, PRICE):
+    span = spans[index]
+    if not isinstance(span.sense, Value | Quality) or span.sense.attribute in (FEATURE, USE_CASE, MODEL, PRICE):
         return None
-    if any(stance_of(own.sense) in (Stance.AVOID, Stance.NOT, Stance.DROP) for own in earlier):
+    if any(stance_of(other.sense) in (Stance.AVOID, Stance.NOT, Stance.DROP) for other in _earlier(spans, index)):
         return None  # an exclusion is never weakened into a word
-    facet, has_a_kind = context.facet(span.sense.attribute), bool(context.kinds_in_force or context.profile.sole_kind)
-    is_a_kind_near = [attribute_of(own.sense) == CATEGORY for own in (*earlier, span, *spans[index + 1 : index + 4])]
-    is_had = any(
-        own.sense is Cue.WITH or own.text.lower().endswith("have")
-        for own in earlier[-3:]
-        if own.sense is not Cue.STOCKED
-    )
-    is_spoken_of = any(stance_of(own.sense) is Stance.MATTERS for own in earlier)
+    facet = context.facet(span.sense.attribute)
     if facet.name == CATEGORY:
-        is_had |= is_spoken_of or bool(
-            context.kinds_in_force
-            and touching(spans, index, -1) is Cue.COUNTED
-            and span.text.endswith("s")
-            and not any(own.sense is Cue.SUBJECT for own in earlier[-4:])
-        )
-        if (is_had and (has_a_kind or any(is_a_kind_near[: len(earlier)]))) or _answers_openly(spans, context):
-            return Word(in_catalog=set(terms(span.text)) <= context.profile.words.keys()), index
-        is_detail = False
-    elif facet.name == BRAND:
-        is_detail = is_english(span.text) and not span.marked and _answers_openly(spans, context)
-    else:
-        has_a_kind |= any(is_a_kind_near[: len(earlier)])
-        is_an_adjective = span.text.isalpha() and isinstance(after, Word) and not any(is_a_kind_near[len(earlier) :])
-        is_a_compound = is_an_adjective and context.in_a_listing(terms(f"{span.text} {spans[index + 1].text}"))
-        is_a_trim = (
-            (is_had or is_spoken_of)
-            and (facet.role == "color" or (facet.role == MATERIAL and facet.attribute.derived))
-            and not (facet.attribute.option or context.profile.sole_kind)
-        )
-        is_detail = not facet.concept.personal and (
-            (has_a_kind and (is_a_compound or is_a_trim)) or _answers_openly(spans, context)
-        )
-    return (_DETAIL, index) if is_detail and context.in_a_listing(terms(span.text)) else None
+        return (context.word(span.text), index) if _is_a_part(spans, index, context) else None
+    return (_DETAIL, index) if _only_describes(facet, spans, index, context) and _is_listed(span, context) else None
+
+
+def _earlier(spans: list[Span], index: int, reach: int = REACH) -> list[Span]:
+    return spans[max(0, index - reach) : index]
+
+
+def _is_listed(span: Span, context: Context) -> bool:
+    return context.in_a_listing(terms(span.text))
+
+
+def _names_a_kind(spans: list[Span]) -> bool:
+    return any(attribute_of(span.sense) == CATEGORY for span in spans)
+
+
+def _follows_a_kind(spans: list[Span], index: int, context: Context) -> bool:
+    return context.has_a_kind or _names_a_kind(_earlier(spans, index))
+
+
+def _is_had(spans: list[Span], index: int) -> bool:
+    """ "With a belt", "it should have a belt", "what matters is the belt"."""
+    near = (span for span in _earlier(spans, index, 3) if span.sense is not Cue.STOCKED)
+    if any(span.sense is Cue.WITH or span.text.lower().endswith("have") for span in near):
+        return True
+    return any(stance_of(span.sense) is Stance.MATTERS for span in _earlier(spans, index))
+
+
+def _is_a_part(spans: list[Span], index: int, context: Context) -> bool:
+    """Of a kind of product that is named as a part of another."""
+    is_counted = touching(spans, index, -1) is Cue.COUNTED and spans[index].text.endswith("s")
+    has_a_subject = any(span.sense is Cue.SUBJECT for span in _earlier(spans, index, 4))
+    if context.kinds_in_force and is_counted and not has_a_subject:
+        return True
+    return (_is_had(spans, index) and _follows_a_kind(spans, index, context)) or _answers_openly(spans, context)
+
+
+def _only_describes(facet: Facet, spans: list[Span], index: int, context: Context) -> bool:
+    if facet.name == BRAND:
+        return is_english(spans[index].text) and not spans[index].marked and _answers_openly(spans, context)
+    if facet.concept.personal:
+        return False
+    is_a_trim = _may_be_a_trim(facet, context) and _is_had(spans, index)
+    if _follows_a_kind(spans, index, context) and (is_a_trim or _opens_a_compound(spans, index, context)):
+        return True
+    return _answers_openly(spans, context)
+
+
+def _may_be_a_trim(facet: Facet, context: Context) -> bool:
+    is_a_look = facet.role == "color" or (facet.role == MATERIAL and facet.attribute.derived)
+    return is_a_look and not (facet.attribute.option or context.profile.sole_kind)
+
+
+def _opens_a_compound(spans: list[Span], index: int, context: Context) -> bool:
+    is_an_adjective = spans[index].text.isalpha() and isinstance(touching(spans, index, 1), Word)
+    if not is_an_adjective or _names_a_kind(spans[index : index + 4]):
+        return False
+    return context.in_a_listing(terms(text_of_spans(spans[index : index + 2])))
 
 
 def _answers_openly(spans: list[Span], context: Context) -> bool:
@@ -105,49 +135,49 @@ def _answers_openly(spans: list[Span], context: Context) -> bool:
 def in_a_phrase(spans: list[Span], index: int, context: Context) -> Joined:
     """A word that means little alone counts where listings have it beside its neighbour: "back pocket", "D battery"."""
     span = spans[index]
-    facet = context.facet(attribute_of(span.sense))
-    is_unlisted = (
-        isinstance(span.sense, Name | Quality) and facet.name != PRICE and not (facet.values and facet.concept.part)
-    )
-    is_spare = (
-        isinstance(span.sense, Degree)
-        or span.sense in _SPARE
-        or (is_unlisted and (isinstance(span.sense, Name) or not facet.values))
-    )
-    if (
-        not is_spare
-        or context.profile.sole_kind
-        or not span.text.replace(" ", "").isalpha()
-        or is_function_word(span.text)
-    ):
+    if context.profile.sole_kind or not _is_spare(span, context):
         return None
-    is_asked_for = any(
-        own.sense is Cue.STOCKED or stance_of(own.sense) in (Stance.WANT, Stance.NEED)
-        for own in spans[max(0, index - 4) : index]
+    is_a_detail = (
+        _is_an_unknown_kind(spans, index, context)
+        or _is_a_telling_answer(spans, index, context)
+        or any(
+            _is_listed_with(other, spans, index, context) for other in (index + 1, index - 1) if 0 <= other < len(spans)
+        )
     )
-    if (
-        is_unlisted
-        and isinstance(span.sense, Name)
-        and context.profile.guesses_kinds
-        and " " in span.text
-        and is_asked_for
-    ):
-        return _DETAIL, index  # "a hard drive", where no pack knows it for a kind
-    is_telling = isinstance(span.sense, Degree | Quality) or span.sense is Cue.POLICY
-    if is_telling and _answers_openly(spans, context) and context.in_a_listing(terms(span.text)):
-        return _DETAIL, index
-    for step in (1, -1):
-        other = spans[index + step] if 0 <= index + step < len(spans) else None
-        if other and not isinstance(other.sense, Amount | Attitude) and not is_function_word(other.text):
-            phrase = terms(" ".join(own.text for own in (span, other)[::step]))
-            describes = isinstance(other.sense, Word) or (
-                isinstance(other.sense, Value) and attribute_of(other.sense) != facet.name
-            )
-            is_a_keyword = len(spans) <= 3 and not context.memory.ledger.in_force  # "label maker", "time clock"
-            if (
-                (describes or is_a_keyword or context.memory.asked_about == FEATURE)
-                and len(phrase) > 1
-                and context.in_a_listing(phrase)
-            ):
-                return _DETAIL, index
-    return None
+    return (_DETAIL, index) if is_a_detail else None
+
+
+def _is_spare(span: Span, context: Context) -> bool:
+    """Whether its sense does nothing to the search."""
+    if not span.text.replace(" ", "").isalpha() or is_function_word(span.text):
+        return False
+    if not isinstance(span.sense, Name | Quality):
+        return isinstance(span.sense, Degree) or span.sense in _SPARE
+    facet = context.facet(span.sense.attribute)
+    is_an_idle_name = isinstance(span.sense, Name) and not facet.concept.part
+    return facet.name != PRICE and (not facet.values or is_an_idle_name)
+
+
+def _is_an_unknown_kind(spans: list[Span], index: int, context: Context) -> bool:
+    """ "A hard drive", where no pack knows it for a kind."""
+    if not (context.profile.guesses_kinds and isinstance(spans[index].sense, Name) and " " in spans[index].text):
+        return False
+    return any(is_asking(span.sense) for span in _earlier(spans, index, 4))
+
+
+def _is_a_telling_answer(spans: list[Span], index: int, context: Context) -> bool:
+    is_telling = isinstance(spans[index].sense, Degree | Quality) or spans[index].sense is Cue.POLICY
+    return is_telling and _answers_openly(spans, context) and _is_listed(spans[index], context)
+
+
+def _is_listed_with(other: int, spans: list[Span], index: int, context: Context) -> bool:
+    sense = spans[other].sense
+    if isinstance(sense, Amount | Attitude) or is_function_word(spans[other].text):
+        return False
+    own_attribute = context.facet(attribute_of(spans[index].sense)).name
+    describes = isinstance(sense, Word) or (isinstance(sense, Value) and sense.attribute != own_attribute)
+    is_a_keyword = len(spans) <= 3 and not context.memory.ledger.in_force  # "label maker", "time clock"
+    if not (describes or is_a_keyword or context.memory.asked_about == FEATURE):
+        return False
+    phrase = terms(text_of_spans(spans[min(index, other) : max(index, other) + 1]))
+    return len(phrase) > 1 and context.in_a_listing(phrase)

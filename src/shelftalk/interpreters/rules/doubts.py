@@ -1,8 +1,9 @@
 """What the rules are not sure of, as questions that one tap answers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
+from shelftalk.catalog_db.facets import Facet
 from shelftalk.interpreters.rules.claims import Claim, symbols_of
 from shelftalk.interpreters.rules.context import Context
 from shelftalk.interpreters.rules.plain_forms import has_any
@@ -13,7 +14,7 @@ from shelftalk.money import show_money
 from shelftalk.products import CATEGORY, FEATURE, INGREDIENT, PRICE, USE_CASE, Kind
 from shelftalk.search.conditions import bare_op
 from shelftalk.state.commands import AskAbout, Avoid, ChangeCart, Command, Converse, Remind, Require, TakeBack, as_call
-from shelftalk.state.constraints import LOWER, YES, Op
+from shelftalk.state.constraints import LOWER, YES, Constraint, Op
 from shelftalk.state.questions import Doubt
 
 MOST_SUMS, LONGEST_QUOTE = 4, 120
@@ -29,38 +30,48 @@ def doubt(text: str, choices: Choices, longest: int = LONGEST_QUOTE) -> Doubt:
 def choices_on(claims: list[Claim], context: Context) -> Iterator[tuple[str, Choices]]:
     """With the clause that each is about. A thing is left out if the message also says plainly what holds of it."""
     yield from _on_the_budget(claims, context)
-    sure = [own for own in claims if own.stance not in (None, Stance.MENTION)]
-    chosen = {
-        own.attribute
-        for own in sure
-        if own.stance in (Stance.WANT, Stance.MUST) and isinstance(own.thing, Value | Amount)
-    } - {FEATURE}
-    settled = set(map(_name_of, sure))
-    for claim in {own.thing: own for own in claims if own.stance is None and own.attribute != PRICE}.values():
-        if claim.attribute not in chosen and _name_of(claim) not in settled and (choices := _choices(claim, context)):
+    sure = [claim for claim in claims if claim.is_meant]
+    chosen, settled = _chosen_attributes(sure), set(map(_name_of, sure))
+    unsure = {claim.thing: claim for claim in claims if claim.stance is None}
+    for claim in unsure.values():
+        is_open = claim.attribute not in (PRICE, *chosen) and _name_of(claim) not in settled
+        if is_open and (choices := _choices(claim, context)):
             yield claim.clause.text, choices
+
+
+def _chosen_attributes(claims: list[Claim]) -> set[str]:
+    wanted = (claim for claim in claims if claim.stance in (Stance.WANT, Stance.MUST))
+    return {claim.attribute for claim in wanted if isinstance(claim.thing, Value | Amount)} - {FEATURE}
 
 
 def on_the_last(ask: Ask, context: Context) -> Iterator[tuple[str, Choices]]:
     """It names nothing, yet takes a stance on something: "doesn't have to be them". That may be the last demand."""
-    ledger, symbols = context.memory.ledger, symbols_of(ask.clauses, context)
-    last = [own.constraint for own in ledger.entries if own.turn in ledger.changes[-1:] and own.ended is None]
-    if any(own.ceiling for own in last) and says(ask.text, "words.of_a_sum"):
-        ceiling = next(own.ceiling for own in last if own.ceiling)
-        sums = (ceiling / 2, ceiling, ceiling * 2)
-        choices: Choices = {_under(own, context): [_ceiling(own)] for own in sums}
-        yield ask.text, choices | _NO_BUDGET
-    elif (
-        has_any(symbols, "turning")
-        and has_any(symbols, "pointing")
-        and not context.memory.basket.lines
-        and context.memory.turn - max(ledger.changes, default=0) <= 2
-    ):
-        named = [own for own in last if own.values and own.attribute not in (CATEGORY, USE_CASE, INGREDIENT)]
-        for own in [own for own in named if own.hard or own.attribute != FEATURE][-1:]:
-            facet = context.facet(own.attribute)
-            name, values = (facet.label, [YES]) if facet.kind is Kind.BOOLEAN else (own.values[0], [*own.values])
-            yield ask.text, _either_way(name, Require(attribute=own.attribute, values=values))
+    ledger = context.memory.ledger
+    last = [entry.constraint for entry in ledger.entries if entry.turn in ledger.changes[-1:] and entry.ended is None]
+    ceiling = next(filter(None, (constraint.ceiling for constraint in last)), None)
+    if ceiling and says(ask.text, "words.of_a_sum"):
+        yield ask.text, _ceilings((ceiling / 2, ceiling, ceiling * 2), context) | _NO_BUDGET
+    elif (demands := list(filter(_is_a_choice, last))) and _turns_on_it(ask, context):
+        yield ask.text, _again(demands[-1], context)
+
+
+def _turns_on_it(ask: Ask, context: Context) -> bool:
+    memory, symbols = context.memory, symbols_of(ask.clauses, context)
+    is_recent = memory.turn - max(memory.ledger.changes, default=0) <= 2 and not memory.basket.lines
+    return is_recent and has_any(symbols, "turning") and has_any(symbols, "pointing")
+
+
+def _is_a_choice(constraint: Constraint) -> bool:
+    is_a_loose_word = constraint.attribute == FEATURE and not constraint.hard
+    return (
+        bool(constraint.values) and constraint.attribute not in (CATEGORY, USE_CASE, INGREDIENT) and not is_a_loose_word
+    )
+
+
+def _again(demand: Constraint, context: Context) -> Choices:
+    facet = context.facet(demand.attribute)
+    name, values = (facet.label, [YES]) if facet.kind is Kind.BOOLEAN else (demand.values[0], [*demand.values])
+    return _either_way(name, Require(attribute=demand.attribute, values=values))
 
 
 def _name_of(claim: Claim) -> object:
@@ -82,25 +93,25 @@ def on_the_cart(ask: Ask, context: Context) -> Command:
 
 
 def _choices(claim: Claim, context: Context) -> Choices:
-    attribute, facet, in_force = (
-        claim.attribute,
-        context.facet(claim.attribute),
-        context.memory.ledger.about(claim.attribute),
-    )
+    attribute, facet = claim.attribute, context.facet(claim.attribute)
     match claim.thing:
         case Value(values=values, op=op):
             name = values[0] if len(values) == 1 and facet.kind is Kind.TEXT and len(values[0]) > 2 else claim.text
             return _either_way(name, Require(attribute=attribute, op=op, values=[*values]))
         case Name() if facet.kind is Kind.BOOLEAN:
             return _either_way(facet.label, Require(attribute=attribute, values=[YES]))
-        case Name() if in_force:
+        case Name() if context.memory.ledger.about(attribute):
             return _keep_or_drop(facet.label, TakeBack(attribute=attribute))
-        case Amount(number=number, unit=unit, op=op) if facet.values and (op or facet.dimension != "time"):
-            op = op or bare_op(facet)
-            name = {Op.AT_LEAST: f"At least {claim.text}", Op.AT_MOST: f"At most {claim.text}"}.get(op, claim.text)
-            wanted = Require(attribute=attribute, op=op, amount=number, unit=unit)
-            return {name: [wanted], EITHER: [TakeBack(attribute=attribute)]}
+        case Amount(op=op) as amount if facet.values and (op or facet.dimension != "time"):
+            return _that_much(amount, claim.text, facet)
     return {}
+
+
+def _that_much(amount: Amount, text: str, facet: Facet) -> Choices:
+    op = amount.op or bare_op(facet)
+    name = {Op.AT_LEAST: f"At least {text}", Op.AT_MOST: f"At most {text}"}.get(op, text)
+    wanted = Require(attribute=amount.attribute, op=op, amount=amount.number, unit=amount.unit)
+    return {name: [wanted], EITHER: [TakeBack(attribute=amount.attribute)]}
 
 
 def _either_way(name: str, wanted: Require) -> Choices:
@@ -117,33 +128,56 @@ def _keep_or_drop(name: str, dropping: TakeBack) -> Choices:
 
 def _on_the_budget(claims: list[Claim], context: Context) -> Iterator[tuple[str, Choices]]:
     """One question for all the message's sums, with what they come to beside each other and the ceiling in force."""
-    priced = [own for own in claims if own.attribute == PRICE and own.stance is not Stance.MENTION]
-    said = [own.thing.number for own in priced if isinstance(own.thing, Amount) and own.stance]
-    unsure = [own for own in priced if own.stance is None and isinstance(own.thing, Amount | Name)]
-    sums = [own.thing.number for own in unsure if isinstance(own.thing, Amount)]
-    held = [own.ceiling for own in context.wanted(PRICE) if own.ceiling and not said]
-    # Beside a plain budget, another sum is part of a story, unless it may come out of it: "but $300 of that is rent".
-    is_overruled = said and not any(
-        own.clause.opener is Cue.BUT or own.is_beside("^amount") or own.is_beside("amount (them|filler it)|^avoid")
-        for own in unsure
-    )
-    if not unsure or not (sums or held) or is_overruled:
-        return
-    first, *others = [*said, *held, *sums]
-    is_a_step = len(sums) == 1 and held and any(says(own.clause.text, "words.stepping") for own in unsure)
-    combined = [first + sign * other for other in others[:1] for sign in (-1, 1) if is_a_step or not held]
-    ceilings = dict.fromkeys(own for own in (*sums, *said, *held, *combined) if own > 0)
-    choices: Choices = {_under(own, context): [_ceiling(own)] for own in sorted([*ceilings][:MOST_SUMS])}
-    for floor in (own.thing.number for own in unsure if isinstance(own.thing, Amount) and own.thing.op in LOWER):
-        choices[f"Over {show_money(floor, context.profile.currency)}"] = [
-            Require(attribute=PRICE, op=Op.AT_LEAST, amount=floor)
-        ]
-    yield unsure[0].clause.text, choices | _NO_BUDGET
+    priced = [claim for claim in claims if claim.attribute == PRICE and isinstance(claim.thing, Amount | Name)]
+    unsure = [claim for claim in priced if claim.stance is None]
+    plain = _sums(claim for claim in priced if claim.is_meant)
+    if unsure and (ceilings := _possible_ceilings(plain, unsure, context)) is not None:
+        yield unsure[0].clause.text, _ceilings(ceilings, context) | _floors(unsure, context) | _NO_BUDGET
 
 
-def _under(amount: Decimal, context: Context) -> str:
-    return f"Under {show_money(amount, context.profile.currency)}"
+def _sums(claims: Iterable[Claim]) -> list[Decimal]:
+    return [claim.thing.number for claim in claims if isinstance(claim.thing, Amount)]
 
 
-def _ceiling(amount: Decimal) -> Require:
-    return Require(attribute=PRICE, op=Op.AT_MOST, amount=amount)
+def _possible_ceilings(plain: list[Decimal], unsure: list[Claim], context: Context) -> list[Decimal] | None:
+    """None when there is nothing to ask."""
+    sums = _sums(unsure)
+    if plain:
+        is_in_doubt = sums and any(map(_may_come_out_of_it, unsure))
+        return _likeliest([*sums, *plain, *_combined([*plain, *sums])]) if is_in_doubt else None
+    held = [wanted.ceiling for wanted in context.wanted(PRICE) if wanted.ceiling]
+    if not (sums or held):
+        return None
+    combined = _combined([*held, *sums]) if not held or _is_a_step(unsure) else []
+    return _likeliest([*sums, *held, *combined])
+
+
+def _may_come_out_of_it(claim: Claim) -> bool:
+    """Beside a plain budget, another sum is part of a story, unless it is like "but $300 of that is rent"."""
+    return claim.clause.opener is Cue.BUT or claim.is_beside("^amount|amount (them|filler it)|^avoid")
+
+
+def _is_a_step(unsure: list[Claim]) -> bool:
+    return len(_sums(unsure)) == 1 and any(says(claim.clause.text, "words.stepping") for claim in unsure)
+
+
+def _combined(sums: list[Decimal]) -> list[Decimal]:
+    return [sums[0] - sums[1], sums[0] + sums[1]] if len(sums) > 1 else []
+
+
+def _likeliest(sums: list[Decimal]) -> list[Decimal]:
+    return sorted([amount for amount in dict.fromkeys(sums) if amount > 0][:MOST_SUMS])
+
+
+def _ceilings(amounts: Iterable[Decimal], context: Context) -> Choices:
+    return _limits("Under", Op.AT_MOST, amounts, context)
+
+
+def _floors(unsure: list[Claim], context: Context) -> Choices:
+    floors = _sums(claim for claim in unsure if isinstance(claim.thing, Amount) and claim.thing.op in LOWER)
+    return _limits("Over", Op.AT_LEAST, floors, context)
+
+
+def _limits(word: str, op: Op, amounts: Iterable[Decimal], context: Context) -> Choices:
+    currency = context.profile.currency
+    return {f"{word} {show_money(one, currency)}": [Require(attribute=PRICE, op=op, amount=one)] for one in amounts}

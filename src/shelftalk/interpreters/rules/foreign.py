@@ -9,7 +9,7 @@ from shelftalk.interpreters.rules.context import Context
 from shelftalk.interpreters.rules.doubts import Choices, choices_on, doubt
 from shelftalk.interpreters.rules.likelihood import as_money, is_price
 from shelftalk.interpreters.rules.reading import Reading
-from shelftalk.interpreters.rules.senses import Amount, Span, Value, attribute_of
+from shelftalk.interpreters.rules.senses import Amount, Span, Value, attribute_of, text_of_spans
 from shelftalk.interpreters.rules.tagging import tag
 from shelftalk.interpreters.rules.vocabulary import vocabulary_of
 from shelftalk.products import BRAND, CATEGORY, FEATURE, MODEL
@@ -25,15 +25,19 @@ UNKNOWN = "und"  # BCP 47's tag for a language that has not been determined
 
 
 def in_another_language(text: str, context: Context) -> Reading | None:
-    if not (language := _language_of(text, context)):
-        return None
     spans = tag(tokenise(text)[:MOST_WORDS], vocabulary_of(context.profile))
+    if not (language := _language_of(spans, context)):
+        return None
     claims = [claim for span in spans if (claim := _claim(span, context))]
-    choices = {label: own for _, each in choices_on(claims, context) for label, own in each.items() if own}
-    asking = AskAbout(doubts=[doubt(text, choices or _kinds(context), longest=len(text))], language=language)
-    # A brand may be the one that is refused, so it must not rank.
-    words = (span.text for span in spans if not any(span in own.spans for own in claims) and span.text[0].isalpha())
-    return Reading([asking, Search()], said=(Said(text=" ".join(words).lower()[:100], about=(FEATURE,)),))
+    asking = AskAbout(doubts=[doubt(text, _choices(claims, context), longest=len(text))], language=language)
+    claimed = {claim.spans[0] for claim in claims}  # a brand may be the one that is refused, so it must not rank
+    words = text_of_spans(span for span in spans if span not in claimed and span.text[0].isalpha())
+    return Reading([asking, Search()], said=(Said(text=words.lower()[:100], about=(FEATURE,)),))
+
+
+def _choices(claims: list[Claim], context: Context) -> Choices:
+    choices = {label: calls for _, each in choices_on(claims, context) for label, calls in each.items() if calls}
+    return choices or _kinds(context)
 
 
 @cache
@@ -41,32 +45,46 @@ def _markers() -> dict[str, tuple[str, ...]]:
     return {tag: tuple(map(fold, own.phrases("markers"))) for tag, own in languages().items() if not own.is_english}
 
 
-def _language_of(text: str, context: Context) -> str:
+def _language_of(spans: list[Span], context: Context) -> str:
     """Its tag; nothing for English. A typo or a borrowed word does not make a message foreign."""
-    vocabulary = vocabulary_of(context.profile)
-    spans = tag(tokenise(text)[:MOST_WORDS], vocabulary)
-    folded = fold(" ".join(own.text for own in spans if attribute_of(own.sense) != BRAND))  # "Pas de Calais"
-    words, known = re.findall(r"[^\W\d_]+", folded), vocabulary.words
-    strange = [
-        own for own in words if not (term(own) in known or term(own) in context.profile.words or is_english(own))
-    ]
-    counts = {
-        name: sum(own in words or (not own.isascii() and own in folded) for own in markers)
-        for name, markers in _markers().items()
-    }
-    likeliest = max(counts, key=counts.__getitem__)
-    marked = {own for own in words if own in _markers()[likeliest]}
-    english = 2 * sum(is_function_word(own) and own not in marked and len(own) > 1 and own != "no" for own in words)
-    is_in_another_script = 2 * sum(len(own) for own in strange if not own.isascii()) > sum(map(len, words)) / 2
-    if (
-        counts[likeliest] > english
-        and len({*marked, *strange}) > 1
-        and (counts[likeliest] > 1 or 2 * len({*marked, *strange}) > len(words))
-    ):
+    text = fold(text_of_spans(span for span in spans if attribute_of(span.sense) != BRAND))  # "Pas de Calais"
+    words = re.findall(r"[^\W\d_]+", text)
+    strange = [word for word in words if not _is_known(word, context)]
+    likeliest, markers = _likeliest(text, words)
+    marked = set(words).intersection(_markers()[likeliest])
+    english = _weight_as_english(words, marked)
+    if markers > english and _is_enough(len({*marked, *strange}), markers, len(words)):
         return likeliest
-    if is_in_another_script or (not english and len(strange) > 2 and len(strange) > 0.7 * len(words)):
-        return likeliest if counts[likeliest] else UNKNOWN
+    if _is_mostly_strange(strange, words, has_english=bool(english)):
+        return likeliest if markers else UNKNOWN
     return ""
+
+
+def _is_known(word: str, context: Context) -> bool:
+    return term(word) in vocabulary_of(context.profile).words or term(word) in context.profile.words or is_english(word)
+
+
+def _likeliest(text: str, words: list[str]) -> tuple[str, int]:
+    """The language with the most markers in it, and how many. In some scripts, no space parts the words."""
+    present = set(words)
+    counts = {
+        language: sum(marker in present or (not marker.isascii() and marker in text) for marker in markers)
+        for language, markers in _markers().items()
+    }
+    return max(counts.items(), key=lambda pair: pair[1])
+
+
+def _weight_as_english(words: list[str], marked: set[str]) -> int:
+    return 2 * sum(is_function_word(word) and word not in marked and len(word) > 1 and word != "no" for word in words)
+
+
+def _is_enough(foreign_words: int, markers: int, words: int) -> bool:
+    return foreign_words > 1 and (markers > 1 or 2 * foreign_words > words)
+
+
+def _is_mostly_strange(strange: list[str], words: list[str], *, has_english: bool) -> bool:
+    is_in_another_script = sum(len(word) for word in strange if not word.isascii()) > sum(map(len, words)) / 4
+    return is_in_another_script or (not has_english and len(strange) > max(2, 0.7 * len(words)))
 
 
 def _claim(span: Span, context: Context) -> Claim | None:

@@ -6,14 +6,20 @@ from shelftalk.interpreters.rules.forms import match, matches, substances_in, th
 from shelftalk.interpreters.rules.routing import Ask, is_question
 from shelftalk.interpreters.rules.senses import (
     Cue,
+    Degree,
     Mention,
     Name,
     Position,
     Quality,
     Related,
+    Sense,
     Value,
     Word,
     attribute_of,
+    compares,
+    is_a_value_of,
+    of_type,
+    places_in,
 )
 from shelftalk.interpreters.rules.wordlist import says
 from shelftalk.products import BRAND, CATEGORY, FEATURE, INGREDIENT_LIST, MATERIAL, MODEL, PRICE, SALE, USE_CASE
@@ -26,40 +32,72 @@ MOST_CHECKED = 4
 
 
 def inquiry(ask: Ask, context: Context) -> Describe:
-    senses, count, question = ask.senses, len(context.memory.listing.variant_ids), _question(ask)
-    has_words = any(isinstance(sense, Word) for sense in senses)
     is_on_stock = bool(match("questions.on_stock", ask.text)) and not says(ask.text, "words.on_contents")
-    if not (is_on_stock or ask.has(Cue.WHICH)):  # "does it run small?" asks for no size
-        senses = [own for own in senses if not _is_a_choice(context.facet(attribute_of(own)))]
-    if ask.has(Cue.WITH) or says(ask.text, "relations.compatible_with"):  # "does it work with a Mac?" asks for no brand
-        senses = [own for own in senses if attribute_of(own) not in (BRAND, MODEL)]
-    if not any(clause.senses[0] is Cue.VERB and len(clause.things) == 1 for clause in ask.clauses):  # "is it a tablet?"
-        senses = [own for own in senses if not (isinstance(own, Value) and own.attribute == CATEGORY)]
-    places = [n if n > 0 else count + 1 + n for sense in senses if isinstance(sense, Position) for n in sense.places]
-    attributes = [name for name in dict.fromkeys(map(attribute_of, senses)) if name and name not in (FEATURE, USE_CASE)]
-    asks_the_price = "how much" in ask.text.lower() and not (attributes or has_words)
-    is_on_sale = bool(match("picking.on_sale", ask.text))
-    aspect = _aspect(ask, attributes) or ("stock" if is_on_stock and not has_words else None)
-    values = [value for sense in senses if isinstance(sense, Value) for value in sense.values]
-    values += [sense.which for sense in senses if isinstance(sense, Related)]
-    is_single = ask.has(Cue.IT, Cue.DETAILS) and not ask.has(Cue.THEM, Cue.WHICH) and ask.intent is not Intent.COMPARE
-    mentioned = next((sense.which for sense in senses if isinstance(sense, Mention)), "")
-    is_open = not any(isinstance(own, Word | Value | Name | Quality) for own in ask.senses)
-    is_open = is_open and (
-        ask.has(Cue.DETAILS) or not any(clause.asked or clause.has(Cue.WH) for clause in ask.clauses) or len(senses) < 4
-    )
-    is_open |= not any(map(is_question, ask.clauses)) and not says(
-        ask.text, "words.questioning"
-    )  # "the Stefan looks nice"
+    senses, question = _asked_about(ask, context, is_on_stock=is_on_stock), _question(ask)
+    attributes = [name for name in dict.fromkeys(map(attribute_of, senses)) if name not in ("", FEATURE, USE_CASE)]
+    aspect = _aspect(ask, attributes)
+    if not aspect and is_on_stock and not ask.has_any(Word):
+        aspect = "stock"
     return Describe(
-        positions=places,
-        attributes=[SALE] if is_on_sale else [*attributes, *[PRICE] * asks_the_price],
-        values=values,
+        positions=list(map(context.from_the_top, places_in(senses))),
+        attributes=_with_the_price(attributes, ask),
+        values=_values(senses),
         aspect=aspect,
-        question="" if is_open else question,
+        question="" if _is_open(ask, senses) else question,
         contains=[] if aspect else _contents_asked(question, context),
-        which=mentioned or ("" if places else "it" if is_single else "them" if ask.has(Cue.THEM, Cue.WHICH) else ""),
+        which=_which(ask),
     )
+
+
+def _asked_about(ask: Ask, context: Context, *, is_on_stock: bool) -> list[Sense]:
+    """Its senses, less those that only seem to name an attribute."""
+    senses = ask.senses
+    if not (is_on_stock or ask.has(Cue.WHICH)):  # "does it run small?" asks for no size
+        senses = [sense for sense in senses if not _is_a_choice(context.facet(attribute_of(sense)))]
+    if ask.has(Cue.WITH) or says(ask.text, "relations.compatible_with"):  # "does it work with a Mac?" asks for no brand
+        senses = [sense for sense in senses if attribute_of(sense) not in (BRAND, MODEL)]
+    return senses if _asks_what_it_is(ask) else _less_the_kinds(senses)
+
+
+def _asks_what_it_is(ask: Ask) -> bool:
+    """ "Is it a tablet?"."""
+    return any(clause.senses[0] is Cue.VERB and len(clause.things) == 1 for clause in ask.clauses)
+
+
+def _less_the_kinds(senses: list[Sense]) -> list[Sense]:
+    return [sense for sense in senses if not is_a_value_of(sense, CATEGORY)]
+
+
+def _values(senses: list[Sense]) -> list[str]:
+    named = [name for value in of_type(senses, Value) for name in value.values]
+    return [*named, *(related.which for related in of_type(senses, Related))]
+
+
+def _with_the_price(attributes: list[str], ask: Ask) -> list[str]:
+    if match("picking.on_sale", ask.text):
+        return [SALE]
+    asks_the_price = "how much" in ask.text.lower() and not (attributes or ask.has_any(Word))
+    return [PRICE] if asks_the_price else attributes
+
+
+def _is_open(ask: Ask, senses: list[Sense]) -> bool:
+    """Whether it asks nothing in particular: "tell me about it", "the Stefan looks nice"."""
+    if not any(map(is_question, ask.clauses)) and not says(ask.text, "words.questioning"):
+        return True
+    if ask.has_any(Word | Value | Name | Quality):
+        return False
+    is_asked = ask.has(Cue.WH) or any(clause.asked for clause in ask.clauses)
+    return ask.has(Cue.DETAILS) or not is_asked or len(senses) < 4
+
+
+def _which(ask: Ask) -> str:
+    if mentions := of_type(ask.senses, Mention):
+        return mentions[0].which
+    if ask.has_any(Position):
+        return ""
+    if ask.has(Cue.THEM, Cue.WHICH):
+        return "them"
+    return "it" if ask.has(Cue.IT, Cue.DETAILS) and ask.intent is not Intent.COMPARE else ""
 
 
 def _is_a_choice(facet: Facet) -> bool:
@@ -87,11 +125,14 @@ def _contents_asked(question: str, context: Context) -> list[str]:
 
 
 def _aspect(ask: Ask, attributes: list[str]) -> Aspect | None:
-    graded = next((sense for sense in ask.senses if isinstance(sense, Quality) and sense.grade != "plain"), None)
-    several = sum(len(sense.places) for sense in ask.senses if isinstance(sense, Position)) > 1
-    is_choice = ask.has(Cue.WHICH, Cue.WH) and any(getattr(sense, "direction", "") == "better" for sense in ask.senses)
-    if any(isinstance(sense, Related) for sense in ask.senses):
+    if ask.has_any(Related):
         return "fits"
-    if graded and (ask.has(Cue.WHICH, Cue.THEM) or several):
+    graded = next(filter(compares, ask.senses), None)
+    if graded and (ask.has(Cue.WHICH, Cue.THEM) or len(places_in(ask.senses)) > 1):
         return "best" if graded.direction == "high" else "least"
-    return "compare" if (ask.intent is Intent.COMPARE or is_choice) and not attributes else None
+    return "compare" if _is_a_comparison(ask) and not attributes else None
+
+
+def _is_a_comparison(ask: Ask) -> bool:
+    asks_the_better = any(degree.direction == "better" for degree in of_type(ask.senses, Degree))
+    return ask.intent is Intent.COMPARE or (ask.has(Cue.WHICH, Cue.WH) and asks_the_better)

@@ -68,9 +68,15 @@ def _by_its_code(text: str, context: Context) -> list[Command]:
     if not context.shelf.with_code(code[0]) and context.memory.discussed and len(text.split()) > 4:
         return []
     errands, which = read_errands(text.replace(code[0], "it"), context).commands, by_code(code[0])
-    if adding := [own for own in errands if isinstance(own, ChangeCart) and own.action == "add"]:
-        return [own.model_copy(update={"which": which}) if own is adding[0] else own for own in errands]
-    return [] if errands else [Describe(names=[which])]
+    return _adding(which, errands) if errands else [Describe(names=[which])]
+
+
+def _adding(which: str, errands: list[Command]) -> list[Command]:
+    """The errands, whose first addition is of this product. None of them, if they add nothing."""
+    for n, errand in enumerate(errands):
+        if isinstance(errand, ChangeCart) and errand.action == "add":
+            return [*errands[:n], errand.model_copy(update={"which": which}), *errands[n + 1 :]]
+    return []
 
 
 def _less_small_talk(commands: list[Command]) -> list[Command]:

@@ -22,21 +22,32 @@ FOREIGN = "foreign money"
 
 def as_measure_of(amount: Amount, facet: Facet, context: Context) -> Amount | Value | None:
     if facet.name == PRICE:
-        return as_money(amount, context) if not amount.unit or amount.unit == "lb" else None
+        return as_money(amount, context) if amount.unit in ("", "lb") else None
     if amount.currencies:
         return None
-    unit = unit_named(amount.unit) if amount.unit else None
+    if unit := unit_of(amount):
+        return _in_its_unit(amount, unit, facet)
     if facet.kind is not Kind.NUMBER:
-        sized = (facet.concept.personal or facet.attribute.option) and amount.op not in UPPER
-        ends = filter(None, (amount.number, amount.upper))
-        return Value(facet.name, tuple(f"{number.normalize():f}" for number in ends)) if sized and not unit else None
-    if unit and unit.dimension != facet.dimension:
-        unit = _abbreviated(unit, facet)
-        if not unit:
-            return None
-    if not unit and amount.op in UPPER and likelihood(amount, facet) == 0 < is_price(amount, context):
+        return _as_a_size(amount, facet)
+    if amount.op in UPPER and not likelihood(amount, facet) and is_price(amount, context):
         return None  # "long battery life under 900"
-    return replace(amount, attribute=facet.name, unit=unit.symbol if unit else "")
+    return replace(amount, attribute=facet.name, unit="")
+
+
+def unit_of(amount: Amount) -> Unit | None:
+    return unit_named(amount.unit) if amount.unit else None
+
+
+def _in_its_unit(amount: Amount, said: Unit, facet: Facet) -> Amount | None:
+    unit = said if said.dimension == facet.dimension else _abbreviated(said, facet)
+    return replace(amount, attribute=facet.name, unit=unit.symbol) if unit and facet.kind is Kind.NUMBER else None
+
+
+def _as_a_size(amount: Amount, facet: Facet) -> Value | None:
+    if not (facet.concept.personal or facet.attribute.option) or amount.op in UPPER:
+        return None
+    ends = filter(None, (amount.number, amount.upper))
+    return Value(facet.name, tuple(f"{number.normalize():f}" for number in ends))
 
 
 def _abbreviated(unit: Unit, facet: Facet) -> Unit | None:
@@ -63,25 +74,28 @@ def is_price(amount: Amount, context: Context) -> bool:
 
 def likeliest(amount: Amount, context: Context) -> Facet | None:
     """Among the attributes in this dimension, the one that most products have about this much of."""
-    unit, profile = unit_named(amount.unit), context.profile
-    same = profile.measuring.get(unit.dimension, []) if unit else []
-    listed = [
-        f
-        for f in same
-        if f.values and context.applies(f.name) and (f.role or f.attribute.products > 0.3 * profile.products)
-    ]
-    recent = next(
-        (c.attribute for c in reversed(context.memory.ledger.in_force) if context.facet(c.attribute) in listed), ""
-    )
+    unit = unit_of(amount)
+    same = context.profile.measuring.get(unit.dimension, []) if unit else []
+    if listed := [facet for facet in same if _is_well_listed(facet, context)]:
+        favour = {_last_set(listed, context): 10, context.memory.asked_about: 20}
+        return max(listed, key=lambda facet: _score(amount, facet, favour.get(facet.name, 1)))
+    is_the_only_one = len(same) == 1 and not same[0].values and same[0].concept.unit
+    return same[0] if is_the_only_one else None
 
-    def score(facet: Facet) -> float:
-        favoured = 20 if facet.name == context.memory.asked_about else 10 if facet.name == recent else 1
-        return likelihood(amount, facet) * favoured * _selectivity(amount, facet) + 1e-9 * max(
-            facet.magnitudes.values(), default=0
-        )
 
-    unlisted = [facet for facet in same if not facet.values and facet.concept.unit]
-    return max(listed, key=score, default=unlisted[0] if len(unlisted) == 1 == len(same) else None)
+def _is_well_listed(facet: Facet, context: Context) -> bool:
+    is_common = bool(facet.role) or facet.attribute.products > 0.3 * context.profile.products
+    return bool(facet.values) and context.applies(facet.name) and is_common
+
+
+def _last_set(facets: list[Facet], context: Context) -> str:
+    attributes = (constraint.attribute for constraint in reversed(context.memory.ledger.in_force))
+    return next((name for name in attributes if context.facet(name) in facets), "")
+
+
+def _score(amount: Amount, facet: Facet, favour: int) -> float:
+    tie_break = 1e-9 * max(facet.magnitudes.values(), default=0)
+    return likelihood(amount, facet) * favour * _selectivity(amount, facet) + tie_break
 
 
 def _selectivity(amount: Amount, facet: Facet) -> float:
@@ -94,7 +108,7 @@ def _selectivity(amount: Amount, facet: Facet) -> float:
 
 def likelihood(amount: Amount, facet: Facet) -> float:
     """How many products have about this much; zero when the amount is far outside what any has."""
-    unit = (unit_named(amount.unit) if amount.unit else None) or facet.unit
+    unit = unit_of(amount) or facet.unit
     said = float(amount.number) * (unit.factor if unit else 1)
     gaps = [(abs(log(v.number / said)), v.products) for v in facet.values if v.number and v.number > 0 and said > 0]
     reach = 0.004 if facet.role == "year" else 1.1

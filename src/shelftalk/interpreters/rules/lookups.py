@@ -2,12 +2,22 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from typing import Self
+from typing import NamedTuple, Self
 
 from shelftalk.catalog_db.shelf import Shelf
 from shelftalk.interpreters.rules.clauses import Clause
 from shelftalk.interpreters.rules.context import Context
-from shelftalk.interpreters.rules.senses import SLIGHT, Attitude, Cue, Name, Span, Stance, Value
+from shelftalk.interpreters.rules.senses import (
+    SLIGHT,
+    Attitude,
+    Cue,
+    Name,
+    Sense,
+    Span,
+    Stance,
+    Value,
+    attribute_of,
+)
 from shelftalk.products import BRAND, CATEGORY, Kind
 from shelftalk.state.commands import Command
 from shelftalk.state.memory import Memory
@@ -25,6 +35,7 @@ _IDLE = (SLIGHT - {Cue.IT}) | {
     Cue.SUBJECT,
     Cue.FROM,
 }
+_ASKING = (Cue.WH, Cue.WHICH, Attitude(Stance.WANT))
 
 
 class Lookup(Command):
@@ -53,23 +64,49 @@ def lookup_in(clauses: Sequence[Clause], context: Context) -> Command | None:
 
 
 def _choices_asked_in(clauses: Sequence[Clause], context: Context) -> ListChoices | None:
+    """ "What brands of boots do you have?"."""
+    if not (question := _question_in(clauses)):
+        return None
+    attribute, is_stocked = attribute_of(question.name.sense), any(clause.has(Cue.STOCKED) for clause in clauses)
+    asks_for_all = _is_plural(question.name) or (question.opening and is_stocked)
+    if not (asks_for_all and _has_choices(attribute, context)):
+        return None
+    is_asked = attribute == BRAND or _is_of_the_store(question, context.memory, is_stocked=is_stocked)
+    return ListChoices(attribute=attribute, category=question.kind) if is_asked else None
+
+
+class _Question(NamedTuple):
+    opening: Sense | None
+    name: Span  # of an attribute
+    kind: str
+
+
+def _question_in(clauses: Sequence[Clause]) -> _Question | None:
+    """If they have one attribute, at most one kind, and nothing else."""
     spans = [span for clause in clauses for span in clause.spans if not _is_idle(span)]
-    names = [(span.sense.attribute, span.text) for span in spans if isinstance(span.sense, Name)]
-    kinds = [
-        span.sense.values[0] for span in spans if isinstance(span.sense, Value) and span.sense.attribute == CATEGORY
-    ]
-    asking = [span for span in spans[:1] if span.sense in (Cue.WH, Cue.WHICH, Attitude(Stance.WANT))]
-    if len(names) != 1 or len(kinds) > 1 or len(spans) != 1 + len(kinds) + len(asking):
-        return None
-    ((attribute, said),), memory = names, context.memory
-    facet, is_plural = context.facet(attribute), any(word.endswith("s") for word in said.lower().split())
-    is_stocked = any(own.has(Cue.STOCKED) for own in clauses)
-    if not facet.values or facet.kind is Kind.BOOLEAN or not (is_plural or (asking and is_stocked)):
-        return None
-    # With a product in hand, "what colours do you have?" is asked of it. With a list, so is "which processors?".
-    is_of_the_store = not memory.discussed and (is_stocked or not memory.listing.variant_ids)
-    is_asked = attribute == BRAND or (asking and (kinds or is_of_the_store) and asking[0].sense in (Cue.WH, Cue.WHICH))
-    return ListChoices(attribute=attribute, category="".join(kinds)) if is_asked else None
+    opening = spans.pop(0).sense if spans and spans[0].sense in _ASKING else None
+    match sorted(spans, key=lambda span: not isinstance(span.sense, Name)):
+        case [Span(sense=Name()) as name]:
+            return _Question(opening, name, "")
+        case [Span(sense=Name()) as name, Span(sense=Value(attribute, values))] if attribute == CATEGORY:
+            return _Question(opening, name, values[0])
+    return None
+
+
+def _has_choices(attribute: str, context: Context) -> bool:
+    facet = context.facet(attribute)
+    return bool(facet.values) and facet.kind is not Kind.BOOLEAN
+
+
+def _is_plural(name: Span) -> bool:
+    return any(word.endswith("s") for word in name.text.lower().split())
+
+
+def _is_of_the_store(question: _Question, memory: Memory, *, is_stocked: bool) -> bool:
+    """With a product in hand, "what colours do you have?" is asked of it. With a list, so is "which processors?"."""
+    if question.opening not in (Cue.WH, Cue.WHICH):
+        return False
+    return bool(question.kind) or (not memory.discussed and (is_stocked or not memory.listing.variant_ids))
 
 
 def _is_idle(span: Span) -> bool:

@@ -1,12 +1,15 @@
 """Matches a shopper's name for a product, typos and all, against some products or the whole catalog."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from rapidfuzz.distance import OSA
 
 from shelftalk.catalog_db.criteria import AllOf, HasWords
+from shelftalk.catalog_db.facets import Facet
 from shelftalk.catalog_db.profile import Profile
 from shelftalk.catalog_db.shelf import Item
 from shelftalk.interpreters.rules.context import Context
@@ -18,12 +21,16 @@ CONSIDERED = 60
 
 @lru_cache(maxsize=4)
 def _option_words(profile: Profile) -> frozenset[str]:
-    options = [facet for facet in profile.facets.values() if facet.attribute.option]
-    concepts = [facet.concept for facet in options]
-    phrases = [text for own in concepts for text in (*own.words, *own.values, *own.modifiers, *own.synonyms)]
-    phrases += [text for own in concepts for others in own.synonyms.values() for text in others]
-    phrases += [text for facet in options for text in (facet.name, *(value.text for value in facet.values))]
-    return frozenset(word for phrase in phrases for word in terms(phrase))
+    options = (facet for facet in profile.facets.values() if facet.attribute.option)
+    return frozenset(word for facet in options for phrase in _phrases_of(facet) for word in terms(phrase))
+
+
+def _phrases_of(facet: Facet) -> Iterator[str]:
+    concept = facet.concept
+    yield from (facet.name, *concept.words, *concept.values, *concept.modifiers)
+    for name, others in concept.synonyms.items():
+        yield from (name, *others)
+    yield from (value.text for value in facet.values)
 
 
 def is_an_option(word: str, profile: Profile) -> bool:
@@ -58,20 +65,36 @@ def best_named(words: Terms, items: Sequence[Item], profile: Profile) -> tuple[l
 
     Each word must be in the name, describe the variant, or be a possible option, and not all may be the last.
     """
-    scored = []
-    for item in items:
-        name = _name_words(item, profile)
-        rest = tuple(word for word in words if not _is_among(word, name))
-        facts = {word for key, text in item.facts.items() for word in _fact_words(key, text, profile)} if rest else ()
-        unmet = [word for word in rest if word not in facts and not _is_its_price(word, item)]
-        if len(unmet) < len(words) and all(is_an_option(word, profile) for word in unmet):
-            title = {word for word in terms(item.product.title) if not is_function_word(word)}
-            whole = all(_is_among(word, set(words)) for word in title - set(terms(item.product.brand)))
-            forgiven = len(set(words) - name - set(rest))
-            scored.append(((len(unmet), len(rest) == len(words), forgiven, not whole), item, rest))
-    best = min((score for score, _, _ in scored), default=None)
-    winners = [(item, rest) for score, item, rest in scored if score == best]
-    return [item for item, _ in winners], winners[0][1] if winners else ()
+    fits = [fit for item in items if (fit := _fit(words, item, profile))]
+    best = min((fit.faults for fit in fits), default=None)
+    winners = [fit for fit in fits if fit.faults == best]
+    return [fit.item for fit in winners], winners[0].rest if winners else ()
+
+
+class _Fit(NamedTuple):
+    item: Item
+    rest: Terms  # the words that are not in its name
+    faults: tuple[int, ...]  # the gravest kind first
+
+
+def _fit(words: Terms, item: Item, profile: Profile) -> _Fit | None:
+    name = _name_words(item, profile)
+    rest = tuple(word for word in words if not _is_among(word, name))
+    unmet = _not_describing(rest, item, profile) if rest else []
+    if len(unmet) == len(words) or not all(is_an_option(word, profile) for word in unmet):
+        return None
+    is_unnamed, typos = len(rest) == len(words), len(set(words) - name - set(rest))
+    return _Fit(item, rest, (len(unmet), is_unnamed, typos, not _is_its_whole_title(words, item)))
+
+
+def _not_describing(words: Terms, item: Item, profile: Profile) -> list[str]:
+    facts = {word for name, text in item.facts.items() for word in _fact_words(name, text, profile)}
+    return [word for word in words if word not in facts and not _is_its_price(word, item)]
+
+
+def _is_its_whole_title(words: Terms, item: Item) -> bool:
+    title, said = set(terms(item.product.title)) - set(terms(item.product.brand)), set(words)
+    return all(is_function_word(word) or _is_among(word, said) for word in title)
 
 
 def _is_its_price(word: str, item: Item) -> bool:
@@ -98,18 +121,24 @@ def _fact_words(name: str, text: str, profile: Profile) -> Terms:
 
 def in_catalog(words: Terms, context: Context) -> tuple[list[Item], Terms, int]:
     """The products with this name, those in stock first; the words left over; and how many such products there are."""
-    arrays, profile = context.shelf.arrays, context.profile
-    known = [word for word in words[:12] if word in profile.words]
-    titled = np.sum([arrays.meeting(HasWords(((word,),), "name")) for word in known], axis=0) if known else np.zeros(1)
-    if not titled.any():
-        return [], (), 0
-    variants = np.flatnonzero(titled == titled.max())
-    relevance = np.sum([arrays.bm25((word,))[variants] for word in known], axis=0)
-    variants = variants[np.lexsort((-relevance, ~arrays.in_stock[variants]))]
-    firsts = variants[np.sort(np.unique(arrays.product[variants], return_index=True)[1])]
-    items = context.shelf.items(firsts[:CONSIDERED].tolist())
+    profile = context.profile
+    keys = _with_most_of([word for word in words[:12] if word in profile.words], context)
+    items = context.shelf.items(keys[:CONSIDERED].tolist())
     found, rest = best_named(words, items, profile)
     # Each product is judged here by one variant, whose options must not count for it.
-    if name := tuple(word for word in words if not (word in rest and is_an_option(word, profile))):
-        found = best_named(name, items, profile)[0] if found else []
-    return found, rest, len(firsts) if len(found) == CONSIDERED else len(found)
+    name = tuple(word for word in words if not (word in rest and is_an_option(word, profile)))
+    if found and name:
+        found = best_named(name, items, profile)[0]
+    return found, rest, len(keys) if len(found) == CONSIDERED else len(found)
+
+
+def _with_most_of(words: list[str], context: Context) -> NDArray[np.intp]:
+    """One variant of each product that has the most of these words in its title, the likeliest first."""
+    arrays = context.shelf.arrays
+    titled = np.sum([arrays.meeting(HasWords(((word,),), "name")) for word in words], axis=0)
+    if not titled.any():
+        return np.zeros(0, np.intp)
+    variants = np.flatnonzero(titled == titled.max())
+    relevance = np.sum([arrays.bm25((word,))[variants] for word in words], axis=0)
+    variants = variants[np.lexsort((-relevance, ~arrays.in_stock[variants]))]
+    return variants[np.sort(np.unique(arrays.product[variants], return_index=True)[1])]

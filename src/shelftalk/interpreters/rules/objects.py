@@ -1,15 +1,28 @@
 """The object of a verb: its parts, its quantity, and whether it points at something."""
 
+import re
 from dataclasses import replace
 
 from shelftalk.interpreters.rules.amounts import read_position
 from shelftalk.interpreters.rules.context import Context
 from shelftalk.interpreters.rules.references import Pointed, slight_words
-from shelftalk.interpreters.rules.senses import Amount, Comparator, Cue, Name, Position, Quality, Value, attribute_of
-from shelftalk.interpreters.rules.tagging import resolve, tag
+from shelftalk.interpreters.rules.senses import (
+    Amount,
+    Comparator,
+    Cue,
+    Name,
+    Position,
+    Quality,
+    Sense,
+    Value,
+    attribute_of,
+    compares,
+)
+from shelftalk.interpreters.rules.tagging import senses_of, tag
 from shelftalk.interpreters.rules.vocabulary import vocabulary_of
 from shelftalk.interpreters.rules.wordlist import Run, found_in, number_at, starting, words_of
 from shelftalk.products import BRAND, CATEGORY, MODEL
+from shelftalk.text.tokens import Token
 from shelftalk.text.units import unit_named
 from shelftalk.text.words import Terms, is_function_word, terms
 
@@ -32,33 +45,54 @@ _POINTING = (
 )
 _NAMING = (BRAND, MODEL, CATEGORY)
 LONGEST_REQUEST = 5  # tokens before "my bag"
+LONGEST_LINK = 8  # tokens
 _OWNED = ("my", "the", "our")
+_OF_THEM = (("of", "them"), ("of", "those"))
 
 
 def without_the_cart(run: Run) -> tuple[Run, bool]:
     """Less "to my cart", and whether that was there. "A TV cart" and "the laundry basket" are products."""
     for start, end in found_in(run, "places", "other_places"):
         is_owned = start > 0 and run[start - 1].term in _OWNED
-        before = run[: start - is_owned]
-        link = next((len(before) - at for at, to in found_in(before, "place_links") if to == len(before)), 0)
-        is_plain = bool(starting(run[start:], "places"))
-        is_last = not telling(run[end:]) or bool(link)
-        if is_last and ((link and (is_owned or is_plain)) or (is_plain and (is_owned or not telling(before[1:])))):
-            if words_of(before[-link - 1 : -link]) in (("fit",), ("go",)) and not is_plain:
-                continue
-            if (
-                not is_plain
-                and words_of(before[-link:]) == ("in",)
-                and len(before) > LONGEST_REQUEST
-                and not starting(run, "verbs.add")
-            ):
-                continue  # "something that I'll barely notice in my bag"
-            said = before[len(before) - link :]
-            kept = [token for token in said if token.term in ("back", "out", "off", "from")][:1]
-            kept = [replace(token, text="out", term="out") if token.term != "back" else token for token in kept]
-            is_taken = words_of(before[:1]) == ("take",) or words_of(kept) == ("back",)
-            return [*before[: len(before) - link], *run[end:], *kept * is_taken], True
+        before, link = _parted_from_its_link(run[: start - is_owned])
+        if starting(run[start:end], "places"):
+            is_the_cart = _is_the_cart(before, link, run[end:], is_owned=is_owned)
+        else:
+            is_the_cart = is_owned and _is_put_there(before, link, run)
+        if is_the_cart:
+            return [*before, *run[end:], *_particle(before, link)], True
     return run, False
+
+
+def _parted_from_its_link(run: Run) -> tuple[Run, Run]:
+    """The words before a closing "to" or "out of", and that link, which may be empty."""
+    reach = max(0, len(run) - LONGEST_LINK)
+    starts = (reach + start for start, end in found_in(run[reach:], "place_links") if reach + end == len(run))
+    at = next(starts, len(run))
+    return run[:at], run[at:]
+
+
+def _is_the_cart(before: Run, link: Run, after: Run, *, is_owned: bool) -> bool:
+    """Of a word that plainly can mean it."""
+    return bool(link) or (not telling(after) and (is_owned or not telling(before[1:])))
+
+
+def _is_put_there(before: Run, link: Run, run: Run) -> bool:
+    """Of "my bag", unlike that of "will it fit in my bag?" and "something that I'll barely notice in my bag"."""
+    if not link or words_of(before[-1:]) in (("fit",), ("go",)):
+        return False
+    is_a_story = words_of(link) == ("in",) and len(before) >= LONGEST_REQUEST and not starting(run, "verbs.add")
+    return not is_a_story
+
+
+def _particle(before: Run, link: Run) -> Run:
+    """What the verb keeps of the link: "take it out", "put it back"."""
+    for token in link:
+        if token.term == "back":
+            return [token]
+        if token.term in ("out", "off", "from"):
+            return [replace(token, text="out", term="out")] if words_of(before[:1]) == ("take",) else []
+    return []
 
 
 def telling(run: Run) -> Terms:
@@ -73,6 +107,10 @@ def is_a_place(run: Run) -> bool:
     return bool(start) and (start[0].term in _ORDINALS or read_position(start, 0) is not None)
 
 
+def has_a_place(run: Run) -> bool:
+    return any(is_a_place(run[at:]) for at in range(len(run)))
+
+
 def points(run: Run) -> bool:
     return bool(run) and (run[0].term in _POINTING or is_a_place(run))
 
@@ -81,16 +119,17 @@ def parts_of(run: Run) -> list[Run]:
     """ "The Dell and two of the third one" are two objects, and "Rock and Roll" is one."""
     parts: list[Run] = [[]]
     for at, token in enumerate(run):
-        rest = run[at + 1 :]
-        starts_anew = points(rest) or number_at(rest)[1] or words_of(rest[:1]) in (("a",), ("an",), ("and",))
-        is_its_count = token.term == "," and (
-            words_of(rest[1:]) in (("of", "them"), ("of", "those")) or _is_its_price(rest)
-        )
-        if token.term in ("and", ",", "&", "+", "plus") and starts_anew and not is_its_count:
-            parts += [[]] * bool(parts[-1])
+        if token.term in ("and", ",", "&", "+", "plus") and _starts_anew(token, run[at + 1 :]):
+            parts.append([])
         else:
             parts[-1].append(token)
     return [part for part in parts if part] or [[]]
+
+
+def _starts_anew(joint: Token, rest: Run) -> bool:
+    if joint.term == "," and (words_of(rest[1:4]) in _OF_THEM or _is_its_price(rest)):
+        return False
+    return points(rest) or bool(number_at(rest)[1]) or words_of(rest[:1]) in (("a",), ("an",), ("and",))
 
 
 def _is_its_price(run: Run) -> bool:
@@ -106,30 +145,32 @@ def quantified(run: Run) -> tuple[int | None, Run]:
     if words_of(run[:3]) in (("one", "of", "them"), ("one", "of", "these"), ("one", "of", "those")):
         return None, run
     number, length = number_at(run)
-    counter = starting(run[length:], "counters")
-    opens_a_compound = any(own.joint == "-" for own in run[length + 1 : length + 2])  # "2 v-necks"
-    is_measure = (
-        length < len(run)
-        and not counter
-        and (
-            not run[length].joint
-            or (unit_named(run[length].term) and run[length].term != "in" and not opens_a_compound)
-        )
-    )
-    if number is not None and not is_measure and (counter or number < 100 or _is_only_a_plural(run[length:])):
-        return number, run[length + counter :]
+    if number is not None:
+        rest = run[length:]
+        if counter := starting(rest, "counters"):
+            return number, rest[counter:]
+        if not _is_a_unit(rest) and (number < 100 or _is_only_a_plural(rest)):
+            return number, rest
+    return _quantified_at_its_end(run)
+
+
+def _is_a_unit(run: Run) -> bool:
+    """Whether the words after a number make it a measure, unlike those of "2 v-necks"."""
+    if not run:
+        return False
+    opens_a_compound = any(token.joint == "-" for token in run[1:2])
+    return not run[0].joint or bool(unit_named(run[0].term) and run[0].term != "in" and not opens_a_compound)
+
+
+def _quantified_at_its_end(run: Run) -> tuple[int | None, Run]:
     words = words_of(run)
-    if (
-        words[-2:] in (("of", "them"), ("of", "those"))
-        and words[-4:-3] == (",",)
-        and (number := number_at(run[-3:])[0])
-    ):
+    if words[-2:] in _OF_THEM and words[-4:-3] == (",",) and (number := number_at(run[-3:])[0]):
         return number, run[:-4]  # "the first one, two of them"
     if words[-1:] == ("twice",):
         return 2, run[:-1]
-    if words and words[-1][0] == "x" and words[-1][1:].isdecimal() and len(words[-1]) < 5:
+    if words and re.fullmatch(r"x\d{1,3}", words[-1]):
         return int(words[-1][1:]), run[:-1]
-    if len(run) > 1 and words[-2] in ("x", "qty", "quantity") and (number := number_at(run[-1:])[0]) is not None:
+    if words[-2:-1] in (("x",), ("qty",), ("quantity",)) and (number := number_at(run[-1:])[0]) is not None:
         return number, run[:-2]
     return None, run
 
@@ -157,10 +198,7 @@ def is_a_wish(run: Run, context: Context) -> bool:
 
 
 def is_graded(run: Run, context: Context) -> bool:
-    return any(
-        isinstance(span.sense, Quality) and span.sense.grade != "plain"
-        for span in tag(run, vocabulary_of(context.profile))
-    )
+    return any(compares(span.sense) for span in tag(run, vocabulary_of(context.profile)))
 
 
 def is_in_full(name: Run, reference: Pointed) -> bool:
@@ -173,17 +211,18 @@ def is_in_full(name: Run, reference: Pointed) -> bool:
 
 def is_a_preference(run: Run, context: Context) -> bool:
     """Whether it names an attribute or a feature, and not a product that has one, as "the touchscreen one" does."""
-
-    senses = [span.sense for span in resolve(tag(run, vocabulary_of(context.profile)), context)]
+    senses = senses_of(run, context)
     if any(sense is Cue.THING or isinstance(sense, Position) or attribute_of(sense) in _NAMING for sense in senses):
         return Cue.RULE in senses
-    return "one" not in words_of(run) and any(
-        sense is Cue.RULE
-        or isinstance(sense, Name)
-        or (isinstance(sense, Value) and not context.facet(sense.attribute).attribute.option)
-        or (isinstance(sense, Amount) and bool(sense.unit or sense.currencies))
-        for sense in senses
-    )
+    return "one" not in words_of(run) and any(_is_of_the_search(sense, context) for sense in senses)
+
+
+def _is_of_the_search(sense: Sense, context: Context) -> bool:
+    if isinstance(sense, Value):
+        return not context.facet(sense.attribute).attribute.option
+    if isinstance(sense, Amount):
+        return bool(sense.unit or sense.currencies)
+    return sense is Cue.RULE or isinstance(sense, Name)
 
 
 def is_a_sort_order(run: Run) -> bool:

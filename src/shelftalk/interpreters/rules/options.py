@@ -26,25 +26,33 @@ def selection_named(text: str, variants: Sequence[Item]) -> Selection | None:
 
 def selection_in(words: Terms, variants: Sequence[Item], profile: Profile) -> Selection:
     """For each option that the words speak of, the values that they allow; and the words that fit no value."""
+    values = _values_by_option(variants)
+    facets = list(map(profile.facet, values))
+    chosen: dict[str, set[str]] = {}
+    unread, at = [], 0
+    while at < len(words):
+        if found := _longest(words[at : at + LONGEST_VALUE], values, facets):
+            length, name, meant = found
+            chosen[name] = chosen.get(name, meant) & meant or meant
+        else:
+            length = max(1, _known_elsewhere(words[at:], facets))  # "extra large" is not "large"
+            if length > 1 or not _is_idle(words[at], facets):
+                unread.append(" ".join(words[at : at + length]))
+        at += length
+    return Selection(chosen, tuple(unread), " ".join(words))
+
+
+def _values_by_option(variants: Sequence[Item]) -> dict[str, set[str]]:
     values: dict[str, set[str]] = {}
     for item in variants:
         for name, text in item.variant.options.items():
             values.setdefault(name, set()).add(text)
-    facets = [profile.facet(name) for name in values]
-    labels = {word for own in facets for text in (own.name, *own.concept.words) for word in terms(text)}
-    chosen: dict[str, set[str]] = {}
-    unread, at = [], 0
-    while at < len(words):
-        found = _longest(words[at : at + LONGEST_VALUE], values, facets)
-        if found:
-            length, name, meant = found
-            chosen[name] = chosen.get(name, meant) & meant or meant
-        elif words[at] not in labels and not is_function_word(words[at]):
-            unread.append(words[at])
-        at += length if found else 1
-        if not found and (whole := _known_elsewhere(words[at - 1 :], facets)) > 1:  # "extra large" is not "large"
-            unread, at = [*unread[:-1], " ".join(words[at - 1 : at - 1 + whole])], at - 1 + whole
-    return Selection(chosen, tuple(unread), " ".join(words))
+    return values
+
+
+def _is_idle(word: str, facets: list[Facet]) -> bool:
+    labels = (text for facet in facets for text in (facet.name, *facet.concept.words))
+    return is_function_word(word) or any(word in terms(label) for label in labels)
 
 
 def _longest(words: Terms, values: dict[str, set[str]], facets: list[Facet]) -> tuple[int, str, set[str]] | None:

@@ -16,36 +16,63 @@ _MAY_I = re.compile(r"\W*(can|could|may|how)\s+(do\s+)?i\b", re.IGNORECASE)
 
 
 def about_orders(text: str, run: Run, memory: Memory) -> list[Command]:
-    words, number, cancels = words_of(run), _number_in(run), starting(run, "orders.cancel")
     if memory.has_ordered and (pointed := _pointing_back(run, memory)):
         return [pointed]
-    is_named = has(run, "orders.asks") or bool(number and ("order" in words or (cancels and len(run) <= cancels + 2)))
-    is_of_it = _are_in_hand(memory) and not telling(run[cancels:]) and words[0] == "cancel"
-    if cancels and (is_named or is_of_it or words[1:2] == ("order",)):
-        if (_MAY_I.match(text) or not is_named) and not memory.has_ordered:
-            return [LookUpPolicy(question=text)]
-        others = set(telling(run[cancels:])) - {number, *word_list("errands.words.of_a_whole_order")}
-        is_a_part = bool(others) and words.index("order") > cancels + 2 if "order" in words else bool(others)
-        return [*[Remind(topic="only_whole_orders")] * is_a_part, LookUpOrders(number=number, cancel="ask")]
+    is_named = _names_an_order(run)
+    if _cancels_one(run, memory, is_named=is_named):
+        return _cancelling(text, run, memory, is_named=is_named)
     is_status = is_named and (has(run, "orders.status") or len(run) <= 3)
-    about_policy = any(word in ("after", "if", "once", "will", "would") for word in words) or (
-        not memory.has_ordered and not set(word_list("errands.words.about_any_order")).isdisjoint(words)
-    )
-    may_be_the_cart = without_the_cart(run)[1] and not memory.has_ordered  # "what's in my order?"
-    return [LookUpOrders(number=number)] if is_status and not (about_policy or may_be_the_cart) else []
+    return [LookUpOrders(number=_number_in(run))] if is_status and not _is_of_no_placed_order(run, memory) else []
+
+
+def _names_an_order(run: Run) -> bool:
+    cancels = starting(run, "orders.cancel")
+    is_only_a_number = cancels > 0 and len(run) <= cancels + 2  # "cancel #1001"
+    return has(run, "orders.asks") or (bool(_number_in(run)) and ("order" in words_of(run) or is_only_a_number))
+
+
+def _cancels_one(run: Run, memory: Memory, *, is_named: bool) -> bool:
+    if not (cancels := starting(run, "orders.cancel")):
+        return False
+    is_of_it = _are_in_hand(memory) and not telling(run[cancels:]) and run[0].term == "cancel"
+    return is_named or is_of_it or words_of(run[1:2]) == ("order",)
+
+
+def _cancelling(text: str, run: Run, memory: Memory, *, is_named: bool) -> list[Command]:
+    if not memory.has_ordered and (_MAY_I.match(text) or not is_named):
+        return [LookUpPolicy(question=text)]
+    words, number, cancels = words_of(run), _number_in(run), starting(run, "orders.cancel")
+    others = set(telling(run[cancels:])) - {number, *word_list("errands.words.of_a_whole_order")}
+    is_a_part = others and "order" not in words[: cancels + 3]
+    asking = LookUpOrders(number=number, cancel="ask")
+    return [Remind(topic="only_whole_orders"), asking] if is_a_part else [asking]
+
+
+def _is_of_no_placed_order(run: Run, memory: Memory) -> bool:
+    """But of orders in general, or of the cart: "what's in my order?"."""
+    words = set(words_of(run))
+    if words & {"after", "if", "once", "will", "would"}:
+        return True
+    is_general = not words.isdisjoint(word_list("errands.words.about_any_order"))
+    return not memory.has_ordered and (is_general or without_the_cart(run)[1])
 
 
 def answer_on_orders(text: str, memory: Memory) -> list[Command]:
     """Which of the orders in view; or an answer to an offer to cancel, in which "cancel it" is no refusal."""
     question = memory.question
     if isinstance(question, OrdersInView) and len(question.numbers) > 1:
-        run = before_all(after_all(tokenise(text), "lead_ins"), "trailing")
-        number, place, rest = _singled_out(run)
-        is_an_answer = (number or place) and is_only(rest, "orders.pointing")
-        about: About = "cancelling" if question.to_cancel else "status"
-        return [PointAtOrder(number=number, place=place, about=about)] if is_an_answer else []
-    if not (offered := cancellation_in(question)):
-        return []
+        return _which_of_them(text, question)
+    return _on_cancelling(text, offered) if (offered := cancellation_in(question)) else []
+
+
+def _which_of_them(text: str, question: OrdersInView) -> list[Command]:
+    number, place, rest = _singled_out(before_all(after_all(tokenise(text), "lead_ins"), "trailing"))
+    is_an_answer = (number or place) and is_only(rest, "orders.pointing")
+    about: About = "cancelling" if question.to_cancel else "status"
+    return [PointAtOrder(number=number, place=place, about=about)] if is_an_answer else []
+
+
+def _on_cancelling(text: str, offered: LookUpOrders) -> list[Command]:
     run = tokenise(text)
     if has(run, "orders.keeping") and is_only(run, "orders.keeping", "checkout.yes", "checkout.no", "checkout.polite"):
         return [Remind(topic="order_kept")]
@@ -79,8 +106,12 @@ def _pointing_back(run: Run, memory: Memory) -> PointAtOrder | None:
         return None
     if cancels:
         return PointAtOrder(number=number, place=place, about="cancelling")
-    is_asked = has(rest, "orders.states", "orders.paying") or (names_one and bool(place or "#" in words_of(run)))
-    return PointAtOrder(number=number, place=place) if is_asked else None
+    return PointAtOrder(number=number, place=place) if _asks_how_it_stands(run, names_one=names_one) else None
+
+
+def _asks_how_it_stands(run: Run, *, names_one: bool) -> bool:
+    _, place, rest = _singled_out(run)
+    return has(rest, "orders.states", "orders.paying") or (names_one and bool(place or "#" in words_of(run)))
 
 
 def _number_in(run: Run) -> str:

@@ -3,8 +3,10 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from shelftalk.catalog_db.facets import Facet
 from shelftalk.interpreters.rules.context import Context
 from shelftalk.interpreters.rules.senses import (
+    ARTICLES,
     SLIGHT,
     Amount,
     Attitude,
@@ -19,14 +21,17 @@ from shelftalk.interpreters.rules.senses import (
     Stance,
     Value,
     Word,
+    attribute_of,
+    is_a_value_of,
     neighbour,
     sense_beside,
     stance_of,
+    text_at,
     touching,
 )
 from shelftalk.products import BRAND, CATEGORY, FEATURE, MODEL, PRICE, USE_CASE, Kind
 from shelftalk.state.constraints import Op
-from shelftalk.text.files import bundled, listed
+from shelftalk.text.files import bundled, word_list
 from shelftalk.text.packs import Direction
 from shelftalk.text.words import terms
 
@@ -47,7 +52,6 @@ _NEGATED = {
     Stance.MENTION: Stance.MENTION,
 }
 _AUXILIARY = frozenset({Cue.FILLER, Cue.VERB, Cue.TO, Cue.TOO, Cue.IT, Cue.THE})
-_ARTICLE = frozenset({Cue.FILLER, Cue.THE})
 _PARTED_BY = (Cue.THEM, Cue.IT, Cue.THE, Cue.FILLER, Cue.AND, Cue.OR, Cue.THING, Cue.ANY)
 MOST_SPELLED_OUT = 6
 
@@ -77,50 +81,67 @@ def negated_attitude(spans: list[Span], index: int, _: Context) -> Joined:
         return None
     other = neighbour(spans, index, 1, _AUXILIARY)
     if other is not None and isinstance(sense := spans[other].sense, Attitude) and sense.stance in _NEGATED:
-        if spans[other].text.lower().endswith((" but", " than", "except")):  # "it cannot be anything but black"
-            return None
-        soft = sense.stance is Stance.HEDGE and sense.side != "before"  # "not preferred"
-        return Attitude(Stance.NEEDLESS if soft else _NEGATED[sense.stance], sense.side), other
-    liking = next((n for n in range(index + 1, other or len(spans)) if spans[n].text.lower() == "like"), None)
-    return None if liking is None else (Attitude(Stance.AVOID), liking)
+        is_an_exception = text_at(spans, other).endswith(
+            (" but", " than", "except")
+        )  # "it cannot be anything but black"
+        return None if is_an_exception else (_negated(sense), other)
+    for at in range(index + 1, other or len(spans)):
+        if text_at(spans, at) == "like":
+            return Attitude(Stance.AVOID), at
+    return None
+
+
+def _negated(attitude: Attitude) -> Attitude:
+    is_soft = attitude.stance is Stance.HEDGE and attitude.side != "before"  # "not preferred"
+    return Attitude(Stance.NEEDLESS if is_soft else _NEGATED[attitude.stance], attitude.side)
 
 
 def parted_verb(spans: list[Span], index: int, _: Context) -> Joined:
     """ "Leave MSI out", "put them back". And in "forget that limit", "forget that" is no undo."""
-    verb, after = spans[index].text.lower(), touching(spans, index, 1)
-    if (
-        spans[index].sense is Cue.UNDO
-        and verb.endswith("that")
-        and (isinstance(after, Name | Comparator | Value) or after is Cue.RULE)
-    ):
-        return Attitude(Stance.RETRACT), index
-    for stance, words in bundled("english")["particles"].items():
-        for at in range(index + 1, min(index + 6, len(spans))) if verb in listed(words["verbs"]) else ():
-            if at > index + 1 and spans[at].text.lower() in listed(words["particles"]):
-                return Attitude(Stance(stance)), at
-            if not isinstance(spans[at].sense, Value) and spans[at].sense not in _PARTED_BY:
-                break
+    verb = text_at(spans, index)
+    if spans[index].sense is Cue.UNDO and verb.endswith("that"):
+        after = touching(spans, index, 1)
+        if isinstance(after, Name | Comparator | Value) or after is Cue.RULE:
+            return Attitude(Stance.RETRACT), index
+    for stance in bundled("english")["particles"]:
+        is_its_verb = verb in word_list(f"english.particles.{stance}.verbs")
+        if is_its_verb and (at := _particle(spans, index, word_list(f"english.particles.{stance}.particles"))):
+            return Attitude(Stance(stance)), at
+    return None
+
+
+def _particle(spans: list[Span], verb: int, particles: tuple[str, ...]) -> int | None:
+    for at in range(verb + 1, min(verb + 6, len(spans))):
+        if at > verb + 1 and text_at(spans, at) in particles:
+            return at
+        if not isinstance(spans[at].sense, Value) and spans[at].sense not in _PARTED_BY:
+            break
     return None
 
 
 def any_but(spans: list[Span], index: int, _: Context) -> Joined:
     """ "Any brand" is indifference, and in "any color but red" the "but" excludes."""
-    sense, after = spans[index].sense, touching(spans, index, 1)
-    named = isinstance(sense_beside(spans, index, 1, frozenset({Cue.OTHER})), Name)
-    if sense is Cue.ANY and named and spans[index].text.lower() in ("any", "all", "either"):
-        negated = stance_of(sense_beside(spans, index, -1)) in (Stance.AVOID, Stance.NOT)
-        return None if negated else (Attitude(Stance.INDIFFERENT), index)
-    if (
-        (sense is Cue.BUT or spans[index].text.lower() in ("bar", "save"))
-        and isinstance(sense_beside(spans, index, 1, _ARTICLE), Value)
-        and after is not None
-    ):
-        for before in reversed(spans[max(0, index - 5) : index]):
-            if before.sense is Cue.ANY or before.text.lower() in ("any", "whatever"):
-                return Attitude(Stance.AVOID), index
-            if isinstance(before.sense, Amount) or before.sense is Cue.STOP:
-                break
+    sense, text = spans[index].sense, text_at(spans, index)
+    if sense is Cue.ANY and text in ("any", "all", "either"):
+        return (Attitude(Stance.INDIFFERENT), index) if _is_indifference(spans, index) else None
+    is_a_but = sense is Cue.BUT or text in ("bar", "save")
+    if is_a_but and isinstance(sense_beside(spans, index, 1, ARTICLES), Value) and _follows_any(spans, index):
+        return Attitude(Stance.AVOID), index
     return None
+
+
+def _is_indifference(spans: list[Span], index: int) -> bool:
+    is_negated = stance_of(sense_beside(spans, index, -1)) in (Stance.AVOID, Stance.NOT)
+    return isinstance(sense_beside(spans, index, 1, frozenset({Cue.OTHER})), Name) and not is_negated
+
+
+def _follows_any(spans: list[Span], index: int) -> bool:
+    for before in reversed(spans[max(0, index - 5) : index]):
+        if before.sense is Cue.ANY or before.text.lower() in ("any", "whatever"):
+            return True
+        if isinstance(before.sense, Amount) or before.sense is Cue.STOP:
+            break
+    return False
 
 
 def direction_of(degree: Degree, attribute: str, context: Context) -> Direction:
@@ -139,13 +160,16 @@ def graded(spans: list[Span], index: int, context: Context) -> Joined:
     degree = spans[index].sense
     if not isinstance(degree, Degree):
         return None
-    after = neighbour(spans, index, 1, _ARTICLE)
     quality = touching(spans, index, 1)
     if isinstance(quality, Quality) and degree.grade != "plain" and degree.direction in ("high", "low"):
         direction = quality.direction if degree.direction == "high" else opposite(quality.direction)
         return Quality(quality.attribute, direction, degree.grade), index + 1
+    return _graded_name(degree, spans, index, context)
+
+
+def _graded_name(degree: Degree, spans: list[Span], index: int, context: Context) -> Joined:
     wanting = frozenset({Attitude(Stance.WANT), Attitude(Stance.MUST), Cue.COMMA if degree.grade == "most" else Cue.TO})
-    for other in (after, neighbour(spans, index, -1, SLIGHT | wanting)):
+    for other in (neighbour(spans, index, 1, ARTICLES), neighbour(spans, index, -1, SLIGHT | wanting)):
         if other is not None and isinstance(name := spans[other].sense, Name) and _is_gradable(name, context):
             return Quality(name.attribute, direction_of(degree, name.attribute, context), degree.grade), other
     return None
@@ -157,33 +181,39 @@ def _is_gradable(name: Name, context: Context) -> bool:
 
 def implied_quality(spans: list[Span], index: int, context: Context) -> Joined:
     """A name or a degree that is a quality by itself: "sort by weight", "a budget laptop", "as light as possible"."""
-    sense, after = spans[index].sense, touching(spans, index, 1)
-    if isinstance(sense, Quality) and after is Cue.TO and isinstance(touching(spans, index + 1, 1), Quality):
-        return replace(sense, grade="most"), index + 2  # "lightest to heaviest"
-    if isinstance(sense, Degree) and after is Cue.TO and isinstance(end := touching(spans, index + 1, 1), Quality):
-        return Quality(end.attribute, opposite(end.direction), "most"), index + 2  # "least to most expensive"
-    if (
-        isinstance(sense, Quality)
-        and sense.grade == "more"
-        and sense_beside(spans, index, 1) == Degree("better", "more")
-    ):
-        return replace(sense, grade="plain"), index  # "the lighter the better"
-    if isinstance(sense, Quality) and after is Cue.UTMOST:
-        return replace(sense, grade="most"), index + 1
-    if (
-        isinstance(sense, Quality)
-        and sense.grade != "most"
-        and spans[index + 1 : index + 2]
-        and _is_first(spans, index)
-    ):
-        return replace(sense, grade="most"), index
-    if not isinstance(sense, Name) or not _is_gradable(sense, context):
-        return None
-    heads = after is Cue.THING or (isinstance(after, Value) and after.attribute in (CATEGORY, USE_CASE))
-    grade: Grade = "most" if sense_beside(spans, index, -1) is Cue.SORT else "plain"
-    if grade == "most" or (heads and sense.attribute == PRICE and touching(spans, index, -1) is not Cue.OWNER):
-        return Quality(sense.attribute, context.facet(sense.attribute).concept.better, grade), index
+    match spans[index].sense:
+        case Quality() as quality:
+            return _regraded(quality, spans, index)
+        case Degree() if end := _far_end(spans, index):  # "least to most expensive"
+            return Quality(end.attribute, opposite(end.direction), "most"), index + 2
+        case Name() as name if _is_gradable(name, context) and (grade := _grade_of(name, spans, index)):
+            return Quality(name.attribute, context.facet(name.attribute).concept.better, grade), index
     return None
+
+
+def _far_end(spans: list[Span], index: int) -> Quality | None:
+    end = touching(spans, index + 1, 1)
+    return end if touching(spans, index, 1) is Cue.TO and isinstance(end, Quality) else None
+
+
+def _regraded(quality: Quality, spans: list[Span], index: int) -> Joined:
+    if _far_end(spans, index):
+        return replace(quality, grade="most"), index + 2  # "lightest to heaviest"
+    if quality.grade == "more" and sense_beside(spans, index, 1) == Degree("better", "more"):
+        return replace(quality, grade="plain"), index  # "the lighter the better"
+    if touching(spans, index, 1) is Cue.UTMOST:
+        return replace(quality, grade="most"), index + 1
+    if quality.grade != "most" and _is_first(spans, index):
+        return replace(quality, grade="most"), index
+    return None
+
+
+def _grade_of(name: Name, spans: list[Span], index: int) -> Grade | None:
+    if sense_beside(spans, index, -1) is Cue.SORT:
+        return "most"
+    after = touching(spans, index, 1)
+    describes = after is Cue.THING or is_a_value_of(after, CATEGORY, USE_CASE)
+    return "plain" if describes and name.attribute == PRICE and touching(spans, index, -1) is not Cue.OWNER else None
 
 
 def _is_first(spans: list[Span], index: int) -> bool:
@@ -195,46 +225,66 @@ def comparative(spans: list[Span], index: int, context: Context) -> Joined:
     sense = spans[index].sense
     if not isinstance(sense, Quality | Degree) or sense.grade != "more":
         return None
-    attribute = sense.attribute if isinstance(sense, Quality) else ""
-    low = sense.direction in ("low", "worse")
-    if touching(spans, index, 1) is Cue.THAN and isinstance(sense_beside(spans, index + 1, 1), Amount | Value):
+    if touching(spans, index, 1) is Cue.THAN:
         target = sense_beside(spans, index + 1, 1)
-        if isinstance(target, Amount) or (isinstance(target, Value) and context.facet(target.attribute).concept.ranks):
-            return Comparator(Op.BELOW if low else Op.ABOVE, attribute=attribute), index + 1
-    if touching(spans, index, -1) in (Cue.OR, Cue.AND) and index > 1:
-        measured = sense_beside(spans, index - 1, -1, frozenset({Cue.FILLER, Cue.THING}))
-        ranked = isinstance(measured, Value) and bool(context.facet(measured.attribute).concept.ranks)
-        if touching(spans, index, -1) is Cue.OR and (ranked or isinstance(measured, Amount | Name)):
-            by_merit = sense.direction == "better" and not ranked
-            return Comparator(Op.AT_MOST if low else Op.AT_LEAST, "after", by_merit=by_merit), index - 1
-    return None
+        if isinstance(target, Amount) or is_ranked(target, context):
+            op = Op.BELOW if sense.direction in ("low", "worse") else Op.ABOVE
+            return Comparator(op, attribute=attribute_of(sense)), index + 1
+    return _or_beyond(sense, spans, index, context) if touching(spans, index, -1) is Cue.OR else None
+
+
+def _or_beyond(sense: Quality | Degree, spans: list[Span], index: int, context: Context) -> Joined:
+    measured = sense_beside(spans, index - 1, -1, frozenset({Cue.FILLER, Cue.THING}))
+    has_ranks = is_ranked(measured, context)
+    if not (has_ranks or isinstance(measured, Amount | Name)):
+        return None
+    op = Op.AT_MOST if sense.direction in ("low", "worse") else Op.AT_LEAST
+    return Comparator(op, "after", by_merit=sense.direction == "better" and not has_ranks), index - 1
+
+
+def is_ranked(sense: Sense | None, context: Context) -> bool:
+    """Whether it is a value on a ladder, as an i7 is."""
+    return isinstance(sense, Value) and bool(context.facet(sense.attribute).concept.ranks)
 
 
 def one_value(spans: list[Span], index: int, context: Context) -> Joined:
     """Adjacent words for one value of one attribute: "GeForce RTX 4060", "13th gen i7", "laptop sleeve"."""
-    first, second = spans[index].sense, touching(spans, index, 1)
-    if first is Cue.THING and isinstance(second, Value) and second.attribute == CATEGORY:
-        return second, index + 1
+    if index + 1 == len(spans):
+        return None
+    first, second = spans[index].sense, spans[index + 1]
+    if first is Cue.THING and is_a_value_of(second.sense, CATEGORY):
+        return second.sense, index + 1
     if not isinstance(first, Value) or first.attribute in (FEATURE, USE_CASE):
         return None
-    facet = context.facet(first.attribute)
-    if isinstance(second, Amount | Word) and first.attribute not in (BRAND, CATEGORY) and _is_bare(second):
-        longer = f"{first.values[0]} {spans[index + 1].text}"
-        words = terms(longer)
-        in_a_title = first.attribute == MODEL and context.in_a_title(words)
-        return (Value(first.attribute, (longer,)), index + 1) if in_a_title or facet.matching(longer) else None
-    if second == Name(first.attribute) or (
-        isinstance(second, Name) and facet.label.startswith(context.facet(second.attribute).label)
-    ):
-        return first, index + 1
-    if not isinstance(second, Value) or second.attribute != first.attribute or facet.kind is not Kind.TEXT:
-        return None
-    mine, theirs = (facet.matching(*value.values) for value in (first, second))
+    both = _with_the_next(first, second, context)
+    return (both, index + 1) if both else None
+
+
+def _with_the_next(value: Value, span: Span, context: Context) -> Value | None:
+    facet = context.facet(value.attribute)
+    match span.sense:
+        case Amount() | Word() if value.attribute not in (BRAND, CATEGORY) and _is_bare(span.sense):
+            return _lengthened(value, span.text, context)
+        case Name(attribute) if facet.label.startswith(context.facet(attribute).label):
+            return value
+        case Value(attribute) if attribute == value.attribute and facet.kind is Kind.TEXT:
+            return _in_common(value, span.sense, facet)
+    return None
+
+
+def _lengthened(value: Value, word: str, context: Context) -> Value | None:
+    longer = f"{value.values[0]} {word}"
+    in_a_title = value.attribute == MODEL and context.in_a_title(terms(longer))
+    return Value(value.attribute, (longer,)) if in_a_title or context.facet(value.attribute).matching(longer) else None
+
+
+def _in_common(first: Value, second: Value, facet: Facet) -> Value | None:
+    mine, theirs = facet.matching(*first.values), facet.matching(*second.values)
     both = mine & theirs
     if both and both in (mine, theirs):
-        return (second if both == theirs else first), index + 1
+        return second if both == theirs else first
     if 0 < len(both) <= MOST_SPELLED_OUT and facet.name != CATEGORY:
-        return Value(first.attribute, tuple(sorted(facet.by_key[key].text for key in both))), index + 1
+        return Value(first.attribute, tuple(sorted(facet.by_key[key].text for key in both)))
     return None
 
 

@@ -1,6 +1,7 @@
 """Whether a message is about the shop's terms. It need use no policy word: "the box came crushed"."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from shelftalk.interpreters.rules.claims import Claim
 from shelftalk.interpreters.rules.clauses import Clause
@@ -16,25 +17,38 @@ from shelftalk.search.policies import SHOPPING, best_passage, read_inquiry, topi
 from shelftalk.state import commands as c
 from shelftalk.state.turn import Intent
 from shelftalk.text.files import word_list
-from shelftalk.text.words import has_phrase, terms
+from shelftalk.text.words import Terms, has_phrase, terms
 
 _COURTESIES = ("greeting", "thanks", "goodbye", "preferences", "off_topic")
 
 
 def with_policy(reading: Reading, asks: list[Ask], message: str, context: Context, meaning: Meaning | None) -> Reading:
     """The reading as it was, with a question on policy added, or as that question alone."""
-    clauses, is_routed = [own for ask in asks for own in ask.clauses], Intent.POLICY in reading.intents
     if _shops(reading, asks):
-        asked = (own.text for own in clauses if is_question(own) and "you" in terms(own.text) and not is_routed)
-        added = [c.LookUpPolicy(question=text) for text in asked if _is_among(topics_of(text), "only_service")]
-        is_a_story = not any(_is_asked(own) or own.has(Cue.WITH) for own in clauses)  # "my tax refund came, so…"
-        kept = [own for own in reading.commands if not (is_a_story and isinstance(own, c.LookUpPolicy))]
-        return replace(reading, commands=[*kept, *added[:1]])
-    if not (is_routed or _is_on_the_terms(reading, asks, message, context, meaning)):
-        return replace(reading, commands=[_as_typed(own, message) for own in reading.commands])
-    is_in_the_listing_too = len(context.memory.discussed) == 1 and "warranty" in topics_of(message)
-    asking = [c.Describe(which="it", question=message, if_covered=True)] * is_in_the_listing_too
-    return Reading([*asking, c.LookUpPolicy(question=message)])
+        return _beside_shopping(reading, _clauses(asks))
+    if Intent.POLICY not in reading.intents and not _is_on_the_terms(reading, asks, message, context, meaning):
+        return replace(reading, commands=[_as_typed(command, message) for command in reading.commands])
+    looking_up = c.LookUpPolicy(question=message)
+    if len(context.memory.discussed) == 1 and "warranty" in topics_of(message):  # its listing may have one too
+        return Reading([c.Describe(which="it", question=message, if_covered=True), looking_up])
+    return Reading([looking_up])
+
+
+def _clauses(asks: list[Ask]) -> list[Clause]:
+    return [clause for ask in asks for clause in ask.clauses]
+
+
+def _beside_shopping(reading: Reading, clauses: list[Clause]) -> Reading:
+    commands = reading.commands
+    if not any(_is_asked(clause) or clause.has(Cue.WITH) for clause in clauses):  # "my tax refund came, so…"
+        commands = [command for command in commands if not isinstance(command, c.LookUpPolicy)]
+    if Intent.POLICY not in reading.intents and (asking := next(filter(_asks_for_a_service, clauses), None)):
+        commands = [*commands, c.LookUpPolicy(question=asking.text)]
+    return replace(reading, commands=commands)
+
+
+def _asks_for_a_service(clause: Clause) -> bool:
+    return is_question(clause) and "you" in terms(clause.text) and _is_among(topics_of(clause.text), "only_service")
 
 
 def _as_typed(command: c.Command, text: str) -> c.Command:
@@ -65,55 +79,105 @@ def _shops(reading: Reading, asks: list[Ask]) -> bool:
 
 def _is_a_demand(claim: Claim) -> bool:
     """Unlike "the jacket" of a complaint, or the sum of an order."""
-    if claim.stance is None:
-        return (
-            claim.attribute not in ("", CATEGORY)
-            and isinstance(claim.thing, Value | Amount)
-            and not (_is_asked(claim.clause) and len(claim.clause.spans) > len(claim.spans))
-        )
-    if (
-        claim.stance is Stance.MENTION
-        or claim.clause.opener is Cue.CONDITION
-        or not claim.is_sure
-        or claim.attribute in ("", USE_CASE)
-    ):
+    if claim.attribute in ("", CATEGORY if claim.stance is None else USE_CASE):
         return False
-    is_a_thing = isinstance(claim.thing, Amount | Value) or claim.attribute != PRICE
-    return is_a_thing and not (claim.attribute == CATEGORY and {Cue.THE, Cue.OWNER} & {*claim.cues})
+    if claim.stance is None:
+        is_within_a_question = _is_asked(claim.clause) and len(claim.clause.spans) > len(claim.spans)
+        return isinstance(claim.thing, Value | Amount) and not is_within_a_question
+    return claim.is_sure and not _is_only_spoken_of(claim)
+
+
+def _is_only_spoken_of(claim: Claim) -> bool:
+    if claim.stance is Stance.MENTION or claim.clause.opener is Cue.CONDITION:
+        return True
+    if claim.attribute == PRICE:
+        return not isinstance(claim.thing, Amount | Value)
+    return claim.attribute == CATEGORY and not {Cue.THE, Cue.OWNER}.isdisjoint(claim.cues)
 
 
 def _is_on_the_terms(
     reading: Reading, asks: list[Ask], message: str, context: Context, meaning: Meaning | None
 ) -> bool:
-    clauses, words = [own for ask in asks for own in ask.clauses], terms(message)
-    is_asked, is_of_an_order = (
-        any(map(_is_asked, clauses)),
-        has_phrase(words, word_list("policies.routing.of_an_order")),
-    )
-    if has_phrase(words, word_list("policies.routing.choosing")):
+    clauses, words = _clauses(asks), terms(message)
+    if _has(words, "choosing"):
         return False
-    for span in (span for clause in clauses for span in clause.spans):  # "noise cancelling" is no cancellation
-        message = (
-            message.replace(span.text, "")
-            if attribute_of(span.sense) in (FEATURE, USE_CASE) and " " in span.text
-            else message
-        )
-    topics = topics_of(message)
+    message = _less_its_features(message, clauses)
     if any(ask.intent in (Intent.PRODUCT_QUESTION, Intent.COMPARE) for ask in asks):
-        is_a_service = bool(match("questions.for_a_service", message))
-        return is_a_service or (_is_among(topics, "service") and bool(match("questions.of_the_shop", message)))
-    is_lost = all(isinstance(own, c.Converse) and own.topic not in _COURTESIES for own in reading.commands)
-    if _is_among(topics, "only_service") or (_is_among(topics, "service") and (is_asked or is_lost)):
-        return is_asked or is_of_an_order or (is_lost and not context.in_a_title(words))
-    if is_asked and has_phrase(words[:6], word_list("policies.routing.offering")):
-        return any(word.endswith(word_list("policies.routing.activities")) for word in terms(clauses[0].text)[:7])
-    is_personal = not {"you", "your", "i", "my"}.isdisjoint(words)
-    if not (is_of_an_order or (is_asked and is_personal)) or any(own.attribute == USE_CASE for own in reading.claims):
-        return False
-    inquiry = read_inquiry(message, context.shelf, meaning)
-    if inquiry.is_on_service or (is_lost and is_asked and inquiry.has_a_subject):
+        return _turns_to_the_shop(message)
+    talk = _Talk(reading, clauses, words, message)
+    if talk.names_a_service():
+        return talk.means_the_service(context)
+    if talk.is_asked and _has(words[:6], "offering"):
+        return _names_an_activity(clauses[0])
+    return talk.concerns_the_shopper() and talk.is_like_a_policy(context, meaning)
+
+
+def _has(words: Terms, name: str) -> bool:
+    return has_phrase(words, word_list(f"policies.routing.{name}"))
+
+
+def _less_its_features(message: str, clauses: list[Clause]) -> str:
+    """ "Noise cancelling" is no cancellation."""
+    for span in (span for clause in clauses for span in clause.spans):
+        if attribute_of(span.sense) in (FEATURE, USE_CASE) and " " in span.text:
+            message = message.replace(span.text, "")
+    return message
+
+
+def _turns_to_the_shop(question: str) -> bool:
+    """Of one that seems to be on a product."""
+    if match("questions.for_a_service", question):
         return True
-    asks_for_goods = any(own.has(Cue.STOCKED) for own in clauses) or any(
-        own.attribute and own.is_sure for own in reading.claims
-    )
-    return not asks_for_goods and inquiry.likened_to != SHOPPING and bool(best_passage(inquiry, context.shelf, meaning))
+    return _is_among(topics_of(question), "service") and bool(match("questions.of_the_shop", question))
+
+
+def _names_an_activity(clause: Clause) -> bool:
+    return any(word.endswith(word_list("policies.routing.activities")) for word in terms(clause.text)[:7])
+
+
+@dataclass(frozen=True)
+class _Talk:
+    """A message that neither shops nor asks of a product."""
+
+    reading: Reading
+    clauses: list[Clause]
+    words: Terms
+    text: str  # less the names of features
+
+    @cached_property
+    def is_asked(self) -> bool:
+        return any(map(_is_asked, self.clauses))
+
+    @property
+    def is_of_an_order(self) -> bool:
+        return _has(self.words, "of_an_order")
+
+    @property
+    def is_lost(self) -> bool:
+        """The rules made nothing of it."""
+        return all(isinstance(one, c.Converse) and one.topic not in _COURTESIES for one in self.reading.commands)
+
+    def names_a_service(self) -> bool:
+        topics = topics_of(self.text)
+        return _is_among(topics, "only_service") or (_is_among(topics, "service") and (self.is_asked or self.is_lost))
+
+    def means_the_service(self, context: Context) -> bool:
+        """And not a product that has its name."""
+        return self.is_asked or self.is_of_an_order or (self.is_lost and not context.in_a_title(self.words))
+
+    def concerns_the_shopper(self) -> bool:
+        is_personal = self.is_asked and not {"you", "your", "i", "my"}.isdisjoint(self.words)
+        has_a_purpose = any(claim.attribute == USE_CASE for claim in self.reading.claims)
+        return (is_personal or self.is_of_an_order) and not has_a_purpose
+
+    def is_like_a_policy(self, context: Context, meaning: Meaning | None) -> bool:
+        inquiry = read_inquiry(self.text, context.shelf, meaning)
+        if inquiry.is_on_service or (self.is_lost and self.is_asked and inquiry.has_a_subject):
+            return True
+        if self._asks_for_goods() or inquiry.likened_to == SHOPPING:
+            return False
+        return bool(best_passage(inquiry, context.shelf, meaning))
+
+    def _asks_for_goods(self) -> bool:
+        is_stocked = any(clause.has(Cue.STOCKED) for clause in self.clauses)
+        return is_stocked or any(claim.attribute and claim.is_sure for claim in self.reading.claims)

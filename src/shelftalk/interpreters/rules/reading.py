@@ -123,21 +123,31 @@ def _whole_answer(message: str, context: Context) -> Value | None:
 
 def interpret(asks: list[Ask], context: Context) -> Reading:
     commands, request = list[Command](), Request([], [], is_plain=False)
+    is_on_a_product = any(map(asks_of_a_product, asks))
     for ask in asks:
         if ask.intent is Intent.SEARCH:
             request = read_request(ask, context)
-            is_aside = any(map(asks_of_a_product, asks))
-            commands += as_an_aside(request.commands, request.claims, ask.text) if is_aside else request.commands
+            commands += as_an_aside(request.commands, request.claims, ask.text) if is_on_a_product else request.commands
         else:
             commands.append(_command(ask, context))
-    if any(isinstance(own, Edit) for own in commands) and not any(map(asks_of_a_product, asks)):
-        commands = [own for own in commands if not isinstance(own, Describe)]  # "no Dell, the last one broke"
-    idle = (Converse(topic="acknowledged"), *[Converse(topic="advice")] * (Search() in commands))
-    commands = [own for own in commands if own not in idle] or commands
+    commands = _less_the_idle(commands if is_on_a_product else _less_the_reasons(commands))
     commands = commands or [Converse(topic=_topic(asks) or "unclear")]
-    return Reading(
-        commands, request.claims, tuple(wording(request.claims, context)), request.is_plain and len(asks) == 1
-    )
+    said = tuple(wording(request.claims, context))
+    return Reading(commands, request.claims, said, is_plain=request.is_plain and len(asks) == 1)
+
+
+def _less_the_reasons(commands: list[Command]) -> list[Command]:
+    """ "No Dell, the last one broke" asks nothing of the last one."""
+    if not any(isinstance(command, Edit) for command in commands):
+        return commands
+    return [command for command in commands if not isinstance(command, Describe)]
+
+
+def _less_the_idle(commands: list[Command]) -> list[Command]:
+    idle = [Converse(topic="acknowledged")]
+    if Search() in commands:
+        idle.append(Converse(topic="advice"))
+    return [command for command in commands if command not in idle] or commands
 
 
 def _topic(asks: list[Ask]) -> Topic | None:

@@ -11,7 +11,7 @@ from shelftalk.catalog_db.shelf import Item
 from shelftalk.interpreters.rules import phrases
 from shelftalk.interpreters.rules.context import Context
 from shelftalk.interpreters.rules.names import best_named, in_catalog, is_an_option, is_anothers_name
-from shelftalk.interpreters.rules.senses import Position, Quality, Span
+from shelftalk.interpreters.rules.senses import Position, Quality, Span, compares, places_in
 from shelftalk.interpreters.rules.spelling import corrected
 from shelftalk.interpreters.rules.tagging import resolve, tag
 from shelftalk.interpreters.rules.vocabulary import vocabulary_of
@@ -105,20 +105,23 @@ class _Pointing:
     def reference(self) -> Reference:
         if self._among and says(self._words, "latest"):
             return Pointed(self._among[-1:])
-        if places := [n for span in self._spans if isinstance(span.sense, Position) for n in span.sense.places]:
+        if places := places_in(span.sense for span in self._spans):
             return self._at(places)
+        for span in self._spans:
+            if compares(span.sense):
+                return self._extreme(span.sense, self._telling([other for other in self._spans if other is not span]))
         words = self._telling(self._spans)
-        graded = next((s for s in self._spans if isinstance(s.sense, Quality) and s.sense.grade != "plain"), None)
-        if graded and isinstance(graded.sense, Quality):
-            return self._extreme(graded.sense, self._telling([span for span in self._spans if span is not graded]))
+        return self._described(words) or self._implied(words)
+
+    def _described(self, words: Terms) -> Reference | None:
         is_vague = all(is_an_option(word, self._context.profile) or self._is_filler(word) for word in words)
-        if words and not (is_vague and says(self._words, "one") and "one" not in self._words[-1:]):
-            named = self._named(words, by_options=is_vague)
-            if isinstance(named, Absent) and (quality := self._only_quality()):
-                return self._extreme(quality, ())
-            if named:
-                return named
-        return self._implied(words)
+        is_a_pronoun = says(self._words, "one") and "one" not in self._words[-1:]  # "it in black"
+        if not words or (is_vague and is_a_pronoun):
+            return None
+        named = self._named(words, by_options=is_vague)
+        if isinstance(named, Absent) and (quality := self._only_quality()):
+            return self._extreme(quality, ())
+        return named
 
     def _only_quality(self) -> Quality | None:
         """ "The cheap one" is the cheapest."""
@@ -147,45 +150,59 @@ class _Pointing:
         return word == self._context.profile.sole_kind
 
     def _at(self, places: list[int]) -> Reference:
-        """A place is in the last list. It is in the cart only if that was shown, and lacks the listed product."""
         rest = tuple(word for word in self._telling(self._spans) if is_an_option(word, self._context.profile))
         items = []
         for place in dict.fromkeys(places):
-            at = slice(place - 1, place) if place > 0 else slice(place, place + 1 or None)
-            listed = self._items(self._numbered[at]) if abs(place) <= len(self._numbered) else []
-            is_of_them = self._context.memory.basket.on_show or not self._numbered
-            own = self._within(listed) or ((self._among or [])[at] if is_of_them else [])
-            if len(own) != 1:
-                return Unclear(own or self._listed, rest)
-            items += own
+            found = self._in_place(place)
+            if len(found) != 1:
+                return Unclear(found or self._listed, rest)
+            items += found
         return Pointed(items, rest)
 
+    def _in_place(self, place: int) -> list[Item]:
+        """A place is in the last list. It is in the cart only if that was shown, and lacks the listed product."""
+        at = slice(place - 1, place) if place > 0 else slice(place, place + 1 or None)
+        if abs(place) <= len(self._numbered) and (listed := self._within(self._items(self._numbered[at]))):
+            return listed
+        is_of_the_cart = self._context.memory.basket.on_show or not self._numbered
+        return self._among[at] if self._among and is_of_the_cart else []
+
     def _extreme(self, quality: Quality, words: Terms) -> Reference:
-        is_of_pair = contains(self._words, ("of", "the")) or says(self._words, "pair") or quality.grade == "more"
-        pool = self._discussed if len(self._discussed) > 1 and (is_of_pair or self._is_plural) else []
-        pool = pool or self._listed
+        pool = self._compared_on(quality)
         named, rest = best_named(words, pool, self._context.profile) if words else ([], ())
         pool, rest = (named, rest) if named else (pool, words)
+        winners = self._winners(pool, quality)
+        if len(winners) == 1 and (len(pool) <= 2 or not says(self._words, "pair")):
+            return Pointed(winners, rest)
+        return Unclear(winners if len(winners) > 1 else pool, rest)
+
+    def _compared_on(self, quality: Quality) -> list[Item]:
+        is_of_a_pair = contains(self._words, ("of", "the")) or says(self._words, "pair") or quality.grade == "more"
+        return self._discussed if len(self._discussed) > 1 and (is_of_a_pair or self._is_plural) else self._listed
+
+    def _winners(self, pool: list[Item], quality: Quality) -> list[Item]:
         numbers = self._context.shelf.arrays.magnitudes(self._context.facet(quality.attribute))
         known = [item for item in pool if not isnan(numbers[item.key])]
         best = (min if quality.direction == "low" else max)((numbers[item.key] for item in known), default=None)
-        winners = [item for item in known if numbers[item.key] == best]
-        is_clear = len(winners) == 1 and (len(pool) <= 2 or not says(self._words, "pair"))
-        return Pointed(winners, rest) if is_clear else Unclear(winners if len(winners) > 1 else pool, rest)
+        return [item for item in known if numbers[item.key] == best]
 
     def _named(self, words: Terms, *, by_options: bool) -> Reference | None:
-        profile, many = self._context.profile, self._is_plural or says(self._words, "pair")
         for pool in (self._discussed if self._is_choosing else [], self._listed, self._discussed, self._earlier):
-            found, rest = best_named(words, pool, profile)
-            if found and is_anothers_name(tuple(word for word in words if word not in rest), found[0], self._context):
-                continue
-            focused = [item for item in found if item in self._discussed]
-            if len(focused) == 1 and not many and (self._among is None or self._is_choosing):
-                return Pointed(focused, rest)
-            if found:
-                return Pointed(found, rest) if len(found) == 1 or many else Unclear(found, rest)
-        if by_options:
-            return None
+            found, rest = best_named(words, pool, self._context.profile)
+            name = tuple(word for word in words if word not in rest)
+            if found and not is_anothers_name(name, found[0], self._context):
+                return self._one_of(found, rest)
+        return None if by_options else self._in_catalog(words)
+
+    def _one_of(self, found: list[Item], rest: Terms) -> Reference:
+        if len(found) == 1 or self._is_plural or says(self._words, "pair"):
+            return Pointed(found, rest)
+        focused = [item for item in found if item in self._discussed]
+        if len(focused) == 1 and (self._among is None or self._is_choosing):
+            return Pointed(focused, rest)
+        return Unclear(found, rest)
+
+    def _in_catalog(self, words: Terms) -> Reference:
         found, rest, count = in_catalog(words, self._context) if self._among is None else ([], (), 0)
         if count > 1:
             return Unclear(found[:MOST], rest, count)
@@ -197,16 +214,21 @@ class _Pointing:
         return " ".join(said[telling[0] : telling[-1] + 1])[:80]
 
     def _implied(self, rest: Terms) -> Reference:
-        discussed, listed = self._discussed, self._listed
         if says(self._words, "pair"):
-            pair = next((pool for pool in (discussed, listed) if len(pool) == 2), None)
-            return Pointed(pair, rest) if pair else Unclear(listed, rest)
+            pair = self._discussed if len(self._discussed) == 2 else self._listed
+            return Pointed(pair, rest) if len(pair) == 2 else Unclear(pair, rest)
         if says(self._words, "some"):
-            return Unclear(discussed if len(discussed) > 1 else listed, rest)
-        if self._is_plural and listed:
-            whole = "all" in self._words or "everything" in self._words
-            # One pair of gloves is "them" too.
-            return Pointed(discussed if discussed and not (whole and len(discussed) == 1) else listed, rest)
-        favourite = [item for item in discussed if item.ids == self._context.memory.favourite]
-        pool = favourite or discussed or listed
+            return Unclear(self._discussed if len(self._discussed) > 1 else self._listed, rest)
+        if self._is_plural and self._listed:
+            return Pointed(self._them(), rest)
+        pool = self._it()
         return Pointed(pool, rest) if len(pool) == 1 else Unclear(pool, rest)
+
+    def _them(self) -> list[Item]:
+        """One pair of gloves is "them" too, though not "all of them"."""
+        is_all = "all" in self._words or "everything" in self._words
+        return self._discussed if len(self._discussed) >= (2 if is_all else 1) else self._listed
+
+    def _it(self) -> list[Item]:
+        favourite = [item for item in self._discussed if item.ids == self._context.memory.favourite]
+        return favourite or self._discussed or self._listed

@@ -7,6 +7,7 @@ from shelftalk.interpreters.rules.amounts import read_position
 from shelftalk.interpreters.rules.context import Context
 from shelftalk.interpreters.rules.references import Absent, Pointed, phrases_for, point_at
 from shelftalk.interpreters.rules.senses import Related
+from shelftalk.interpreters.rules.wordlist import words_of
 from shelftalk.text.files import word_list
 from shelftalk.text.fitment import model_of
 from shelftalk.text.tokens import Token, written
@@ -14,35 +15,51 @@ from shelftalk.text.words import Terms
 
 LONGEST_NAME = 12  # tokens
 _DEFINITE = ("the", "this", "that", "it", "these", "those")
+Found = tuple[int, int, Related] | None  # with where it starts and ends
 
 
-def relation_in(tokens: list[Token], context: Context) -> tuple[int, int, Related] | None:
-    """With where it starts and ends."""
-    words = tuple(token.term for token in tokens)
-    has_list = bool(context.memory.listing.variant_ids or context.memory.discussed)
+def relation_in(tokens: list[Token], context: Context) -> Found:
+    words = words_of(tokens)
+    found = _likeness(tokens, words, context) or _fit(tokens, words, context) or _loose_fit(tokens, words, context)
+    if found or not context.has_shown_products:
+        return found
+    return next(((start, end, Related("similar_to", "")) for start, end in _cues(words, "alone")), None)
+
+
+def _likeness(tokens: list[Token], words: Terms, context: Context) -> Found:
     for start, at in _cues(words, "similar_to"):
+        is_a_verb = not start or words[start - 1] in word_list("english.words.before_liking")
+        if not _is_definite(tokens, at) or (words[start:at] == ("like",) and is_a_verb):
+            continue
         which, end = _object(tokens, words, at)
-        is_liking = words[start:at] == ("like",) and (
-            not start or words[start - 1] in word_list("english.words.before_liking")
-        )
-        if _is_definite(tokens, at) and not is_liking and _points(which, context, needs_one=not has_list):
+        if _points(which, context, needs_one=not context.has_shown_products):
             return start, end, Related("similar_to", which)
+    return None
+
+
+def _fit(tokens: list[Token], words: Terms, context: Context) -> Found:
     for start, at in _cues(words, "compatible_with"):
         which, end = _object(tokens, words, at)
-        if model_of(which) or (has_list and _is_definite(tokens, at) and _points(which, context)):
+        if model_of(which) or (context.has_shown_products and _is_definite(tokens, at) and _points(which, context)):
             return start, end, Related("compatible_with", which)
+    return None
+
+
+def _loose_fit(tokens: list[Token], words: Terms, context: Context) -> Found:
     for start, at in _cues(words, "loosely"):
         which, end = _object(tokens, words, at)
         is_verb = words[start] != "for"  # "which toner does this printer take?"
         if (not is_verb or words[end : end + 1] in (("take",), ("use",))) and _has_fits(which, tokens, at, context):
             return start, end + is_verb, Related("compatible_with", which)
-    return next(((start, end, Related("similar_to", "")) for start, end in _cues(words, "alone") if has_list), None)
+    return None
 
 
 def _cues(words: Terms, kind: str) -> Iterator[tuple[int, int]]:
-    cues = sorted(phrases_for(kind, "relations"), key=len, reverse=True)
+    """The longest at each word, with where it ends."""
+    cues = sorted((cue for cue in phrases_for(kind, "relations") if cue[0] in words), key=len, reverse=True)
     for start in range(len(words)):
-        yield from [(start, start + len(cue)) for cue in cues if words[start : start + len(cue)] == cue][:1]
+        if cue := next((cue for cue in cues if words[start : start + len(cue)] == cue), None):
+            yield start, start + len(cue)
 
 
 def _object(tokens: list[Token], words: Terms, start: int) -> tuple[str, int]:

@@ -1,6 +1,6 @@
 """A question on which of two named things is better, however it is put: "A or B?", "is A worth the extra over B?"."""
 
-from itertools import groupby, pairwise, takewhile
+from itertools import groupby, islice, pairwise, takewhile
 
 from shelftalk.interpreters.rules.context import Context
 from shelftalk.interpreters.rules.references import Absent, point_at
@@ -9,18 +9,22 @@ from shelftalk.interpreters.rules.senses import (
     Cue,
     Name,
     Position,
+    Sense,
     Span,
     Stance,
     Value,
     Word,
     attribute_of,
+    is_asking,
+    of_type,
     stance_of,
     touching,
+    values_of,
 )
 from shelftalk.interpreters.rules.spelling import corrected
 from shelftalk.interpreters.rules.tagging import resolve, tag
 from shelftalk.interpreters.rules.vocabulary import vocabulary_of
-from shelftalk.interpreters.rules.wordlist import found_in, text_of
+from shelftalk.interpreters.rules.wordlist import Run, found_in, text_of
 from shelftalk.products import BRAND, CATEGORY, MODEL, USE_CASE
 from shelftalk.state.commands import Command, Describe
 from shelftalk.text.dictionary import is_english
@@ -28,36 +32,51 @@ from shelftalk.text.files import word_list
 from shelftalk.text.tokens import tokenise
 from shelftalk.text.words import terms
 
-MOST = 4
+MOST, MOST_TRIED = 4, 12  # names
+LONGEST_NAME = 12  # spans
 _BETWEEN = ("or", "against", "over")
 
 
 def rivalry(message: str, context: Context) -> list[Command]:
     tokens = tokenise(message)
     cues = [text_of(tokens[start:end]).lower() for start, end in found_in(tokens, "other.rivalry")]
-    is_opposed = any(token.term == "against" for token in tokens)
-    if not (cues or is_opposed or ("?" in message and any(token.term in _BETWEEN for token in tokens))):
+    if not (cues or _has_a_link(message, tokens)):
         return []
     vocabulary = vocabulary_of(context.profile)
     spans = resolve(tag(corrected(tokens, vocabulary), vocabulary), context)
-    cues += ["against"] * _are_set_against(spans)
-    is_asked = "?" in message or any(span.sense is Cue.WHICH for span in spans[:-1])
-    is_faint = not is_asked and set(cues) <= set(word_list("errands.words.weak_rivalry"))
-    if is_faint or any(map(_steers_a_search, spans)) or _is_on_policy(spans):
+    if _are_set_against(spans):
+        cues.append("against")
+    if _is_something_else(message, spans, cues):
         return []
     names = _names(spans, context)
-    wants = any(
-        stance_of(span.sense) in (Stance.WANT, Stance.NEED) or span.sense in (Cue.STOCKED, Cue.ANY)
-        for span in takewhile(lambda own: not _is_a_make(own), spans)
-    )
-    # With no word of comparing, it takes two particular products, and no wish to see any.
-    is_bare = wants or any(context.facet(BRAND).matching(name) for name in names)
-    if not 2 <= len(names) <= MOST or (not cues and is_bare):
+    if not 2 <= len(names) <= MOST or not (cues or _are_particular(names, spans, context)):
         return []
-    senses = [span.sense for span in spans]
-    attributes = [own.attribute for own in senses if isinstance(own, Name) and context.facet(own.attribute).is_ordered]
-    purposes = [value for own in senses if isinstance(own, Value) and own.attribute == USE_CASE for value in own.values]
-    return [Describe(aspect="compare", names=names, attributes=list(dict.fromkeys(attributes)), values=purposes)]
+    return [_comparing(names, [span.sense for span in spans], context)]
+
+
+def _has_a_link(message: str, tokens: Run) -> bool:
+    links = _BETWEEN if "?" in message else ("against",)
+    return any(token.term in links for token in tokens)
+
+
+def _is_something_else(message: str, spans: list[Span], cues: list[str]) -> bool:
+    is_asked = "?" in message or any(span.sense is Cue.WHICH for span in spans[:-1])
+    is_faint = not is_asked and set(cues) <= set(word_list("errands.words.weak_rivalry"))
+    return is_faint or any(map(_steers_a_search, spans)) or _is_on_policy(spans)
+
+
+def _are_particular(names: list[str], spans: list[Span], context: Context) -> bool:
+    """With no word of comparing, it takes two particular products, and no wish to see any."""
+    lead = takewhile(lambda span: not _is_a_make(span), spans)
+    wants = any(is_asking(span.sense) or span.sense is Cue.ANY for span in lead)
+    return not wants and not context.facet(BRAND).matching(*names)
+
+
+def _comparing(names: list[str], senses: list[Sense], context: Context) -> Describe:
+    measures = (name.attribute for name in of_type(senses, Name) if context.facet(name.attribute).is_ordered)
+    return Describe(
+        aspect="compare", names=names, attributes=list(dict.fromkeys(measures)), values=values_of(senses, USE_CASE)
+    )
 
 
 def _are_set_against(spans: list[Span]) -> bool:
@@ -84,30 +103,36 @@ def _is_on_policy(spans: list[Span]) -> bool:
 
 def _names(spans: list[Span], context: Context) -> list[str]:
     """Each run of words that starts with a brand, a line or a word from a title, as far as it goes on naming."""
-
-    def may_name(span: Span) -> bool:
-        if span.text.lower() == "v":
-            return False
-        is_bare = isinstance(span.sense, Amount) and not span.sense.currencies
-        is_titled = isinstance(span.sense, Word | Value) or (span.marked and span.sense is Cue.FILLER)
-        return is_bare or (
-            is_titled and all(context.in_a_title((word,)) for word in terms(span.text.removesuffix("s")))
-        )
-
-    names: list[str] = []
-    for is_name, group in groupby(spans, key=lambda span: _is_a_make(span) or may_name(span)):
-        run = list(group)
-        start = next((n for n, span in enumerate(run) if _is_a_make(span) or _is_proper(run, n, context)), len(run))
-        for end in range(len(run), start, -1) if is_name else ():
-            name = "".join(("" if span.glued else " ") + span.text for span in run[start:end]).strip()
-            if not isinstance(point_at(name, context), Absent):
-                names.append(name)
-                break
-    # "Dell" adds nothing to "Dell XPS".
-    whole = [
-        name for name in names if not any(set(terms(name)) < set(terms(other)) for other in names if " " not in name)
-    ]
+    runs = (list(run) for may_name, run in groupby(spans, key=lambda span: _may_name(span, context)) if may_name)
+    found = (name for run in runs if (name := _name_in(run, context)))
+    names = list(islice(found, MOST_TRIED))
+    whole = (name for name in names if not _adds_nothing(name, names))
     return list({terms(name): name for name in whole}.values())
+
+
+def _may_name(span: Span, context: Context) -> bool:
+    if _is_a_make(span):
+        return True
+    if isinstance(span.sense, Amount):
+        return not span.sense.currencies
+    may_be_titled = isinstance(span.sense, Word | Value) or (span.marked and span.sense is Cue.FILLER)
+    if not may_be_titled or span.text.lower() == "v":
+        return False
+    return all(context.in_a_title((word,)) for word in terms(span.text.removesuffix("s")))
+
+
+def _name_in(run: list[Span], context: Context) -> str:
+    start = next((n for n, span in enumerate(run) if _is_a_make(span) or _is_proper(run, n, context)), len(run))
+    for end in range(min(len(run), start + LONGEST_NAME), start, -1):
+        name = "".join(("" if span.glued else " ") + span.text for span in run[start:end]).strip()
+        if not isinstance(point_at(name, context), Absent):
+            return name
+    return ""
+
+
+def _adds_nothing(name: str, names: list[str]) -> bool:
+    """As "Dell" does to "Dell XPS"."""
+    return " " not in name and any(set(terms(name)) < set(terms(other)) for other in names)
 
 
 def _is_a_make(span: Span) -> bool:

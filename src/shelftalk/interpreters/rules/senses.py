@@ -1,9 +1,10 @@
 """What a run of words can mean."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum, auto
-from typing import Literal
+from typing import Literal, TypeGuard, TypeVar
 
 from shelftalk.state.constraints import Op, Part
 from shelftalk.text.packs import Direction
@@ -205,6 +206,9 @@ class Span:
 
 # Words that stand between two related spans without parting them.
 SLIGHT = frozenset({Cue.FILLER, Cue.THE, Cue.VERB, Cue.IN, Cue.IT, Cue.TO, Cue.FOR, Cue.THING, Cue.OWNER})
+ARTICLES = frozenset({Cue.FILLER, Cue.THE})
+ENDS = (None, Cue.STOP, Cue.QUESTION_MARK, Cue.COMMA)  # of a clause
+S = TypeVar("S")
 
 
 def neighbour(spans: list[Span], index: int, step: int, skipping: frozenset[Sense] = SLIGHT) -> int | None:
@@ -222,6 +226,49 @@ def sense_beside(spans: list[Span], index: int, step: int, skipping: frozenset[S
 
 def touching(spans: list[Span], index: int, step: int) -> Sense | None:
     return sense_beside(spans, index, step, frozenset())
+
+
+def possible_senses(spans: list[Span], index: int, step: int) -> tuple[Sense, ...]:
+    """All that the nearest span on one side may still mean."""
+    at = index + step
+    while 0 <= at < len(spans) and spans[at].sense in (Cue.FILLER, Cue.THE, Cue.VERB) and not spans[at].others:
+        at += step
+    return spans[at].senses if 0 <= at < len(spans) else ()
+
+
+def text_at(spans: list[Span], index: int) -> str:
+    """In lower case, and empty past either end."""
+    return spans[index].text.lower() if 0 <= index < len(spans) else ""
+
+
+def text_of_spans(spans: Iterable[Span]) -> str:
+    return " ".join(span.text for span in spans)
+
+
+def of_type(senses: Iterable[Sense], kind: type[S]) -> list[S]:
+    return [sense for sense in senses if isinstance(sense, kind)]
+
+
+def places_in(senses: Iterable[Sense]) -> list[int]:
+    return [place for position in of_type(senses, Position) for place in position.places]
+
+
+def values_of(senses: Iterable[Sense], attribute: str) -> list[str]:
+    return [name for value in of_type(senses, Value) if value.attribute == attribute for name in value.values]
+
+
+def is_a_value_of(sense: Sense | None, *attributes: str) -> bool:
+    return isinstance(sense, Value) and sense.attribute in attributes
+
+
+def is_asking(sense: Sense | None) -> bool:
+    """ "I want", "I need", "do you have"."""
+    return sense is Cue.STOCKED or stance_of(sense) in (Stance.WANT, Stance.NEED)
+
+
+def compares(sense: Sense | None) -> TypeGuard[Quality]:
+    """ "Lighter" and "lightest", unlike "light"."""
+    return isinstance(sense, Quality) and sense.grade != "plain"
 
 
 def attribute_of(sense: Sense | None) -> str:

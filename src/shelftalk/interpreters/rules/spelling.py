@@ -35,24 +35,26 @@ def _rebuilt(word: str, vocabulary: Vocabulary) -> tuple[str, ...]:
     """A word that the store lacks, made of ones that it knows: "biggish", "raincoat", "cardi"."""
     if len(word) < 5 or not word.isalpha() or word in vocabulary.words or word in vocabulary.profile.words:
         return ()
-    stems = (word[:-3], word[:-4], f"{word[:-3]}e") if word.endswith("ish") else ()
-    if stem := next(
-        (
-            own
-            for own in stems
-            if any(isinstance(s, Degree | Quality | Value) for s in vocabulary.senses.get((own,), ()))
-        ),
-        "",
-    ):
-        return (stem,)
-    for kind in vocabulary.kinds:
-        if (
-            len(kind) > 3
-            and word.endswith(kind)
-            and (word.removesuffix(kind),) in vocabulary.senses
-            and len(word) > len(kind) + 3
-        ):
-            return word.removesuffix(kind), kind
+    return _less_its_ish(word, vocabulary) or _as_a_compound(word, vocabulary) or _in_full(word, vocabulary)
+
+
+def _less_its_ish(word: str, vocabulary: Vocabulary) -> tuple[str, ...]:
+    if word.endswith("ish"):
+        for stem in (word[:-3], word[:-4], f"{word[:-3]}e"):
+            if any(isinstance(sense, Degree | Quality | Value) for sense in vocabulary.senses.get((stem,), ())):
+                return (stem,)
+    return ()
+
+
+def _as_a_compound(word: str, vocabulary: Vocabulary) -> tuple[str, ...]:
+    for kind in filter(word.endswith, vocabulary.kinds):
+        head = word.removesuffix(kind)
+        if min(len(head), len(kind)) > 3 and (head,) in vocabulary.senses:
+            return head, kind
+    return ()
+
+
+def _in_full(word: str, vocabulary: Vocabulary) -> tuple[str, ...]:
     longer = [kind for kind in vocabulary.kinds if kind.startswith(word)]
     return tuple(longer) if len(longer) == 1 and not is_english(word) else ()
 

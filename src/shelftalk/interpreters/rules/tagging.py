@@ -5,6 +5,7 @@ import re
 from shelftalk.interpreters.rules.amounts import read_amount, read_position
 from shelftalk.interpreters.rules.context import Context
 from shelftalk.interpreters.rules.senses import (
+    ENDS,
     STEPS,
     Amount,
     Attitude,
@@ -20,23 +21,21 @@ from shelftalk.interpreters.rules.senses import (
     Value,
     Word,
     attribute_of,
+    possible_senses,
     sense_beside,
     stance_of,
+    text_at,
     touching,
 )
-from shelftalk.interpreters.rules.vocabulary import LONGEST_PHRASE, Vocabulary
-from shelftalk.interpreters.rules.wordlist import says
-from shelftalk.products import BRAND, CATEGORY, FEATURE, MODEL, PRICE, USE_CASE
+from shelftalk.interpreters.rules.value_fit import value_fit
+from shelftalk.interpreters.rules.vocabulary import LONGEST_PHRASE, Vocabulary, vocabulary_of
+from shelftalk.products import BRAND, PRICE
 from shelftalk.state.constraints import UPPER, Op
-from shelftalk.text.dictionary import is_english
 from shelftalk.text.files import word_list
 from shelftalk.text.tokens import Token, tokenise, written
-from shelftalk.text.words import is_function_word, terms
+from shelftalk.text.words import terms
 
-FEW, MANY = 3, 1000  # products. In a large shop, an English word that is the brand of so few is seldom meant as one
 _MEASUREMENTS = re.compile(r"\d{2,3}x\d{2,3}(?:x\d{2,3})?\b")  # "160x200"
-_ARTICLES = frozenset({Cue.FILLER, Cue.THE})
-_ENDS = (None, Cue.STOP, Cue.QUESTION_MARK, Cue.COMMA)
 
 
 def tag(tokens: list[Token], vocabulary: Vocabulary) -> list[Span]:
@@ -53,41 +52,63 @@ def tag(tokens: list[Token], vocabulary: Vocabulary) -> list[Span]:
 
 
 def _longest(tokens: list[Token], start: int, vocabulary: Vocabulary) -> tuple[tuple[Sense, ...], int]:
-    readings: dict[int, tuple[Sense, ...]] = {}
-    words: tuple[str, ...] = ()
-    dotted = False
-    for end, token in enumerate(tokens[start : start + 2 * LONGEST_PHRASE], start + 1):
-        if words and token.term in ("-", "/", "&", '"') and (token.term == "&" or not token.joint):
-            continue  # "2-in-1", "Black/White", "Hats & Gloves"
-        if words and token.term == "." and not token.joint:
-            dotted = True  # only a brand runs on past a full stop: "U.S. Polo Assn."
-            continue
-        words += (token.term,)
-        if senses := tuple(s for s in vocabulary.senses.get(words, ()) if not dotted or attribute_of(s) == BRAND):
-            readings[end] = senses
+    if tokens[start].number and (size := _MEASUREMENTS.match(written(tokens[start : start + 8]))):
+        in_catalog = set(terms(size[0])) <= vocabulary.profile.words.keys()
+        return (Word(in_catalog),), start + len(tokenise(size[0]))
+    readings = _phrases_at(tokens, start, vocabulary)
     for sense, end in filter(None, (read_amount(tokens, start, vocabulary), read_position(tokens, start))):
         readings[end] = (*readings.get(end, ()), sense)
     end = max(readings, default=start + 1)
-    if tokens[start].number and (size := _MEASUREMENTS.match(written(tokens[start : start + 8]))):
-        return (Word(in_catalog=set(terms(size[0])) <= vocabulary.profile.words.keys()),), start + len(
-            tokenise(size[0])
-        )
     if tokens[start].text[0].isalpha() and (not readings or _continues_code(tokens, end, vocabulary)):
-        while _continues_code(tokens, end, vocabulary):
-            end += 1
-        parts = [token.term for token in tokens[start:end] if token.is_word]
-        return (Word(all(part in vocabulary.profile.words for part in parts)),), end
+        return _loose_word(tokens, start, end, vocabulary)
     return readings.get(end, (Cue.FILLER,)), end
+
+
+def _phrases_at(tokens: list[Token], start: int, vocabulary: Vocabulary) -> dict[int, tuple[Sense, ...]]:
+    """The senses of each phrase that starts here, by where it ends."""
+    readings: dict[int, tuple[Sense, ...]] = {}
+    words: tuple[str, ...] = ()
+    is_dotted = False
+    for end, token in enumerate(tokens[start : start + 2 * LONGEST_PHRASE], start + 1):
+        if words and _is_inside_a_phrase(token):
+            is_dotted |= token.term == "."
+            continue
+        words += (token.term,)
+        senses = vocabulary.senses.get(words, ())
+        if is_dotted:  # only a brand runs on past a full stop: "U.S. Polo Assn."
+            senses = tuple(sense for sense in senses if attribute_of(sense) == BRAND)
+        if senses:
+            readings[end] = senses
+    return readings
+
+
+def _is_inside_a_phrase(token: Token) -> bool:
+    """ "2-in-1", "Black/White", "Hats & Gloves"."""
+    return token.term == "&" or (token.term in ("-", "/", '"', ".") and not token.joint)
+
+
+def _loose_word(tokens: list[Token], start: int, end: int, vocabulary: Vocabulary) -> tuple[tuple[Sense, ...], int]:
+    while _continues_code(tokens, end, vocabulary):
+        end += 1
+    in_catalog = all(token.term in vocabulary.profile.words for token in tokens[start:end] if token.is_word)
+    return (Word(in_catalog),), end
 
 
 def _continues_code(tokens: list[Token], index: int, vocabulary: Vocabulary) -> bool:
     """Whether a word runs on, as in "MIL-STD-461" or "LPDDR5X", but not in "under900"."""
-    if index >= len(tokens) or tokens[index].joint == " " or tokens[index - 1].number is not None:
-        return index < len(tokens) and not tokens[index].joint and tokens[index].text.isalpha()
+    if index >= len(tokens) or tokens[index].joint == " ":
+        return False
     token, before = tokens[index], tokens[index - 1]
+    if before.number is not None:
+        return not token.joint and token.text.isalpha()
     if (before.term,) in vocabulary.senses and before.term != "-":
         return False
     return token.is_word or (token.term == "-" and index + 1 < len(tokens) and not tokens[index + 1].joint)
+
+
+def senses_of(tokens: list[Token], context: Context) -> list[Sense]:
+    """Of some words that are read by themselves."""
+    return [span.sense for span in resolve(tag(tokens, vocabulary_of(context.profile)), context)]
 
 
 def resolve(spans: list[Span], context: Context) -> list[Span]:
@@ -106,186 +127,138 @@ def _fit(sense: Sense, spans: list[Span], index: int, context: Context) -> float
     """How well the neighbours support a sense. Zero is neutral, and below it the sense is impossible here."""
     match sense:
         case Value():
-            return _value_fit(sense, spans, index, context)
+            return value_fit(sense, spans, index, context)
         case Amount():
             return _amount_fit(sense, spans, index, context)
         case Position():
-            is_a_date = not (context.memory.listing.variant_ids or context.memory.discussed) and len(spans) > 10
-            is_a_date |= (
-                max(sense.places) > max(10, len(context.memory.listing.variant_ids)) and spans[index].text[-1].isalpha()
-            )
-            return 2 if _is_reference(spans, index) and not is_a_date else -1
-        case Quality(attribute=attribute):
-            after = touching(spans, index, 1)
-            shade = spans[index].text.lower() in context.facet(attribute_of(after)).concept.modifiers
-            return -1 if shade else 0.5 if context.applies(attribute) else -0.5
+            return _position_fit(sense, spans, index, context)
+        case Quality():
+            return _quality_fit(sense, spans, index, context)
         case Degree():
-            named = (
-                context.facet(a.attribute)
-                for step in (1, -1)
-                for a in _senses(spans, index, step)
-                if isinstance(a, Name)
-            )
-            return 2 if any(facet.is_ordered for facet in named) else 0
-        case Name(attribute=attribute) if Cue.FILLER in spans[index].senses:  # "make"
-            before = touching(spans, index, -1)
-            return 1 if before in (Cue.ANY, Cue.THE, Cue.WH) or stance_of(before) is Stance.INDIFFERENT else -1
-        case Cue.COMMA if spans[index].text == ":" and isinstance(touching(spans, index, -1), Name | Value):
-            return -1  # "Condition: new"
-        case Cue.COMMA if spans[index].glued and isinstance(touching(spans, index, -1), Comparator):
-            return -(spans[index].text == "-")  # "sub-1k"
-        case Comparator() if Cue.AND in spans[index].others:  # "$900+", against "$900 plus a case"
-            after = touching(spans, index, 1)
-            return 1 if spans[index].glued or after in _ENDS or isinstance(after, Name) else -1
-        case Attitude() if touching(spans, index, -1) is Cue.THAN:  # "more a wish than a must"
-            return -1
-        case Attitude(side="after") if spans[index].text.endswith(" in"):  # "back in 2019"
-            return -isinstance(touching(spans, index, 1), Amount | Word)
-        case Name(attribute=attribute) if context.facet(attribute).concept.part and not context.applies(attribute):
-            return -1  # an "HDMI cable" has no HDMI ports
-        case Name(attribute=attribute):
-            counted, most = touching(spans, index, -1), max(context.facet(attribute).magnitudes.values(), default=0)
-            too_many = isinstance(counted, Amount) and not counted.unit and counted.number > 2 * most
-            return 0.2 * (context.applies(attribute) and not too_many) + 0.1 * (attribute == context.memory.asked_about)
+            return _degree_fit(spans, index, context)
+        case Name():
+            return _name_fit(sense, spans, index, context)
         case Comparator():
             return _comparator_fit(sense, spans, index)
-        case Cue.WHICH if Cue.WITH in spans[index].senses:  # "which has the best battery?"
-            return 1 if touching(spans, index, -1) in (*_ENDS[:3], Cue.TURN, Cue.AND, Cue.THANKS) else -1
-        case Cue.RULE:  # "the HP ban"
-            return (
-                1
-                if isinstance(touching(spans, index, -1), Value) or touching(spans, index, -1) is Cue.THE
-                else -0.1 * bool(spans[index].others)
-            )
-        case Cue.FORMER:
-            return 1 if touching(spans, index, -1) is Cue.OWNER else 0
+        case Attitude():
+            return _attitude_fit(sense, spans, index)
+        case Cue():
+            return _cue_fit(sense, spans, index)
     return 0
 
 
-def _senses(spans: list[Span], index: int, step: int) -> tuple[Sense, ...]:
-    """All that the nearest span on one side may still mean."""
-    at = index + step
-    while 0 <= at < len(spans) and spans[at].sense in (Cue.FILLER, Cue.THE, Cue.VERB) and not spans[at].others:
-        at += step
-    return spans[at].senses if 0 <= at < len(spans) else ()
+def _position_fit(position: Position, spans: list[Span], index: int, context: Context) -> float:
+    listed = context.memory.listing.variant_ids
+    is_in_a_story = not context.has_shown_products and len(spans) > 10
+    is_a_date = max(position.places) > max(10, len(listed)) and spans[index].text[-1].isalpha()
+    return 2 if _is_reference(spans, index) and not (is_in_a_story or is_a_date) else -1
+
+
+def _quality_fit(quality: Quality, spans: list[Span], index: int, context: Context) -> float:
+    following = context.facet(attribute_of(touching(spans, index, 1)))
+    if spans[index].text.lower() in following.concept.modifiers:  # "light blue"
+        return -1
+    return 0.5 if context.applies(quality.attribute) else -0.5
+
+
+def _degree_fit(spans: list[Span], index: int, context: Context) -> float:
+    near = (*possible_senses(spans, index, 1), *possible_senses(spans, index, -1))
+    return 2 if any(isinstance(sense, Name) and context.facet(sense.attribute).is_ordered for sense in near) else 0
+
+
+def _name_fit(name: Name, spans: list[Span], index: int, context: Context) -> float:
+    facet, before = context.facet(name.attribute), touching(spans, index, -1)
+    if Cue.FILLER in spans[index].senses:  # "make"
+        return 1 if before in (Cue.ANY, Cue.THE, Cue.WH) or stance_of(before) is Stance.INDIFFERENT else -1
+    applies = context.applies(name.attribute)
+    if facet.concept.part and not applies:
+        return -1  # an "HDMI cable" has no HDMI ports
+    most = max(facet.magnitudes.values(), default=0)
+    too_many = isinstance(before, Amount) and not before.unit and before.number > 2 * most
+    fit = 0.2 if applies and not too_many else 0
+    return fit + 0.1 * (name.attribute == context.memory.asked_about)
+
+
+def _attitude_fit(attitude: Attitude, spans: list[Span], index: int) -> float:
+    if touching(spans, index, -1) is Cue.THAN:  # "more a wish than a must"
+        return -1
+    ends_in_in = attitude.side == "after" and spans[index].text.endswith(" in")
+    return -1 if ends_in_in and isinstance(touching(spans, index, 1), Amount | Word) else 0  # "back in 2019"
+
+
+def _cue_fit(cue: Cue, spans: list[Span], index: int) -> float:
+    span, before = spans[index], touching(spans, index, -1)
+    match cue:
+        case Cue.COMMA:
+            return -1 if _parts_nothing(span, before) else 0
+        case Cue.WHICH if Cue.WITH in span.senses:  # "which has the best battery?"
+            return 1 if before in (None, Cue.STOP, Cue.QUESTION_MARK, Cue.TURN, Cue.AND, Cue.THANKS) else -1
+        case Cue.RULE if isinstance(before, Value) or before is Cue.THE:  # "the HP ban"
+            return 1
+        case Cue.RULE if span.others:
+            return -0.1
+        case Cue.FORMER if before is Cue.OWNER:
+            return 1
+    return 0
+
+
+def _parts_nothing(sign: Span, before: Sense | None) -> bool:
+    """As in "Condition: new" and "sub-1k"."""
+    if sign.text == ":":
+        return isinstance(before, Name | Value)
+    return sign.text == "-" and sign.glued and isinstance(before, Comparator)
 
 
 def _comparator_fit(comparator: Comparator, spans: list[Span], index: int) -> float:
     """ "Three tops" is no budget."""
-    near = (own for step in STEPS[comparator.side] for own in _senses(spans, index, step) if isinstance(own, Amount))
-    return float(any(own.unit or own.currencies or own.number > 12 or not spans[index].others for own in near))
+    span, after = spans[index], touching(spans, index, 1)
+    if Cue.AND in span.others:  # "$900+", against "$900 plus a case"
+        return 1 if span.glued or after in ENDS or isinstance(after, Name) else -1
+    near = (sense for step in STEPS[comparator.side] for sense in possible_senses(spans, index, step))
+    return float(any(isinstance(sense, Amount) and _can_be_bounded(sense, span) for sense in near))
+
+
+def _can_be_bounded(amount: Amount, comparator: Span) -> bool:
+    return bool(amount.unit or amount.currencies) or amount.number > 12 or not comparator.others
 
 
 def _amount_fit(amount: Amount, spans: list[Span], index: int, context: Context) -> float:
     """Against a value that is written like a number: "4k", "3060", "1080p"."""
-    before, after = _senses(spans, index, -1), _senses(spans, index, 1)
-    capped = any(isinstance(s, Comparator) and s.op in (*UPPER, Op.AROUND) and s.side != "after" for s in before)
-    capped |= any(isinstance(s, Comparator) and s.op in UPPER and s.side != "before" for s in after)
+    before, after = possible_senses(spans, index, -1), possible_senses(spans, index, 1)
     named = [context.facet(sense.attribute) for sense in (*before, *after) if isinstance(sense, Name)]
     if amount.unit:
-        return 3 if any(facet.unit and facet.unit.symbol == amount.unit for facet in named) else 0
-    priced = capped or context.memory.asked_about == PRICE or any(facet.name == PRICE for facet in named)
-    return 3 if priced else 0
+        is_backed = any(facet.unit and facet.unit.symbol == amount.unit for facet in named)
+    else:
+        is_backed = _is_capped(before, after) or PRICE in (context.memory.asked_about, *(facet.name for facet in named))
+    return 3 if is_backed else 0
 
 
-def _value_fit(value: Value, spans: list[Span], index: int, context: Context) -> float:
-    facet, span = context.facet(value.attribute), spans[index]
-    before, after = sense_beside(spans, index, -1, _ARTICLES), _senses(spans, index, 1)
-    if is_function_word(span.text.split()[0]) and not span.marked and value.attribute == BRAND and len(spans) > 1:
-        return -1  # a brand called AND
-    if value.attribute == BRAND and _is_seldom_a_brand(span, value, context):
-        is_named = (
-            Name(BRAND) in (before, *after) or before in (Cue.FROM, Cue.BY) or context.memory.asked_about == BRAND
-        )
-        is_alone = sum(own.marked for own in spans if own is not span) == 0 and (span.marked or len(spans) == 1)
-        return 4 if is_named or is_alone or (span.marked and context.wanted(BRAND)) else -1
-    if Name(value.attribute) in (before, *after):
-        return 4
-    ordinary = any(not isinstance(sense, Value | Name | Amount) for sense in span.senses)
-    alone = all(other is span or other.sense in (Cue.FILLER, *_ENDS) for other in spans)
-    if value.attribute == context.memory.asked_about and (alone or not (ordinary or value.doubtful)):
-        return 3.5
-    if alone and span.sense is Cue.FILLER and not value.doubtful:  # "new"
-        return 1
-    if facet.concept.personal:  # "a medium", "in M": against "a small screen", or a stray letter
-        is_number = any(isinstance(sense, Amount) for sense in span.others)
-        is_for = before is Cue.OWNER and _is_the_wearer(spans, index)
-        if Cue.PERSON in span.senses and touching(spans, index, -1) in (Cue.OWNER, Cue.THE) and not is_for:
-            return -1  # "the kids talked me into it"
-        backed = is_for if Cue.PERSON in span.senses else before is Cue.IN or (span.marked and not is_number)
-        return (1 + backed) if context.applies(value.attribute) and (backed or not value.doubtful) else -1
-    if value.doubtful or ordinary:
-        pointed_at = before in (Cue.FROM, Cue.BY) or (stance_of(before) is Stance.AVOID and not ordinary)
-        is_nobodys = Cue.PERSON in span.senses and not any(
-            s.sense in (Cue.OWNER, Cue.FOR, Cue.THE) for s in spans[:index][-3:]
-        )
-        pointed_at |= is_nobodys and any(isinstance(sense, Word | Value) for sense in after)  # "a brother printer"
-        if value.attribute == BRAND and (span.marked or pointed_at) and len(span.text) > 1:
-            return 1
-        heads = value.attribute == CATEGORY and facet.matching(value.values[0]) and not isinstance(before, Amount)
-        is_noun = (
-            span.text.lower().endswith("s")
-            if span.sense is Cue.FILLER
-            else not any(isinstance(s, Amount | Name) for s in after)
-        )
-        return 0.6 if heads and is_noun and span.sense is not Cue.THING else -1
-    if (
-        value.attribute == USE_CASE
-        and value.values[0] in context.profile.purposes
-        and _is_of_another_trade(span, value, context)
-    ):
-        return -1
-    if value.attribute in (BRAND, CATEGORY, MODEL, USE_CASE, FEATURE):
-        return {BRAND: 0.45, CATEGORY: 0.4, MODEL: 0.46, USE_CASE: 0.42, FEATURE: 0}[value.attribute]
-    having = sum(facet.by_key[key].products for key in facet.matching(value.values[0]))
-    return 0.3 * having / max(context.profile.products, 1)
-
-
-def _is_seldom_a_brand(span: Span, value: Value, context: Context) -> bool:
-    facet, profile = context.facet(BRAND), context.profile
-    is_a_word = all(map(is_english, span.text.split())) and value.values[0] not in profile.brands
-    return (
-        is_a_word
-        and profile.products > MANY
-        and sum(facet.by_key[key].products for key in facet.matching(*value.values)) < FEW
-    )
-
-
-def _is_the_wearer(spans: list[Span], index: int) -> bool:
-    """ "For my wife" and "my wife needs a jacket", unlike "for my wife's party"."""
-    after = touching(spans, index, 1)
-    if touching(spans, index - 1, -1) is Cue.FOR:
-        return not (spans[index].text.lower().endswith("s") and isinstance(after, Word | Value))
-    is_given = says(" ".join(span.text for span in spans[index + 1 :]), "giving")
-    if is_given and sum(Cue.PERSON in span.senses for span in spans) == 1:
-        return True  # "my husband is always cold, have you a sweater for him?"
-    needs = stance_of(after) is Stance.NEED or (
-        stance_of(after) is Stance.WANT and spans[index + 1].text.lower() == "wants"
-    )
-    return needs and spans[index + 2 : index + 3] != [] and spans[index + 2].text.lower() not in ("me", "us", "to")
-
-
-def _is_of_another_trade(span: Span, purpose: Value, context: Context) -> bool:
-    """Steam is for gaming on a laptop, and not in an iron."""
-    wants, words = context.profile.purposes[purpose.values[0]].wants, terms(span.text)
-    if context.profile.sole_kind or words == terms(purpose.values[0]) or not wants or wants[0].attribute == FEATURE:
-        return False
-    if context.categories or context.kinds_in_force:
-        return not any(context.applies(want.attribute) for want in wants if want.attribute not in (FEATURE, PRICE))
-    return context.in_a_title(words)
+def _is_capped(before: tuple[Sense, ...], after: tuple[Sense, ...]) -> bool:
+    if any(isinstance(s, Comparator) and s.op in (*UPPER, Op.AROUND) and s.side != "after" for s in before):
+        return True
+    return any(isinstance(s, Comparator) and s.op in UPPER and s.side != "before" for s in after)
 
 
 def _is_reference(spans: list[Span], index: int) -> bool:
     """ "The second one" and "#2" point at the list; "my first laptop" and "the first time" do not."""
     before, after = touching(spans, index, -1), touching(spans, index, 1)
-    text, following = spans[index].text.lower(), spans[index + 1].text.lower() if after else ""
-    if before is Cue.THE and following in word_list("english.words.picked"):
+    text, following = spans[index].text.lower(), text_at(spans, index + 1)
+    is_picked = before is Cue.THE and following in word_list("english.words.picked")
+    is_the_subject = text.startswith("#") and (before is Cue.VERB or not index)  # "does #2 run small?"
+    if is_picked or is_the_subject:
         return True
-    if text.startswith("#") and before is not Cue.OWNER and (before is Cue.VERB or not index):
-        return True  # "does #2 run small?"
-    if before is Cue.OWNER or isinstance(after, Word | Name) or following in word_list("english.words.periods"):
-        return isinstance(after, Name) and before is not Cue.OWNER and not text[-1].isalpha()
-    if text[-1].isdigit() or text.endswith(("one", "two", "three")) or following in ("one", "ones", "one's"):
+    if before is Cue.OWNER:
+        return False
+    if isinstance(after, Word | Name) or following in word_list("english.words.periods"):
+        return isinstance(after, Name) and not text[-1].isalpha()
+    return _stands_for_a_product(spans, index)
+
+
+def _stands_for_a_product(spans: list[Span], index: int) -> bool:
+    """Of a place with no noun after it."""
+    text, before, after = spans[index].text.lower(), touching(spans, index, -1), touching(spans, index, 1)
+    is_counted = text[-1].isdigit() or text.endswith(("one", "two", "three"))
+    if is_counted or text_at(spans, index + 1) in ("one", "ones", "one's"):
         return stance_of(sense_beside(spans, index, 1)) is not Stance.PAST
     listed = isinstance(sense_beside(spans, index, -1, frozenset({Cue.AND, Cue.OR, Cue.COMMA, Cue.COMPARE})), Position)
-    return before in (Cue.THE, Cue.COMPARE, Cue.CART) or listed or (isinstance(before, Attitude) and after in _ENDS)
+    return before in (Cue.THE, Cue.COMPARE, Cue.CART) or listed or (isinstance(before, Attitude) and after in ENDS)

@@ -68,6 +68,10 @@ def before_all(run: Run, *names: str) -> Run:
     return run
 
 
+def without(run: Run, *words: str) -> Run:
+    return [token for token in run if token.term not in words]
+
+
 def taken_out(run: Run, name: str) -> tuple[Run, bool]:
     """The run without the first of a list's phrases in it, and whether there was one."""
     start, end = next(found_in(run, name), (0, 0))
