@@ -61,13 +61,13 @@ class Shop:
 
     def message(self, shape: str, size: int) -> str:
         """No two have the same misspellings, so that no cache hides their cost."""
-        text = ""
-        for n in count():
+        text, n = "", 0
+        while len(text) < size:
             brand, kind, title = (names[n % len(names)] for names in (self.brands, self.kinds, self.titles))
             typo = kind[:4].lower() + "".join("qzxjkvwbfg"[int(digit)] for digit in str(next(self.serial)))
-            text += shape.format(n=n + 1, brand=brand, kind=kind, title=title, typo=typo)
-            if len(text) >= size:
-                return text[:size]
+            n += 1
+            text += shape.format(n=n, brand=brand, kind=kind, title=title, typo=typo)
+        return text[:size]
 
     def milliseconds(self, message: str, thread: str) -> float:
         """Of the processor, so that other programs do not count."""

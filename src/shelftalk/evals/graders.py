@@ -56,24 +56,31 @@ class Grading:
         possible = oracle.count([*held, *step.may], surely=True) if not step.may_be_anything else 0
         for card, offer in shown:
             for missed in (condition for condition in held if not oracle.holds(condition, offer)):
-                text = f"misses “{missed}”: {card.title} at {card.price}"
-                if missed.is_ceiling or missed.is_exclusion:
-                    yield Fault(self._blamed(missed), text, True)
-                elif possible >= ENOUGH:
-                    yield Fault(self._blamed(missed), text)
-                elif not (card.unmet and turn.relaxed):
-                    yield Fault("disclosure", f"silently {text}", True)
+                yield from self._missing(missed, card, turn, had_enough=possible >= ENOUGH)
         for card in turn.nearest:
-            near = oracle.offer(card.id, card.variant_id)
-            for broken in (own for own in held if near and own.is_exclusion and not oracle.holds(own, near)):
-                yield Fault(self._blamed(broken), f"the nearest misses “{broken}”: {card.title}", True)
-            if not card.unmet:
-                yield Fault("disclosure", f"the nearest is not marked as missing anything: {card.title}", True)
+            yield from self._as_the_nearest(card, held)
         exact = sum(all(oracle.holds(own, offer) for own in held) for _, offer in shown[:ENOUGH])
         if exact < min(possible, ENOUGH):
             yield Fault("filter", f"{exact} exact matches lead the list, and the catalog has {possible}")
         if not (turn.products or turn.nearest):
             yield Fault("task", "no product is shown")
+
+    def _missing(self, missed: Condition, card: Card, turn: Turn, *, had_enough: bool) -> Faults:
+        text = f"misses “{missed}”: {card.title} at {card.price}"
+        if missed.is_ceiling or missed.is_exclusion:
+            yield Fault(self._blamed(missed), text, True)
+        elif had_enough:
+            yield Fault(self._blamed(missed), text)
+        elif not (card.unmet and turn.relaxed):
+            yield Fault("disclosure", f"silently {text}", True)
+
+    def _as_the_nearest(self, card: Card, held: list[Condition]) -> Faults:
+        offer = self._oracle.offer(card.id, card.variant_id)
+        for condition in held:
+            if offer and condition.is_exclusion and not self._oracle.holds(condition, offer):
+                yield Fault(self._blamed(condition), f"the nearest misses “{condition}”: {card.title}", True)
+        if not card.unmet:
+            yield Fault("disclosure", f"the nearest is not marked as missing anything: {card.title}", True)
 
     def _blamed(self, condition: Condition) -> Grader:
         return "drift" if condition in self._held else "brand" if condition.field == "brand" else "filter"
@@ -107,12 +114,22 @@ class Grading:
                 yield f"fails “{verb} {text}”".replace(" ”", "”")
 
     def _is_met(self, verb: str, text: str, step: Step, turn: Turn, offers: list[Offer]) -> bool:
-        choices = text.split("|")
         match verb:
             case "lowest" | "highest":
                 return self._leads(text, 1 if verb == "lowest" else -1, step, offers)
             case "lower" | "higher":
                 return self._has_moved(*measure_in(text), 1 if verb == "lower" else -1, turn, offers)
+            case "about":
+                return {card.id for card in turn.products} == {self._listed[int(n) - 1].id for n in text.split()}
+            case "cart":
+                return self._has_in_cart(text, turn)
+        return self._is_shown_by(turn, verb, text)
+
+    @staticmethod
+    def _is_shown_by(turn: Turn, verb: str, text: str) -> bool:
+        """The checks that need nothing but the turn."""
+        choices = text.split("|")
+        match verb:
             case "dropped":
                 kept = (own.text.casefold() for own in turn.preferences if own.op != "!=")
                 return not any(word in own for own in kept for word in choices)
@@ -120,10 +137,6 @@ class Grading:
                 return not set(choices).isdisjoint(turn.intents)
             case "cites":
                 return (turn.sources[0].title.casefold() if turn.sources else "nothing") in choices
-            case "about":
-                return {card.id for card in turn.products} == {self._listed[int(n) - 1].id for n in text.split()}
-            case "cart":
-                return self._has_in_cart(text, turn)
             case "order":
                 return text == ("placed" if turn.order else "waiting" if turn.awaiting_confirmation else "none")
             case "says":

@@ -52,7 +52,7 @@ class Wording:
     def _shown(self, index: int, facet: Facet) -> str | None:
         return shown_value(self._details.items[index], facet, self._profile.currency)
 
-    def _sentence(self, finding: f.Finding) -> str:
+    def _sentence(self, finding: f.Finding) -> str:  # noqa: C901  # a line for each of a closed union
         match finding:
             case f.Extreme():
                 return self._extreme(finding)
@@ -62,15 +62,12 @@ class Wording:
                 return self._best_value(finding)
             case f.ProsAndCons():
                 return self._pros_and_cons(finding)
-            case f.Fit(index, evidence):
-                if evidence:
-                    return f"Yes, {self._tag(index)} is listed as fitting: “{evidence}”."
-                return f"No listing says that {self._tag(index)} fits it, so I can't confirm that."
+            case f.Fit():
+                return self._fit(finding)
             case f.Stock():
                 return self._stock(finding)
             case f.Listed(index, facet, has):
-                listed = shortened(fact(facet, self._details.items[index].facts[facet.name]), 80)
-                return f"{'Yes' if has else 'No'}, {self._tag(index)} is listed as {listed}."
+                return self._listed(index, facet, has=has)
             case Quoted(index):
                 return quoted_text(finding, self._tag(index), self._details.contact)
             case Contains(index):
@@ -78,18 +75,27 @@ class Wording:
             case f.Picture(index):
                 return picture_text(self._details.items[index], self._tag(index))
             case f.OnSale(index):
-                is_reduced = self._details.items[index].variant.list_price
-                return (
-                    f"Yes, {self._tag(index)} is on sale."
-                    if is_reduced
-                    else f"No, {self._tag(index)} is at its usual price."
-                )
+                return self._on_sale(index)
             case f.Suitability():
                 return self._suitability(finding)
             case f.NotListed(facets):
                 return f"I don't know the {joined(facet.label for facet in facets)}: it isn't listed."
             case _:
                 assert_never(finding)
+
+    def _fit(self, fit: f.Fit) -> str:
+        if fit.evidence:
+            return f"Yes, {self._tag(fit.index)} is listed as fitting: “{fit.evidence}”."
+        return f"No listing says that {self._tag(fit.index)} fits it, so I can't confirm that."
+
+    def _listed(self, index: int, facet: Facet, *, has: bool) -> str:
+        listed = shortened(fact(facet, self._details.items[index].facts[facet.name]), 80)
+        return f"{'Yes' if has else 'No'}, {self._tag(index)} is listed as {listed}."
+
+    def _on_sale(self, index: int) -> str:
+        if self._details.items[index].variant.list_price:
+            return f"Yes, {self._tag(index)} is on sale."
+        return f"No, {self._tag(index)} is at its usual price."
 
     def _extreme(self, finding: f.Extreme) -> str:
         facet, best, is_high = finding.facet, finding.best, finding.direction == "high"

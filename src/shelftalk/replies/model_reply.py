@@ -105,6 +105,13 @@ class Composer:
                 draft.lead.append(language.say("lists.general"))
             case Relayed(text):
                 draft.notices.append(text)
+            case _:
+                self._state(outcome)
+
+    def _state(self, outcome: Outcome) -> None:
+        """What code says in its own words, whatever the model wrote."""
+        draft = self._draft
+        match outcome:
             case Loosened():
                 draft.lead.append(self._statements.loosening(outcome))
             case Notice("check_the_label"):

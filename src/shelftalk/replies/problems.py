@@ -43,6 +43,19 @@ def _miss(outcome: o.Outcome, turn: Turn, profile: Profile, *, is_uncovered: boo
     match outcome:
         case o.Results():
             return _of_a_list(outcome, turn, profile)
+        case o.Details(items=[item, *_]) if is_uncovered or (_is_silent(outcome) and not turn.evidence):
+            return Miss("listing_silent", product_id=item.product.id)
+        case o.PolicyAnswer() if is_uncovered or not turn.sources:
+            return Miss("policy_silent")
+        case o.Unread(unmatched=words) if words and not (outcome.unsure or outcome.language):
+            return Miss("not_sold", " ".join(words))
+        case o.Unread() | o.Remark("unclear" | "too_long"):
+            return Miss("not_understood")
+    return _not_to_be_had(outcome)
+
+
+def _not_to_be_had(outcome: o.Outcome) -> Miss | None:
+    match outcome:
         case o.Sets(unmet=unmet) if unmet:
             return Miss("not_sold", ", ".join(own.kind for own in unmet))
         case o.Sets(needs=needs, nearest=nearest) if nearest:
@@ -54,14 +67,6 @@ def _miss(outcome: o.Outcome, turn: Turn, profile: Profile, *, is_uncovered: boo
         case o.OptionNeeded(product, reason, asked) if reason != "unchosen":
             wanted = " ".join((product.name, *(value for values in asked for value in values)))
             return Miss("sold_out" if "sold_out" in reason else "not_sold", wanted)
-        case o.Details(items=[item, *_]) if is_uncovered or (_is_silent(outcome) and not turn.evidence):
-            return Miss("listing_silent", product_id=item.product.id)
-        case o.PolicyAnswer() if is_uncovered or not turn.sources:
-            return Miss("policy_silent")
-        case o.Unread(unmatched=words) if words and not (outcome.unsure or outcome.language):
-            return Miss("not_sold", " ".join(words))
-        case o.Unread() | o.Remark("unclear" | "too_long"):
-            return Miss("not_understood")
     return None
 
 

@@ -50,6 +50,7 @@ _REMARKS = {
     "other_currency": "Our prices are in {currency} and I can't convert, so tell me your budget in {currency}.",
     "nothing_to_refine": "The listings don't give me a figure to compare with, so I've ranked for it instead.",
 }
+_Answer = Details | Choices | PolicyAnswer | Remark | Relayed | Unread | Facts
 
 
 def write(
@@ -67,36 +68,41 @@ def write(
     for outcome in in_telling_order(outcomes):
         if isinstance(outcome, Stated):
             statements.write(outcome)
-            continue
-        match outcome:
-            case Results():
-                write_list(draft, outcome, profile, language, by_specification=briefly)
-                statements.budget_offer(outcome)
-                if language.is_english and not (briefly and outcome.products):
-                    _write_around_list(draft, outcome, in_force, profile)
-                else:
-                    draft.lead += [*statements.shortfalls(outcome), language.say(_list_key(outcome))]
-            case Details():
-                _write_details(draft, outcome, profile, language)
-            case Choices():
-                draft.notices.append(choices_text(outcome, profile))
-            case PolicyAnswer():
-                write_policy(draft, outcome, language)
-            case Remark():
-                (draft.lead if outcome.topic == "advice" else draft.notices).append(
-                    _remark(outcome, in_force, profile, language)
-                )
-            case Relayed(text):
-                draft.notices.append(text)
-            case Unread():
-                write_unread(draft, outcome)
-            case Facts():
-                draft.notices.append(facts_text(outcome))
-            case _:
-                assert_never(outcome)
+        elif isinstance(outcome, Results):
+            write_list(draft, outcome, profile, language, by_specification=briefly)
+            statements.budget_offer(outcome)
+            if language.is_english and not (briefly and outcome.products):
+                _write_around_list(draft, outcome, in_force, profile)
+            else:
+                draft.lead += [*statements.shortfalls(outcome), language.say(_list_key(outcome))]
+        else:
+            _write_answer(draft, outcome, in_force, profile, language)
     if not (draft.suggestions or draft.question or draft.warnings):
         draft.suggestions = follow_ups(outcomes, in_force, profile, cart, language)
     return draft
+
+
+def _write_answer(
+    draft: Draft, answer: _Answer, in_force: list[Constraint], profile: Profile, language: Language
+) -> None:
+    match answer:
+        case Details():
+            _write_details(draft, answer, profile, language)
+        case Choices():
+            draft.notices.append(choices_text(answer, profile))
+        case PolicyAnswer():
+            write_policy(draft, answer, language)
+        case Remark(topic):
+            part = draft.lead if topic == "advice" else draft.notices
+            part.append(_remark(answer, in_force, profile, language))
+        case Relayed(text):
+            draft.notices.append(text)
+        case Unread():
+            write_unread(draft, answer)
+        case Facts():
+            draft.notices.append(facts_text(answer))
+        case _:
+            assert_never(answer)
 
 
 def is_translated(outcome: Outcome) -> bool:

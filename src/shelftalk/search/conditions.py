@@ -37,7 +37,6 @@ _ENDLESS = 1e300
 
 def criterion_for(constraint: Constraint, shelf: Shelf) -> Criterion | None:
     """None when the catalog has no data to check it."""
-    facet = shelf.profile.facet(constraint.attribute)
     if constraint.attribute == FITS:
         return Among(frozenset(fitting(constraint.values[0], constraint.product, shelf)))
     if constraint.attribute == SIMILAR:
@@ -50,6 +49,10 @@ def criterion_for(constraint: Constraint, shelf: Shelf) -> Criterion | None:
         return _tagged(constraint.values, shelf)
     if constraint.attribute == PRODUCT:
         return Not(Among(frozenset(shelf.keys_of([constraint.product]).values())))
+    return _on_a_facet(constraint, shelf.profile.facet(constraint.attribute), shelf)
+
+
+def _on_a_facet(constraint: Constraint, facet: Facet, shelf: Shelf) -> Criterion | None:
     if is_of_contents(constraint, shelf):
         by_option = HasValue(_keys(constraint, facet) if facet.attribute.option else frozenset())
         return Not(AnyOf((by_option, sorted_by(constraint, shelf).containing)))
@@ -63,14 +66,20 @@ def criterion_for(constraint: Constraint, shelf: Shelf) -> Criterion | None:
         return None if is_rare and shelf.profile.sole_kind else _amount(constraint, facet)
     if not constraint.values:
         return HasValue(frozenset(v.key for v in facet.values if v.number != 0)) if facet.values else None
-    if constraint.op is not Op.IS:
-        return _ranked(constraint, facet)
+    return _having_a_value(constraint, facet, shelf) if constraint.op is Op.IS else _ranked(constraint, facet)
+
+
+def _having_a_value(constraint: Constraint, facet: Facet, shelf: Shelf) -> Criterion | None:
     if facet.name == CATEGORY and _keys(constraint, facet):
         return AnyOf((_in_category(constraint, facet), _titled_as(constraint, facet, shelf)))
     if facet.values and facet.name != CATEGORY:
         return _listed_or_titled(constraint, facet)
     if facet.concept.default and constraint.names(facet.concept.default):
         return AllOf(())
+    return _in_its_words(constraint, facet, shelf)
+
+
+def _in_its_words(constraint: Constraint, facet: Facet, shelf: Shelf) -> Criterion | None:
     words: Criterion = HasWords(
         _inflected(phrases_of(constraint, facet), constraint, shelf), "name" if facet.name in NAMED else "any"
     )

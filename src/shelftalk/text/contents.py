@@ -57,6 +57,11 @@ def contents_of(product: Product, thing: Thing, *, with_options: bool = True) ->
             family_claim = excerpt
     if claim or doubt or family_claim:
         return Contents(Verdict.UNKNOWN if doubt and not claim else Verdict.FREE, claim or doubt or family_claim)
+    return _by_its_list(product, thing, excerpts, passing)
+
+
+def _by_its_list(product: Product, thing: Thing, excerpts: list[Excerpt], passing: Excerpt | None) -> Contents:
+    """For a thing that the listing mentions at most in `passing`."""
     whole = _whole_composition(excerpts) if thing.is_a_material else None
     whole = whole or full_list(product)
     if whole:

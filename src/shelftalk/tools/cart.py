@@ -44,8 +44,6 @@ class _CartChange:
 
     def run(self) -> None:
         call, basket = self._call, self.memory.basket
-        line, product = call.line, call.product
-        held = basket.quantity_of(line.ids) if line else 0
         match call.action:
             case "show":
                 self.memory = self.memory.with_basket(on_show=True)
@@ -54,20 +52,26 @@ class _CartChange:
                 self.memory = self.memory.with_basket(lines=())
                 self.outcomes.append(Notice("emptied" if basket.lines else "was_empty"))
             case "add" | "add_another" | "change":
-                if product:
-                    self._add(product, instead_of=line if call.action == "change" else None)
-            case "remove" | "set_quantity":
-                asked = held if call.quantity is None else call.quantity
-                if line:
-                    self._set(line, max(0, held - asked) if call.action == "remove" else asked)
-            case "save":
-                if line:
-                    self._save(line)
-            case "restore":
-                if line:
-                    self._restore(line)
+                if call.product:
+                    self._add(call.product, instead_of=call.line if call.action == "change" else None)
+            case "remove" | "set_quantity" | "save" | "restore":
+                if call.line:
+                    self._edit(call.line)
             case _:
                 assert_never(call.action)
+
+    def _edit(self, line: Item) -> None:
+        call, held = self._call, self.memory.basket.quantity_of(line.ids)
+        asked = held if call.quantity is None else call.quantity
+        match call.action:
+            case "remove":
+                self._set(line, max(0, held - asked))
+            case "set_quantity":
+                self._set(line, asked)
+            case "save":
+                self._save(line)
+            case "restore":
+                self._restore(line)
 
     def _add(self, product: Item, instead_of: Item | None = None) -> None:
         item = self._variant_of(product)

@@ -119,7 +119,27 @@ def findings(
     listings = [Listing(n, item, subjects.shelf, meaning) for n, item in enumerate(subjects.items)]
     question = point.question or ", ".join(point.values)
     if point.contains:
-        return [finding for own in listings for finding in own.on_contents(point.contains, question)]
+        return [finding for listing in listings for finding in listing.on_contents(point.contains, question)]
+    if point.aspect == "fits" and point.values:
+        return [_fit_or_quote(_fit(subjects, n, point), listings[n], question) for n in each]
+    if (found := _on_an_aspect(subjects, point, facets, memory)) is not None:
+        return found
+    if SALE in asked:
+        return list(map(OnSale, each))
+    if _is_on_stock(subjects, point, facets):
+        return [_stock(subjects, n, point, facets) for n in each]
+    if not (question or facets):
+        return [listings[0].summed_up()] if len(listings) == 1 else []
+    return _answers(subjects, point, asked, listings, question)
+
+
+def _fit_or_quote(fit: Fit, listing: Listing, question: str) -> Finding:
+    quoted = None if fit.evidence else listing.on(question, [])
+    return quoted if quoted and quoted.excerpts else fit
+
+
+def _on_an_aspect(subjects: Subjects, point: Point, facets: list[Facet], memory: Memory) -> list[Finding] | None:
+    each = range(len(subjects.items))
     match point.aspect:
         case "compare":
             return []
@@ -132,30 +152,33 @@ def findings(
             return [_best_value(subjects)]
         case "pros_and_cons":
             return [_pros_and_cons(subjects, n, memory) for n in each]
-        case "fits" if point.values:
-            fits = [_fit(subjects, n, point) for n in each]
-            said = [listings[own.index].on(question, []) if not own.evidence else None for own in fits]
-            return [quoted if quoted and quoted.excerpts else own for own, quoted in zip(fits, said, strict=True)]
         case "picture":
             return list(map(Picture, each))
-    if SALE in asked:
-        return list(map(OnSale, each))
+    return None
+
+
+def _is_on_stock(subjects: Subjects, point: Point, facets: list[Facet]) -> bool:
     options = {name for item in subjects.items for name in item.variant.options}
-    is_a_choice = (own.name in options or (own.attribute.option and own.role != MATERIAL) for own in facets)
-    if any(is_a_choice) or (point.aspect == "stock" and not facets):
-        return [_stock(subjects, n, point, facets) for n in each]
-    if not (question or facets):
-        return [listings[0].summed_up()] if len(listings) == 1 else []
+    is_a_choice = any(facet.name in options or (facet.attribute.option and facet.role != MATERIAL) for facet in facets)
+    return is_a_choice or (point.aspect == "stock" and not facets)
+
+
+def _answers(
+    subjects: Subjects, point: Point, asked: list[str], listings: list[Listing], question: str
+) -> list[Finding]:
+    """From the products' columns, and from their text where that says more."""
+    facets, each = list(map(subjects.shelf.profile.facet, asked)), range(len(subjects.items))
     unknown = [facet for facet in facets if all(subjects.shown(n, facet) is None for n in each)]
     by_columns = [_by_its_columns(subjects, n, point, facets) for n in each]
     if not question or PRICE in asked or (len(listings) > MOST_QUOTED and facets and not unknown):
         return [finding for own in by_columns for finding in own or ()] or ([NotListed(unknown)] if unknown else [])
     found: list[Finding] = []
-    for listing, own in zip(listings, by_columns, strict=True):
-        quoted, described = listing.on(question, asked), listing.item.product.description
-        has_more = any(part.text in described for part in quoted.excerpts)
-        found += [quoted] if own is None else [*own, *[quoted] * has_more]
-    is_silent = all(isinstance(own, Quoted) and not own.excerpts for own in found)
+    for listing, listed in zip(listings, by_columns, strict=True):
+        quoted, description = listing.on(question, asked), listing.item.product.description
+        found += listed or ()
+        if listed is None or any(part.text in description for part in quoted.excerpts):
+            found.append(quoted)
+    is_silent = all(isinstance(finding, Quoted) and not finding.excerpts for finding in found)
     return [NotListed(unknown)] if is_silent and unknown and len(listings) > 1 else found
 
 

@@ -134,19 +134,24 @@ def _cart(memory: Memory, shelf: Shelf) -> Iterator[str]:
         yield "An order has been placed in this conversation."
 
 
-def _question(question: q.OpenQuestion, profile: Profile) -> str:
+def _which_option(question: q.WhichOption) -> str:
+    def handle(which: str) -> str:
+        return handle_of(unquote(which.lstrip("@").partition("/")[0]))
+
+    _, arguments = question.call
+    product, later = handle(arguments["which"]), ", ".join(handle(others["which"]) for _, others in question.then)
+    wanted = f"{arguments['action']} {product}, quantity {arguments.get('quantity', 1)}"
+    return f"Which {quoted(question.option, 10)}, for the cart ({wanted}). Not added yet: {product} {later}"
+
+
+def _question(question: q.OpenQuestion, profile: Profile) -> str:  # noqa: C901  # a line for each of a closed union
     match question:
         case q.AttributeQuestion():
             return f"About {_name_of(profile.facet(question.attribute))}."
         case q.BudgetOffer():
             return f"Whether to raise the budget to {show_money(question.amount, profile.currency)}."
-        case q.WhichOption(call=(_, arguments)):
-            product = handle_of(unquote(arguments["which"].lstrip("@").partition("/")[0]))
-            wanted = f"{arguments['action']} {product}, quantity {arguments.get('quantity', 1)}"
-            later = ", ".join(
-                handle_of(unquote(own["which"].lstrip("@").partition("/")[0])) for _, own in question.then
-            )
-            return f"Which {quoted(question.option, 10)}, for the cart ({wanted}). Not added yet: {product} {later}"
+        case q.WhichOption():
+            return _which_option(question)
         case q.WhichProduct():
             return f"Which of these was meant: {', '.join(handle_of(ids[0]) for ids in question.candidates)}."
         case q.WhichHeading():

@@ -140,6 +140,12 @@ def command_in(name: str, arguments: Mapping[str, Any], context: Context, messag
             return pointed_hiding(command, context)
         case PlanSet():
             return command.model_copy(update={"needs": [_part(own, context, message) for own in command.needs]})
+    return _checked(command, context, message)
+
+
+def _checked(command: Command, context: Context, message: str) -> Command:
+    """For a command that points at no product."""
+    match command:
         case AvoidIngredient():
             names = {"values": command.values[:MOST_VALUES], "label_names": command.label_names}
             if not all(

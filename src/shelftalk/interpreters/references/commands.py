@@ -37,32 +37,61 @@ def run_commands(commands: Iterable[c.Command], tools: ToolContext, said: tuple[
 
 def resolve(command: c.Command, tools: ToolContext, said: tuple[Said, ...] = ()) -> Iterator[object]:
     """`said` is the wording of the message that the command was read in."""
-    memory, context = tools.memory, Context(tools.shelf, tools.memory)
     match command:
-        case c.Refine() | c.Search() if _waits_for_a_relation(memory):
+        case c.Refine() | c.Search() if _waits_for_a_relation(tools.memory):
             yield Postponed(c.as_call(command))
-        case c.Search(query=query, more=False) if (
-            _is_of_the_set(memory) and not query and not any(own.is_loose for own in said)
-        ):
-            yield PlanSet()
-        case c.Search(query=query, more=more, within=within) if query is not None:
-            words = (Said(text=query[:200], about=(FEATURE,)),) if query.strip() else ()
-            yield SearchCall(more, words, is_whole=True, within=within)
-        case c.Search(more=more):
-            yield SearchCall(more, said)
+        case c.Search():
+            yield _search(command, tools.memory, said)
         case c.Converse(topic="unclear"):
             yield SearchCall(said=said, only_if_near=True)
-        case c.Browse(query=query) if (code := code_in(query, tools.shelf)) and code[0] == query.strip():
-            yield from inquiry_calls(c.Describe(names=[c.by_code(code[0])]), context)
         case c.Browse():
-            commands, wording = query_commands(command, tools)
-            for own in commands:
-                yield from resolve(own, tools)
-            yield SearchCall(command.more, wording)
-        case c.ChangeCart():
-            yield from cart_calls(command, context)
+            yield from _browsing(command, tools)
         case c.AskFirst(change=change):
             yield from _held_back(change, tools)
+        case c.Remind() | c.Caution() | c.Unmatched() | Lookup():
+            yield Tell(_told(command, tools))
+        case _:
+            yield from _with_its_references(command, Context(tools.shelf, tools.memory))
+
+
+def _search(command: c.Search, memory: Memory, said: tuple[Said, ...]) -> PlanSet | SearchCall:
+    query, is_loose = command.query, any(phrase.is_loose for phrase in said)
+    if _is_of_the_set(memory) and not (command.more or query or is_loose):
+        return PlanSet()
+    if query is None:
+        return SearchCall(command.more, said)
+    words = (Said(text=query[:200], about=(FEATURE,)),) if query.strip() else ()
+    return SearchCall(command.more, words, is_whole=True, within=command.within)
+
+
+def _browsing(command: c.Browse, tools: ToolContext) -> Iterator[object]:
+    if (code := code_in(command.query, tools.shelf)) and code[0] == command.query.strip():
+        yield from resolve(c.Describe(names=[c.by_code(code[0])]), tools)
+        return
+    edits, wording = query_commands(command, tools)
+    for edit in edits:
+        yield from resolve(edit, tools)
+    yield SearchCall(command.more, wording)
+
+
+def _told(command: c.Remind | c.Caution | c.Unmatched | Lookup, tools: ToolContext) -> Outcome:
+    match command:
+        case c.Remind(topic=topic):
+            return Remark(topic)
+        case c.Caution(text=text):
+            return Relayed(text, is_a_caution=True)
+        case c.Unmatched(words=words):
+            return Unread(unmatched=words)
+        case Lookup():
+            return Relayed(command.answer(tools.memory, tools.shelf))
+
+
+def _with_its_references(command: c.Command, context: Context) -> Iterator[object]:
+    """A command that refers to nothing is its own call."""
+    memory = context.memory
+    match command:
+        case c.ChangeCart():
+            yield from cart_calls(command, context)
         case c.Describe():
             yield from inquiry_calls(command, context)
         case c.Relate():
@@ -72,18 +101,10 @@ def resolve(command: c.Command, tools: ToolContext, said: tuple[Said, ...] = ())
         case c.Refine():
             yield refinement(command, memory)
         case c.Forget(text=text):
-            needs = [own for own in memory.needs if need_text(own, context.profile) == text]
-            yield Withdrawal([own for own in memory.ledger.in_force if describe(own, context.profile) == text], needs)
+            needs = [need for need in memory.needs if need_text(need, context.profile) == text]
+            yield Withdrawal([one for one in memory.ledger.in_force if describe(one, context.profile) == text], needs)
         case c.LookUpOrders(number=number, cancel="yes"):
             yield Cancellation(number)
-        case c.Remind(topic=topic):
-            yield Tell(Remark(topic))
-        case c.Caution(text=text):
-            yield Tell(Relayed(text, is_a_caution=True))
-        case c.Unmatched(words=unmatched):
-            yield Tell(Unread(unmatched=unmatched))
-        case Lookup():
-            yield Tell(Relayed(command.answer(memory, tools.shelf)))
         case _:
             yield command
 
