@@ -4,6 +4,7 @@ Run: uv run python benchmarks/reading.py [STORE]
 """
 
 import sys
+from bisect import bisect_left
 from itertools import count
 from statistics import median
 from time import process_time
@@ -11,6 +12,7 @@ from uuid import uuid4
 
 from shelftalk import Assistant
 from shelftalk.evals.suite import SAMPLE_SUITES, read_suite
+from shelftalk.interpreters.rules.length import is_too_long
 from shelftalk.products import BRAND, CATEGORY
 from shelftalk.state.turn import LONGEST_MESSAGE
 
@@ -69,6 +71,11 @@ class Shop:
             text += shape.format(n=n, brand=brand, kind=kind, title=title, typo=typo)
         return text[:size]
 
+    def fullest(self, shape: str) -> int:
+        """The size of the longest such message that the rules still read."""
+        text = self.message(shape, LONGEST_MESSAGE)
+        return bisect_left(range(1, len(text) + 1), True, key=lambda size: is_too_long(text[:size]))
+
     def milliseconds(self, message: str, thread: str) -> float:
         """Of the processor, so that other programs do not count."""
         started = process_time()
@@ -79,9 +86,9 @@ class Shop:
         self.assistant.send(self.opening, thread := uuid4().hex)
         return self.milliseconds(message, thread)
 
-    def usual_turn(self) -> float:
+    def usual_turn(self, suite: str) -> float:
         times = []
-        for scenario in read_suite([SAMPLE_SUITES / "round-1.suite"]).scenarios:
+        for scenario in read_suite([SAMPLE_SUITES / suite]).scenarios:
             thread = uuid4().hex
             times += [self.milliseconds(step.message, thread) for step in scenario.steps]
         return median(times)
@@ -91,12 +98,14 @@ def main(store: str | None = None) -> None:
     with Assistant(store, rehearsing=True) as assistant:
         assistant.warm_up()
         shop = Shop(assistant)
-        usual, worst = shop.usual_turn(), 0.0
+        shop.usual_turn("round-1.suite")  # to fill the caches, as they are on a server
+        usual, worst = shop.usual_turn("round-2.suite"), 0.0
         print(f"A usual turn takes {usual:.1f} ms. As multiples of that, by the characters in a message:")
-        print(" " * 16 + "".join(f"{size:7,}" for size in SIZES))
+        print(" " * 16 + "".join(f"{size:7,}" for size in SIZES) + "  longest that is read")
         for name, shape in SHAPES.items():
-            costs = [median(shop.after_a_list(shop.message(shape, size)) for _ in range(REPEATS)) for size in SIZES]
-            print(f"{name:16}" + "".join(f"{cost / usual:7.1f}" for cost in costs), flush=True)
+            sizes = (*SIZES, shop.fullest(shape))
+            costs = [median(shop.after_a_list(shop.message(shape, size)) for _ in range(REPEATS)) for size in sizes]
+            print(f"{name:16}" + "".join(f"{cost / usual:7.1f}" for cost in costs) + f" at {sizes[-1]:,}", flush=True)
             worst = max(worst, *costs)
         print(f"The worst takes {worst:.1f} ms, which is {worst / usual:.1f} usual turns.")
 

@@ -13,6 +13,7 @@ import sys
 import time
 import traceback
 import zipfile
+from bisect import bisect_left
 from contextlib import contextmanager
 from functools import wraps
 from itertools import product
@@ -29,6 +30,7 @@ from shelftalk import Assistant, ShelftalkError, export_catalog, import_catalog
 from shelftalk.app import make_graph
 from shelftalk.catalog_db import session_store
 from shelftalk.doctor import examine
+from shelftalk.interpreters.rules.length import is_too_long
 from shelftalk.interpreters.rules.references import by_ids
 from shelftalk.server import storefront
 from shelftalk.server.app import create_app
@@ -127,10 +129,14 @@ def mug(n):
 
 
 def longest(shape, ending=""):
-    """4,000 characters of a shape, in which `n` counts up and `brand` goes through the store's."""
-    text, n = "", 0
-    while len(text + (piece := shape.format(n=n + 1, brand=NAMES[n % len(NAMES)])) + ending) <= 4000:
-        text, n = text + piece, n + 1
+    """As much of a shape as the rules read, in 4,000 characters. `n` counts up, as `brand` does in the store's."""
+    pieces = [shape.format(n=n + 1, brand=NAMES[n % len(NAMES)]) for n in range(4000)]
+
+    def is_past(number):
+        text = "".join(pieces[:number]) + ending
+        return len(text) > 4000 or is_too_long(text)
+
+    text = "".join(pieces[: bisect_left(range(1, 4001), True, key=is_past)])
     return (text + ending).rjust(4000)
 
 
@@ -171,11 +177,30 @@ def test_the_last_words_of_the_longest_message_count(mugs):
 
 @capped
 def test_hundreds_of_excluded_brands_are_all_excluded(mugs):
+    messages = ("mugs. " + " ".join(f"No {name}." for name in NAMES[n : n + 70]) for n in range(0, 280, 70))
     with chatting(mugs) as chat:
-        turn = chat.say("mugs. " + " ".join(f"No {name}." for name in NAMES[:280]), limit=50)
+        turn = chat.say(*messages, limit=50)
 
     assert turn.total == len(NAMES) - 280
     assert {card.brand for card in turn.products} <= set(NAMES[280:])
+
+
+@pytest.mark.parametrize(
+    "shape",
+    [
+        "mugs {brand} Mug ",
+        "{brand} Mug 1 or ",
+        "{brand} mug never ",
+        "no {brand} mug ",
+        "mug with {brand} is fine ",
+        "it is $5 ",
+    ],
+)
+@capped
+def test_a_clause_that_can_be_parted_in_many_ways_is_not_tried_in_all_of_them(mugs, shape):
+    clause = " ".join("".join(shape.format(brand=name) for name in NAMES).split()[:54])
+    with chatting(mugs) as chat, unless_it_spins(clause):
+        assert chat.say(f"{clause} why {NAMES[0]} than nobody").reply
 
 
 @pytest.mark.parametrize("errands", [12, 13])

@@ -7,7 +7,7 @@ from shelftalk.graph_nodes.sealed import Sealed
 from shelftalk.graph_nodes.state import Performing, RunContext, Services, State, Update, Work, memory_of
 from shelftalk.interpreters.messages import message_in
 from shelftalk.interpreters.model.guard import Guard
-from shelftalk.interpreters.model.hints import hints_from
+from shelftalk.interpreters.model.hints import hints_for
 from shelftalk.interpreters.model.loop import ModelLoop
 from shelftalk.interpreters.rules.context import Context
 from shelftalk.interpreters.rules.interpreter import read_message
@@ -82,7 +82,7 @@ def _with_hints(work: Work, config: RunnableConfig, services: Services) -> Work:
     message = work.request.message
     with services.catalog.reading() as shelf:
         reading = read_message(message, context := Context(shelf, work.before), services.searcher.meaning)
-        hints = hints_from(reading, context)
+        hints = hints_for(message, reading, context)
     guard = Guard(message, hints, work.before, opens_with_a_yes(message, work.before))
     return work.adding(loop=loop, has_a_model=True, reading=reading, hints=hints, guard=guard)
 

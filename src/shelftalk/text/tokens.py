@@ -53,10 +53,9 @@ def tokenise(message: str) -> list[Token]:
     return tokens
 
 
-def has_more_tokens(message: str, most: int) -> bool:
-    """It counts them as written, and no further than it must."""
-    found = _TOKEN.finditer(_EMOJI.sub(" . ", plain(message)))
-    return next(islice(found, most, None), None) is not None
+def count_tokens(message: str, most: int) -> int:
+    """As they are written, and no further than the `most`."""
+    return len(list(islice(_TOKEN.finditer(_EMOJI.sub(" . ", plain(message))), most)))
 
 
 def _in_digits(text: str) -> str:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 
 from shelftalk.interpreters.rules.context import Context
+from shelftalk.interpreters.rules.interpreter import read_message
+from shelftalk.interpreters.rules.length import is_too_long, likeliest_limits
 from shelftalk.interpreters.rules.reading import Reading
 from shelftalk.interpreters.rules.senses import Amount, Cue
 from shelftalk.products import CATEGORY, FEATURE, INGREDIENT, MATERIAL, PRICE
@@ -30,6 +32,14 @@ class Hints:
     def surely_asks_for(self, command: Command) -> bool | None:
         """None unless the rules are sure of the whole message."""
         return any(type(own) is type(command) for own in self.commands) if self.sure.is_whole else None
+
+
+def hints_for(message: str, reading: Reading, context: Context) -> Hints:
+    """Of a message that is too long, the rules read only a part. The rest may undo it, so they are sure of nothing."""
+    if not is_too_long(message):
+        return hints_from(reading, context)
+    part = likeliest_limits(message)
+    return Hints(hints_from(read_message(part, context), context).named) if part else Hints()
 
 
 def hints_from(reading: Reading, context: Context) -> Hints:

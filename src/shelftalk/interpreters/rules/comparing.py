@@ -31,7 +31,7 @@ from shelftalk.state.questions import WhichOption, WhichProduct
 from shelftalk.text.files import word_list
 from shelftalk.text.tokens import Token
 
-MOST_MEMBERS = 20  # each is looked for in the catalog, and far fewer can be compared
+MOST_MEMBERS = 10  # each is looked for in the catalog, and far fewer can be compared
 MOST_CRITERIA = 4  # of the places where they may start, since all that follows each is read
 _BETWEEN = ("and", "vs", "versus", "or", "with", "against", "to", "&", ",", "than", "from")
 _SUMMING_UP: tuple[Aspect, ...] = ("pros_and_cons", "value", "range")

@@ -1,6 +1,6 @@
 """Matches a shopper's name for a product, typos and all, against some products or the whole catalog."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -44,7 +44,7 @@ def are_options(words: Terms, profile: Profile) -> bool:
     return bool(telling) and all(is_an_option(word, profile) for word in telling)
 
 
-def _is_among(word: str, others: set[str]) -> bool:
+def _is_among(word: str, others: Set[str]) -> bool:
     if word in others or len(word) < 3 or not word.isalpha():
         return word in others
     if len(word) == 3:  # so short a word is only forgiven a doubled letter: "mit"
@@ -53,11 +53,16 @@ def _is_among(word: str, others: set[str]) -> bool:
     return any(other[0] == word[0] and OSA.distance(word, other, score_cutoff=allowed) <= allowed for other in others)
 
 
-def _name_words(item: Item, profile: Profile) -> set[str]:
-    leaf, brand = item.facts.get(CATEGORY, "").rpartition(">")[2], item.product.brand
-    makers = [name for name, own in profile.brands.items() if brand in own.labels]
+def _name_words(item: Item, profile: Profile) -> frozenset[str]:
+    return _words_for(item.product.title, item.product.brand, item.facts.get(CATEGORY, ""), profile)
+
+
+@lru_cache(maxsize=4 * CONSIDERED)  # one message may try many names on the same products
+def _words_for(title: str, brand: str, category: str, profile: Profile) -> frozenset[str]:
+    leaf = category.rpartition(">")[2]
+    makers = [name for name, maker in profile.brands.items() if brand in maker.labels]
     same = [word for spelling in profile.facet(CATEGORY).spellings(leaf) for word in spelling]
-    return {*terms(" ".join((item.product.title, brand, leaf, *makers, profile.sole_kind))), *same}
+    return frozenset((*terms(" ".join((title, brand, leaf, *makers, profile.sole_kind))), *same))
 
 
 def best_named(words: Terms, items: Sequence[Item], profile: Profile) -> tuple[list[Item], Terms]:

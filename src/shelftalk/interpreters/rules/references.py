@@ -24,6 +24,7 @@ from shelftalk.text.tokens import tokenise
 from shelftalk.text.words import Terms, contains, is_function_word, terms
 
 MOST = 5
+LONGEST_NAME = 60  # tokens. Each is compared with every word of every candidate
 _EXACT = re.compile(r"@(\S+)/(\S+)(.*)")
 
 
@@ -77,7 +78,7 @@ def point_at(which: str, context: Context, among: Sequence[Ids] | None = None) -
 
 
 def _by_its_code(code: str, context: Context) -> Reference:
-    items = sorted(context.shelf.with_code(code), key=lambda own: not own.in_stock)
+    items = sorted(context.shelf.with_code(code), key=lambda item: not item.in_stock)
     products = list({item.product.id: item for item in reversed(items)}.values())[::-1]
     return (
         Unclear(products[:MOST], (), len(products)) if products[1:] else Pointed(products) if products else Absent(code)
@@ -88,7 +89,8 @@ class _Pointing:
     def __init__(self, which: str, context: Context, among: Sequence[Ids] | None) -> None:
         self._context, self._which, memory = context, which, context.memory
         vocabulary = vocabulary_of(context.profile)
-        tokens = corrected(tokenise(which if which.lower().startswith("the ") else f"the {which}"), vocabulary)
+        definite = which if which.lower().startswith("the ") else f"the {which}"
+        tokens = corrected(tokenise(definite)[:LONGEST_NAME], vocabulary)
         self._spans = phrases.joined(resolve(tag(tokens, vocabulary), context), context, phrases.graded)
         self._words = terms(" ".join(token.text for token in tokens))
         plurals = word_list("english.references.several")  # as written, since "ones" has the term of "one"
@@ -135,8 +137,8 @@ class _Pointing:
         """Where only some variants count, these products' own."""
         if self._among is None:
             return items
-        own = [item for item in items if item in self._among]
-        return own or [item for item in self._among if item.product_key in {other.product_key for other in items}]
+        same = [item for item in items if item in self._among]
+        return same or [item for item in self._among if item.product_key in {other.product_key for other in items}]
 
     def _telling(self, spans: list[Span]) -> Terms:
         words = terms(" ".join(span.text for span in spans if not isinstance(span.sense, Position)))

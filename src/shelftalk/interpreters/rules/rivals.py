@@ -32,7 +32,7 @@ from shelftalk.text.files import word_list
 from shelftalk.text.tokens import tokenise
 from shelftalk.text.words import terms
 
-MOST, MOST_TRIED = 4, 12  # names
+MOST, MOST_TRIED = 4, 8  # names
 LONGEST_NAME = 12  # spans
 _BETWEEN = ("or", "against", "over")
 
@@ -98,7 +98,7 @@ def _steers_a_search(span: Span) -> bool:
 
 
 def _is_on_policy(spans: list[Span]) -> bool:
-    return any(own.sense is Cue.POLICY and before.sense is not Cue.OWNER for before, own in pairwise(spans))
+    return any(span.sense is Cue.POLICY and before.sense is not Cue.OWNER for before, span in pairwise(spans))
 
 
 def _names(spans: list[Span], context: Context) -> list[str]:
