@@ -155,6 +155,6 @@ def _chosen(models: Models, said: list[str], candidates: list[Card]) -> Turn:
     for choice in answer.products[:DEFAULT_LIMIT]:
         is_real = 0 < choice.number <= len(candidates)
         own = candidates[choice.number - 1] if is_real else _INVENTED
-        cards.append(own.model_copy(update={"unmet": [choice.misses] * bool(choice.misses)}))
+        cards.append(own.model_copy(update={"unmet": [choice.misses] if choice.misses else []}))
     relaxed = [Preference(attribute="", op="", value=None, hard=True, text=text) for own in cards for text in own.unmet]
     return Turn(thread_id="", reply=answer.reply, intents=[Intent.SEARCH], products=cards, relaxed=relaxed)

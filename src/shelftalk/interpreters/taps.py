@@ -63,7 +63,8 @@ def opens_with_a_yes(message: str, memory: Memory) -> bool:
     """An interjection may come before it: "bah oui". This never places an order."""
     words, language = _CLAUSE_END.split(message.strip())[0][:LONGEST_TAP].split(" "), language_of(memory.language)
     is_slight = len(words[0]) <= 4 and _yes_or_no(words[0], language) is None and fold(words[0]) not in ("not", "pas")
-    return any(_yes_or_no(" ".join(own), language) for own in (words, words[:1], *[words[1:]] * is_slight) if own)
+    openings = (words, words[:1], words[1:]) if is_slight else (words, words[:1])
+    return any(_yes_or_no(" ".join(opening), language) for opening in openings if opening)
 
 
 def _yes_or_no(text: str, language: Language) -> bool | None:

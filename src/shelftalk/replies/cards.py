@@ -43,8 +43,8 @@ def card(item: Item, profile: Profile, reasons: list[str], unmet: list[str]) -> 
         highlights = [product.subtitle, *filter(None, [facts.get(profile.facet("color").name)])]
     elif not highlights and 0 < len(subtitle := " ".join(product.description.split())) <= LONGEST_SUBTITLE:
         highlights = [subtitle.removesuffix(".")]
-    is_featured = product.id in profile.lessons.featured
-    if notes := [FEATURED] * is_featured + ordering_notes(variant.ordering):
+    featured = [FEATURED] if product.id in profile.lessons.featured else []
+    if notes := featured + ordering_notes(variant.ordering):
         reasons = [*notes, *(own for own in reasons if own != IN_STOCK)]
     return Card(
         id=product.id,
@@ -63,7 +63,7 @@ def card(item: Item, profile: Profile, reasons: list[str], unmet: list[str]) -> 
         list_price=variant.list_price,
         url=web_address(product.url),
         image=web_address(variant.image) or web_address(product.image),
-        featured=is_featured,
+        featured=bool(featured),
     )
 
 
@@ -85,7 +85,8 @@ def match_card(match: Match, profile: Profile) -> Card:
     item, fits = match.item, [f"listed as fitting: “{words}”" for words in match.fits]
     for is_by_its_list, words in ((False, "listed as free of {}"), (True, "no {} in its ingredient list")):
         names = [name for name, own in match.free_of if own.is_by_its_list == is_by_its_list]
-        fits += [words.format(joined(names, "or" if is_by_its_list else "and"))] * bool(names)
+        if names:
+            fits.append(words.format(joined(names, "or" if is_by_its_list else "and")))
     why = reasons([own for own in match.met if not (fits and own.attribute == CATEGORY)], item, profile)
     unmet = dict.fromkeys(shortfall(constraint, item, profile) for constraint in match.missed)
     return card(item, profile, fits if fits and why == [IN_STOCK] else [*fits, *why], list(unmet))

@@ -61,7 +61,8 @@ def openers(shelf: Shelf) -> list[str]:
     prices = shelf.arrays.price[shelf.arrays.in_stock & (shelf.arrays.price > 0)]
     middle = Decimal(f"{from_stored(int(np.median(prices))):.2g}") if len(prices) else None
     budget = [f"under {show_money(middle, profile.currency)}"] if middle else []
-    return [*kinds, *budget, *["What is your return policy?"] * bool(shelf.passages())]
+    policy = ["What is your return policy?"] if shelf.passages() else []
+    return [*kinds, *budget, *policy]
 
 
 def _topic(facet: Facet) -> Topic:

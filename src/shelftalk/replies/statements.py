@@ -30,9 +30,7 @@ class Statements:
         notices, language = self._draft.notices, self._language
         match outcome:
             case o.Notice():
-                notices.append(shopping.notice_text(outcome, self._profile.currency, language))
-                self._draft.warnings += notices[-1:] if outcome.kind in o.WARNINGS else ()
-                self._draft.suggestions += [self._say("words.leave_a_message")] * (outcome.kind == "message_offer")
+                self._notice(outcome)
             case o.Sets():
                 write_sets(self._draft, outcome, self._profile, language)
                 self.budget_offer(outcome)
@@ -53,6 +51,14 @@ class Statements:
                 self._which_one(outcome)
             case _:
                 self._of_orders(outcome)
+
+    def _notice(self, notice: o.Notice) -> None:
+        draft, text = self._draft, shopping.notice_text(notice, self._profile.currency, self._language)
+        draft.notices.append(text)
+        if notice.kind in o.WARNINGS:
+            draft.warnings.append(text)
+        if notice.kind == "message_offer":
+            draft.suggestions.append(self._say("words.leave_a_message"))
 
     def budget_offer(self, results: o.Results | o.Sets) -> None:
         if results.budget_needed:
@@ -118,7 +124,9 @@ class Statements:
         names = [shortened(value) for own in loosened.lifted if own.ceiling is None for value in own.values]
         old, new = (self._price(own) for own in (next(iter(limits), None), loosened.instead))
         said = [self._say(f"{section}.{'new_budget' if new else 'no_budget'}", old=old, new=new)] if limits else []
-        return " ".join((*said, *[self._say(f"{section}.allow", name=self._language.joined(names))] * bool(names)))
+        if names:
+            said.append(self._say(f"{section}.allow", name=self._language.joined(names)))
+        return " ".join(said)
 
     def _price(self, limit: Constraint | None) -> str:
         return show_money(limit.amount, self._profile.currency) if limit and limit.amount is not None else ""

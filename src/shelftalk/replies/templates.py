@@ -140,7 +140,7 @@ def write_list(
         shown = own.model_copy(
             update={"options": options, "unmet": [*dict.fromkeys(t for t in unmet if t not in unknown)]}
         )
-        doubts = [language.say("words.unconfirmed", wanted="; ".join(unknown))] * bool(unknown)
+        doubts = [language.say("words.unconfirmed", wanted="; ".join(unknown))] if unknown else []
         draft.lines.append(" ".join((listing.product_line(place, shown, language, specifications), *doubts)))
     claims = ((match, own) for match in results.listed for _, own in match.free_of if not own.is_by_its_list)
     draft.evidence += dict.fromkeys(

@@ -56,7 +56,8 @@ def make_plan(constraints: list[Constraint], shelf: Shelf) -> Plan:
             is_guessed = is_a_guess(constraint, shelf)
             is_essential = is_guessed or constraint.attribute in (FEATURE, CATEGORY, SIMILAR)
             plan.wishes.append(Condition(constraint, criterion, Weight.ESSENTIAL if is_essential else Weight.STATED))
-            plan.guessed += plan.wishes[-1:] * is_guessed
+            if is_guessed:
+                plan.guessed.append(plan.wishes[-1])
         else:
             _add_hard(plan, Condition(constraint, criterion), shelf)
     return plan

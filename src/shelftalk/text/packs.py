@@ -208,7 +208,8 @@ def bind_concepts(
     bound: dict[str, str] = {}
     for key, concept in concepts.items():
         any_unit = not (concept.dimension or concept.values or concept.synonyms or concept.ranks or concept.part)
-        for header in (*[key] * (key in columns), *concept.columns, key):
+        exact = [key] if key in columns else []
+        for header in (*exact, *concept.columns, key):
             for name in by_terms.get(terms(header), []):
                 fits = any_unit or columns[name] in ("", concept.dimension)
                 if fits and key not in bound and name not in bound.values():

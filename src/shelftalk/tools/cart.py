@@ -101,7 +101,8 @@ class _CartChange:
             kind, other = ("changed", instead_of.variant_name) if instead_of else ("added", "")
             variant = item.variant
             self.outcomes.append(Notice(kind, name, other, quantity, variant.price, price_from=variant.price_from))
-            self.outcomes += [Notice("awaited")] * bool(variant.ordering.awaited)
+            if variant.ordering.awaited:
+                self.outcomes.append(Notice("awaited"))
 
     def _is_said_twice(self, item: Item) -> bool:
         """ "I want the blue one. Add the blue mug" asks for one."""

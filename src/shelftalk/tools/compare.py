@@ -121,7 +121,8 @@ def compare(subjects: Subjects, asked: list[str], purposes: list[str]) -> Table:
     shelf, items = subjects.shelf, subjects.items
     named = [name for name in purposes if name in shelf.profile.purposes]
     wanted = [c for c in subjects.wanted if not (named and c.attribute == USE_CASE)]
-    wanted += [Constraint(attribute=USE_CASE, values=tuple(named), hard=False)] * bool(named)
+    if named:
+        wanted.append(Constraint(attribute=USE_CASE, values=tuple(named), hard=False))
     wishes = make_plan(wanted, shelf).wishes
     subjects = Subjects(items, [*wanted, *(wish.constraint for wish in wishes)], shelf)
     cared = [*asked, *(constraint.attribute for constraint in subjects.wanted)]

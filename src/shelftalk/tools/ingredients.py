@@ -62,7 +62,8 @@ def avoid_ingredient(command: AvoidIngredient, context: ToolContext) -> Step:
     is_the_first = command.is_an_allergy and not any(own.is_an_allergy for own in before)
     held = filter(None, shelf.items_by_id([line.ids for line in memory.basket.lines]))
     added = [own for own in _exclusions(memory) if own not in before]
-    return memory, [*[Notice("check_the_label")] * is_the_first, *_warnings(held, added, shelf)]
+    advice = [Notice("check_the_label")] if is_the_first else []
+    return memory, [*advice, *_warnings(held, added, shelf)]
 
 
 def report_reaction(_: ReportReaction, context: ToolContext) -> Step:

@@ -54,7 +54,7 @@ class Listing:
 
     def on(self, question: str, attributes: list[str]) -> Quoted:
         derived, profile = self.item.derived, self.shelf.profile
-        names = [*[COMPOSITION] * (profile.facet(MATERIAL).name in attributes), *attributes]
+        names = [COMPOSITION, *attributes] if profile.facet(MATERIAL).name in attributes else [*attributes]
         stated = next((found for own in names if own in derived and (found := stating(derived[own], self.item))), [])
         taught = profile.lessons.on_products.get(self.item.product.id, {})
         unasked = tuple(f"{own}: " for own in taught if own not in attributes and not asks(own, question))

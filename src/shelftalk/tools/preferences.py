@@ -66,7 +66,7 @@ def avoid(command: Avoid, context: ToolContext) -> Step:
 
 def take_back(command: TakeBack, context: ToolContext) -> Step:
     attribute = context.shelf.profile.facet(command.attribute).name
-    alike = [INGREDIENT] * (attribute == FEATURE and bool(command.values))  # as `avoid` may have filed it
+    alike = [INGREDIENT] if attribute == FEATURE and command.values else []  # as `avoid` may have filed it
     edits = (Retract(own, tuple(command.values), command.only or "") for own in (attribute, *alike))
     return context.memory.edited(*edits), []
 

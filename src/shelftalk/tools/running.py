@@ -38,7 +38,8 @@ def run_traced(name: str, call: object, context: ToolContext) -> list[Outcome]:
 
     A trace has only the tool's name, since its arguments may be a model's unchecked words.
     """
-    context.called += [name] * (name not in context.called[-1:])
+    if name not in context.called[-1:]:
+        context.called.append(name)
     if not getattr((var_child_runnable_config.get() or {}).get("callbacks"), "handlers", False):
         return run(call, context)
     outcomes: list[Outcome] = []

@@ -158,7 +158,8 @@ class Reporter:
         lines = [whole(own, self._shelf.variants_of(own.product.id), self._profile, cared, each) for own in items]
         checked = (own for own in details.findings if isinstance(own, Contains | Quoted) and own.index < len(items))
         found = [text for own in checked if (text := _finding(own, handle_of(items[own.index].product.id)))]
-        return [*["The shopper gets a table of their prices and specifications."] * bool(details.table), *found, *lines]
+        table = ["The shopper gets a table of their prices and specifications."] if details.table else []
+        return [*table, *found, *lines]
 
     def _policies(self, answer: o.PolicyAnswer) -> list[str]:
         """The likeliest first, and then as many as fit."""

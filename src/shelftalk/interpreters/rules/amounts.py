@@ -24,10 +24,10 @@ _INFIXES = {"+": Op.AT_LEAST, "ish": Op.AROUND, "-": None}  # between a number a
 def _numbers(table: str) -> dict[Terms, Decimal]:
     written = bundled("english")["numbers"][table].items()
     return {
-        own: Decimal(str(n))
+        phrase: Decimal(str(n))
         for word, n in written
-        for own in (phrase_terms(word), terms(word))
-        if not own[0].isdigit() or table == "small"
+        for phrase in (phrase_terms(word), terms(word))
+        if not phrase[0].isdigit() or table == "small"
     }
 
 

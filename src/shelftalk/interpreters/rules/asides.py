@@ -60,8 +60,8 @@ def _is_a_limit(command: Command) -> bool:
     if isinstance(command, AskAbout):
         return any(
             arguments.get("attribute") in (PRICE, BRAND) and tool != TakeBack.tool
-            for own in command.doubts
-            for calls in own.choices.values()
+            for doubt in command.doubts
+            for calls in doubt.choices.values()
             for tool, arguments in calls
         )
     if isinstance(command, Require | Refine):

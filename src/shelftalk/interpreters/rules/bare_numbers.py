@@ -121,7 +121,9 @@ def _claim_on(wanted: Constraint, amount: Amount, context: Context) -> int:
 
 def _as_the_last_measure(amount: Amount, earlier: list[Span], context: Context) -> Sense | None:
     """ "8 GB of RAM is not enough, I need 32 or more"."""
-    last = next((own.sense for own in reversed(earlier[-2 * LONGEST_ANSWER :]) if isinstance(own.sense, Amount)), None)
+    last = next(
+        (span.sense for span in reversed(earlier[-2 * LONGEST_ANSWER :]) if isinstance(span.sense, Amount)), None
+    )
     same = replace(amount, attribute=last.attribute, unit=last.unit) if last and last.unit else None
     return same if same and likelihood(same, context.facet(same.attribute)) else None
 

@@ -232,7 +232,7 @@ class CartTalk:
             self.context.shelf.variants_of(reference.items[0].product.id) if isinstance(reference, Pointed) else []
         )
         return number > 4 and any(
-            str(number) in terms(text) for own in variants for text in own.variant.options.values()
+            str(number) in terms(text) for item in variants for text in item.variant.options.values()
         )
 
     def _counting(self, run: Run) -> list[Command]:

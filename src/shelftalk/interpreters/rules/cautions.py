@@ -12,9 +12,9 @@ _UPWARD = (Op.HIGH, Op.HIGHEST)
 
 
 def cautions(text: str, edits: list[Command], context: Context) -> Iterator[Command]:
-    yield from (Caution(text=own) for own in dict.fromkeys(_contradictions(edits, context)))
+    yield from (Caution(text=sentence) for sentence in dict.fromkeys(_contradictions(edits, context)))
     words = terms(text)
-    for caution in (own for pack in context.profile.packs for own in pack.cautions):
+    for caution in (caution for pack in context.profile.packs for caution in pack.cautions):
         if all(has_phrase(words, phrases) for phrases in caution.when) and not has_phrase(words, caution.unless):
             yield Caution(text=caution.says)
             for want in caution.wants:

@@ -128,14 +128,15 @@ def _lead(number: int, clauses: Sequence[Clause], symbols: list[list[str]]) -> l
 def _remarks_after(number: int, clauses: Sequence[Clause], symbols: list[list[str]]) -> list[str]:
     later, last = list[str](), clauses[number]
     for at in takewhile(lambda at: _is_a_remark(clauses[at]), range(number + 1, min(number + 3, len(clauses)))):
-        later += ["question"] * (last.asked and last.sentence != clauses[at].sentence)
+        if last.asked and last.sentence != clauses[at].sentence:
+            later.append("question")
         later += [Cue.BUT if clauses[at].opener is Cue.BUT else "pause", *_opener(clauses[at]), *symbols[at][:12]]
         last = clauses[at]
-    return [*later, *["question"] * last.asked]
+    return [*later, "question"] if last.asked else later
 
 
 def _is_a_remark(clause: Clause) -> bool:
-    names_nothing = all(isinstance(own, Word) or own in (Name(BRAND), Name(PRICE)) for own in clause.things)
+    names_nothing = all(isinstance(thing, Word) or thing in (Name(BRAND), Name(PRICE)) for thing in clause.things)
     return names_nothing and not clause.has(Cue.THING)
 
 

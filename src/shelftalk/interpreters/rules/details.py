@@ -124,11 +124,11 @@ def _answers_openly(spans: list[Span], context: Context) -> bool:
     if context.memory.asked_about != FEATURE or context.profile.sole_kind or len(spans) > 2 * REACH:
         return False
     changes = any(
-        stance_of(own.sense) in (Stance.NEED, Stance.NEEDLESS)
-        or own.sense in (Cue.CHANGE, Cue.TURN, Cue.CORRECTION, Cue.STOCKED)
-        for own in spans
+        stance_of(span.sense) in (Stance.NEED, Stance.NEEDLESS)
+        or span.sense in (Cue.CHANGE, Cue.TURN, Cue.CORRECTION, Cue.STOCKED)
+        for span in spans
     )
-    details = sum(own.sense == _DETAIL or attribute_of(own.sense) == FEATURE for own in spans)
+    details = sum(span.sense == _DETAIL or attribute_of(span.sense) == FEATURE for span in spans)
     return not changes and details > 0 and details * 3 >= len(spans) - 3
 
 

@@ -24,7 +24,9 @@ _NO_BUDGET: Choices = {"No budget": [TakeBack(attribute=PRICE)]}
 
 
 def doubt(text: str, choices: Choices, longest: int = LONGEST_QUOTE) -> Doubt:
-    return Doubt(text=text[:longest], choices={label: tuple(map(as_call, own)) for label, own in choices.items()})
+    return Doubt(
+        text=text[:longest], choices={label: tuple(map(as_call, commands)) for label, commands in choices.items()}
+    )
 
 
 def choices_on(claims: list[Claim], context: Context) -> Iterator[tuple[str, Choices]]:

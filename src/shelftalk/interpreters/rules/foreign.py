@@ -42,7 +42,11 @@ def _choices(claims: list[Claim], context: Context) -> Choices:
 
 @cache
 def _markers() -> dict[str, tuple[str, ...]]:
-    return {tag: tuple(map(fold, own.phrases("markers"))) for tag, own in languages().items() if not own.is_english}
+    return {
+        tag: tuple(map(fold, language.phrases("markers")))
+        for tag, language in languages().items()
+        if not language.is_english
+    }
 
 
 def _language_of(spans: list[Span], context: Context) -> str:
@@ -98,5 +102,5 @@ def _claim(span: Span, context: Context) -> Claim | None:
 
 def _kinds(context: Context) -> Choices:
     facet = context.facet(BRAND if context.profile.sole_kind else CATEGORY)
-    commonest = sorted(facet.values, key=lambda own: -own.products)[:KINDS_OFFERED]
-    return {own.leaf: [Require(attribute=facet.name, values=[own.leaf])] for own in commonest}
+    commonest = sorted(facet.values, key=lambda value: -value.products)[:KINDS_OFFERED]
+    return {value.leaf: [Require(attribute=facet.name, values=[value.leaf])] for value in commonest}

@@ -31,10 +31,12 @@ def _compiled(name: str, known: str) -> list[re.Pattern[str]]:
     forms = bundled("goods")[section][key]
     slots = _slots() | {"{known}": rf"(?P<things>(?:{known})(?:-?{_JOINT}(?:{known})){{0,12}})"}
     filled = (
-        re.sub("|".join(map(re.escape, slots)), lambda slot: slots[slot[0]], own)
-        for own in ([forms] if isinstance(forms, str) else forms)
+        re.sub("|".join(map(re.escape, slots)), lambda slot: slots[slot[0]], form)
+        for form in ([forms] if isinstance(forms, str) else forms)
     )
-    return [re.compile(rf"(?<!\w)(?:{own})(?!\w)" if isinstance(forms, list) else own, re.IGNORECASE) for own in filled]
+    return [
+        re.compile(rf"(?<!\w)(?:{form})(?!\w)" if isinstance(forms, list) else form, re.IGNORECASE) for form in filled
+    ]
 
 
 def matches(name: str, text: str, known: str = "(?!)") -> Iterator[re.Match[str]]:
@@ -47,12 +49,12 @@ def match(name: str, text: str, known: str = "(?!)") -> re.Match[str] | None:
 
 
 def things_in(found: re.Match[str]) -> list[str]:
-    return [own.strip(" -") for own in re.split(_JOINT, found["things"].lower()) if own.strip(" -")]
+    return [thing.strip(" -") for thing in re.split(_JOINT, found["things"].lower()) if thing.strip(" -")]
 
 
 def substances_in(text: str, profile: Profile, *, or_materials: bool = False) -> str:
     """A pattern for those of its words that name one. For most messages it is empty, and nothing more is done."""
     known, words = profile.substances, list(re.finditer(r"[^\W\d_]+", text))
     runs = (text[words[n].start() : last.end()] for n in range(len(words)) for last in words[n : n + 3])
-    names = {own.lower() for own in runs if known.knows_text(own) or (or_materials and known.is_a_material(terms(own)))}
-    return "|".join(map(re.escape, sorted(names, key=lambda own: (-len(own), own))))
+    names = {run.lower() for run in runs if known.knows_text(run) or (or_materials and known.is_a_material(terms(run)))}
+    return "|".join(map(re.escape, sorted(names, key=lambda name: (-len(name), name))))

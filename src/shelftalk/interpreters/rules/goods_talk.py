@@ -48,7 +48,7 @@ def lift(message: str, context: Context) -> Lifted:
         lifted.others.append(c.Remind(topic="no_medical_advice"))
     clauses = _CLAUSE.findall(lifted.rest) if _GAP in lifted.rest else [lifted.rest]
     idle = re.compile(rf"(?:\W|{bundled('goods')['exclusions']['leftovers']}\b)*", re.IGNORECASE)
-    kept = (own.replace(_GAP, " ") for own in clauses if not (_GAP in own and idle.fullmatch(own)))
+    kept = (clause.replace(_GAP, " ") for clause in clauses if not (_GAP in clause and idle.fullmatch(clause)))
     lifted.rest = "".join(kept).strip(" ,")
     return lifted
 
@@ -126,8 +126,8 @@ def _is_a_request(text: str, context: Context) -> bool:
 
 
 def _in_force(things: list[str], context: Context) -> list[str]:
-    meant = {name for own in things for name in context.profile.substances.thing(own).own}
-    return [value for own in context.excluded(INGREDIENT) for value in own.values if terms(value) in meant]
+    meant = {name for thing in things for name in context.profile.substances.thing(thing).own}
+    return [value for exclusion in context.excluded(INGREDIENT) for value in exclusion.values if terms(value) in meant]
 
 
 def _pickings(lifted: Lifted) -> None:

@@ -114,10 +114,12 @@ def _question(ask: Ask) -> str:
 
 
 def _contents_asked(question: str, context: Context) -> list[str]:
-    named = [own for found in matches("questions.on_contents", question) for own in things_in(found)]
+    named = [thing for found in matches("questions.on_contents", question) for thing in things_in(found)]
     known = substances_in(question, context.profile, or_materials=True)
     asked = (
-        [own for found in matches("questions.on_known", question, known) for own in things_in(found)] if known else []
+        [thing for found in matches("questions.on_known", question, known) for thing in things_in(found)]
+        if known
+        else []
     )
     diets = bundled("goods")["questions"]["diets"] if context.facet(INGREDIENT_LIST).values else {}
     asked += (diets[word] for word in terms(question) if word in diets)

@@ -80,7 +80,7 @@ def _adding(which: str, errands: list[Command]) -> list[Command]:
 
 
 def _less_small_talk(commands: list[Command]) -> list[Command]:
-    return [own for own in commands if not isinstance(own, Converse) or own.topic in _ANSWERED]
+    return [command for command in commands if not isinstance(command, Converse) or command.topic in _ANSWERED]
 
 
 def _with_errands(reading: Reading, errands: Errands) -> Reading:
@@ -88,7 +88,7 @@ def _with_errands(reading: Reading, errands: Errands) -> Reading:
         return reading
     rest = as_an_aside(_less_small_talk(reading.commands), reading.claims, errands.rest)
     if not ("?" in errands.rest or says(errands.rest, "words.questioning")):  # a remark on a product asks nothing
-        rest = [own for own in rest if not isinstance(own, Describe | LookUpPolicy)]
+        rest = [command for command in rest if not isinstance(command, Describe | LookUpPolicy)]
     is_plain = not errands.rest and errands.commands in ([CheckOut()], [ChangeCart(action="show")])
     return replace(reading, commands=[*errands.before, *rest, *errands.after], is_plain=is_plain)
 
@@ -98,8 +98,8 @@ def _with_what_was_lifted(reading: Reading, lifted: Lifted) -> Reading:
     if not (lifted.edits or lifted.others):
         return reading
     rest = _less_small_talk(reading.commands)
-    asks_for_more = any(not isinstance(own, Edit) for own in rest) or any(
-        isinstance(own, Describe) for own in lifted.others
+    asks_for_more = any(not isinstance(command, Edit) for command in rest) or any(
+        isinstance(command, Describe) for command in lifted.others
     )
     searching = [Search()] if lifted.edits and not asks_for_more else []
     return replace(reading, commands=[*lifted.edits, *rest, *searching, *lifted.others], is_plain=False)

@@ -60,9 +60,9 @@ def _settled(claim: Claim, best: Claim | None, standing: dict[int, _Standing]) -
 
 def _called_for(claims: list[Claim], context: Context) -> list[Claim]:
     """By a trouble that a pack knows: cold ears call for a beanie."""
-    words, facet = terms(" ".join(dict.fromkeys(own.clause.text for own in claims))), context.facet(CATEGORY)
+    words, facet = terms(" ".join(dict.fromkeys(claim.clause.text for claim in claims))), context.facet(CATEGORY)
     hinted = (
-        name for name, own in context.profile.kinds.items() if has_phrase(words, own.hints) and facet.matching(name)
+        name for name, kind in context.profile.kinds.items() if has_phrase(words, kind.hints) and facet.matching(name)
     )
     return [Claim(Value(CATEGORY, (name,)), (), Stance.WANT, claims[0].clause) for name in [*hinted][:1]]
 

@@ -59,8 +59,8 @@ class Lookup(Command):
 
 
 def lookup_in(clauses: Sequence[Clause], context: Context) -> Command | None:
-    own = (lookup.asked_in(clauses, context) for lookup in Lookup.__subclasses__())
-    return _choices_asked_in(clauses, context) or next(filter(None, own), None)
+    added = (lookup.asked_in(clauses, context) for lookup in Lookup.__subclasses__())
+    return _choices_asked_in(clauses, context) or next(filter(None, added), None)
 
 
 def _choices_asked_in(clauses: Sequence[Clause], context: Context) -> ListChoices | None:

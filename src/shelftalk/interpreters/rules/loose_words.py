@@ -65,7 +65,7 @@ def _wishes(spans: Sequence[Span], context: Context) -> Iterator[Command]:
 
 def _is_lacking(claim: Claim, context: Context) -> bool:
     """ "I need bluetooth", said of a list, outweighs whatever was only wished for."""
-    is_needed = any(stance_of(own) is Stance.NEED for own in claim.cues[-1:]) and len(claim.clause.things) == 1
+    is_needed = any(stance_of(cue) is Stance.NEED for cue in claim.cues[-1:]) and len(claim.clause.things) == 1
     return is_needed and bool(context.memory.listing.variant_ids) and context.in_a_listing(terms(claim.text))
 
 

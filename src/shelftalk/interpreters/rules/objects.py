@@ -205,8 +205,8 @@ def is_in_full(name: Run, reference: Pointed) -> bool:
     """Whether it is one product's own name, and more than its brand and kind."""
     product, words = reference.items[0].product, set(telling(name))
     title = set(terms(product.title)) - set(terms(product.brand))
-    own = (title - set(terms(reference.items[0].facts.get("category", "")))) & words
-    return len(reference.items) == 1 and bool(own) and len(words) > 1 and len(title & words) >= 0.6 * len(title)
+    distinctive = (title - set(terms(reference.items[0].facts.get("category", "")))) & words
+    return len(reference.items) == 1 and bool(distinctive) and len(words) > 1 and len(title & words) >= 0.6 * len(title)
 
 
 def is_a_preference(run: Run, context: Context) -> bool:

@@ -82,5 +82,5 @@ def _means(phrase: str, text: str, facet: Facet, *, exact: bool) -> bool:
 
 def _known_elsewhere(words: Terms, facets: list[Facet]) -> int:
     """The length of the longest name for a value that starts these words, whether or not this product has it."""
-    spellings = (terms(text) for own in facets for others in own.concept.synonyms.values() for text in others)
+    spellings = (terms(text) for facet in facets for others in facet.concept.synonyms.values() for text in others)
     return max((len(spelling) for spelling in spellings if words[: len(spelling)] == spelling), default=0)

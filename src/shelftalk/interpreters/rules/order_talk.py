@@ -85,7 +85,7 @@ def _on_cancelling(text: str, offered: LookUpOrders) -> list[Command]:
 def cancellation_in(question: object) -> LookUpOrders | None:
     """What a yes would do, if that is to cancel an order."""
     commands = map(from_call, question.calls) if isinstance(question, Offer) else ()
-    return next((own for own in commands if isinstance(own, LookUpOrders)), None)
+    return next((command for command in commands if isinstance(command, LookUpOrders)), None)
 
 
 def _are_in_hand(memory: Memory) -> bool:
@@ -122,7 +122,7 @@ def _singled_out(run: Run) -> tuple[str, int, Run]:
     """An order's number or its place among others, and the rest of the words."""
     places: dict[str, int] = bundled("errands")["order_places"]
     for at, token in enumerate(run):
-        rest = [own for own in (*run[:at], *run[at + 1 :]) if own.term != "#"]
+        rest = [other for other in (*run[:at], *run[at + 1 :]) if other.term != "#"]
         if token.term.isdecimal() and (token.number or 0) > 999:
             return token.term, 0, rest
         if place := places.get(token.text.lower()):

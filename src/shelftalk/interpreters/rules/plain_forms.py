@@ -71,9 +71,9 @@ def _part(name: str) -> re.Pattern[str]:
 def _forms() -> list[_Form]:
     return [
         _Form(
-            re.compile(_expanded(own["reads"]).replace("[", "(?P<attitude>").replace("]", ")")),
-            tuple(listed(own.get("of", ""))),
-            own.get("means", ""),
+            re.compile(_expanded(form["reads"]).replace("[", "(?P<attitude>").replace("]", ")")),
+            tuple(listed(form.get("of", ""))),
+            form.get("means", ""),
         )
-        for own in bundled("plain_forms")["forms"]
+        for form in bundled("plain_forms")["forms"]
     ]

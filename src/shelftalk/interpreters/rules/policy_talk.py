@@ -72,7 +72,7 @@ def _is_among(topics: frozenset[str], name: str) -> bool:
 
 def _shops(reading: Reading, asks: list[Ask]) -> bool:
     """Whether it plainly asks for products, or changes what is wanted: none of that may be lost."""
-    steers = any(isinstance(own, c.Undo | c.StartOver) for own in reading.commands)
+    steers = any(isinstance(command, c.Undo | c.StartOver) for command in reading.commands)
     points = any(isinstance(sense, Position | Mention | Related) for ask in asks for sense in ask.senses)
     return steers or points or any(map(_is_a_demand, reading.claims))
 

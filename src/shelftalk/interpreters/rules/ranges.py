@@ -16,7 +16,7 @@ from shelftalk.interpreters.rules.senses import (
 from shelftalk.state.constraints import Op
 
 
-def ranged(spans: list[Span], index: int, context: Context) -> Joined:
+def ranged(spans: list[Span], index: int, _: Context) -> Joined:
     """ "$800-1000", "between 13 and 14 inches", "8 or 16 GB"; but "raise it from 800 to 1000" is 1000."""
     low, high = spans[index].sense, touching(spans, index + 1, 1)
     if not (isinstance(low, Amount) and isinstance(high, Amount) and _are_alike(low, high)):

@@ -82,9 +82,9 @@ class Reading:
     @property
     def intents(self) -> list[Intent]:
         """An edit beside a question asks for no list."""
-        acting = [own for own in self.commands if not isinstance(own, Edit)]
-        asked = [own for own in acting if own.intent is not Intent.OTHER] or acting or self.commands
-        return list(dict.fromkeys(own.intent for own in asked))
+        acting = [command for command in self.commands if not isinstance(command, Edit)]
+        asked = [command for command in acting if command.intent is not Intent.OTHER] or acting or self.commands
+        return list(dict.fromkeys(command.intent for command in asked))
 
 
 def read_clauses(message: str, context: Context) -> list[Clause]:
@@ -118,7 +118,7 @@ def _whole_answer(message: str, context: Context) -> Value | None:
         return Value(FEATURE, (text,))
     if facet.kind is not Kind.TEXT or terms(message) in (("no",), ("none",), ("any",)):
         return None
-    return next((Value(facet.name, (own.leaf,)) for own in facet.values if own.leaf.casefold() == text), None)
+    return next((Value(facet.name, (value.leaf,)) for value in facet.values if value.leaf.casefold() == text), None)
 
 
 def interpret(asks: list[Ask], context: Context) -> Reading:

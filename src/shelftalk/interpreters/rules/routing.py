@@ -100,17 +100,19 @@ def is_question(clause: Clause) -> bool:
 
 def _searches(clause: Clause) -> bool:
     named = (
-        own for own in clause.things if attribute_of(own) not in ("", FEATURE, USE_CASE) and not isinstance(own, Name)
+        thing
+        for thing in clause.things
+        if attribute_of(thing) not in ("", FEATURE, USE_CASE) and not isinstance(thing, Name)
     )
     return any(named) or clause.has(Cue.THING, Cue.UNDO, Cue.START_OVER, Cue.NEXT, Cue.STOCKED)
 
 
 def _points(clause: Clause) -> bool:
-    return clause.has(Cue.IT, Cue.THEM) or any(isinstance(own, Position | Mention) for own in clause.senses)
+    return clause.has(Cue.IT, Cue.THEM) or any(isinstance(sense, Position | Mention) for sense in clause.senses)
 
 
 def _refines(clause: Clause) -> bool:
-    return any(isinstance(own, Quality) and (own.grade == "more" or clause.has(Cue.TOO)) for own in clause.things)
+    return any(isinstance(thing, Quality) and (thing.grade == "more" or clause.has(Cue.TOO)) for thing in clause.things)
 
 
 def _intent(clause: Clause, memory: Memory, *, refines: bool) -> Intent | None:

@@ -213,21 +213,26 @@ def _answer_on(attribute: str, ask: Ask, context: Context, *, is_yes: bool | Non
 
 def _reconciled(edits: Sequence[c.Command], context: Context) -> list[c.Command]:
     """One message's edits, made to agree: alternatives joined, and what withdraws before what asks."""
+    merged = _merged(_lines_as_brands(edits, context))
+    wanted = [edit for edit in merged if isinstance(edit, c.Require | c.Wish) and edit.attribute != FEATURE]
+    return sorted((edit for edit in merged if not _is_overruled(edit, wanted)), key=_precedence)
+
+
+def _merged(edits: Sequence[c.Command]) -> list[c.Command]:
     merged: dict[object, c.Command] = {}
-    for edit in _lines_as_brands(edits, context):
+    for edit in edits:
         if isinstance(edit, c.Require | c.Wish) and edit.values and edit.op is Op.IS and edit.attribute != FEATURE:
             values = [*getattr(merged.get((type(edit), edit.attribute)), "values", ()), *edit.values]
             merged[type(edit), edit.attribute] = edit.model_copy(update={"values": list(dict.fromkeys(values))})
         else:
             merged[edit.model_dump_json(), type(edit)] = edit
-    wanted = [own for own in merged.values() if isinstance(own, c.Require | c.Wish) and own.attribute != FEATURE]
+    return list(merged.values())
 
-    def stands(edit: c.Command) -> bool:
-        if isinstance(edit, c.Refine):
-            return not any(own.attribute == edit.attribute and own.amount is not None for own in wanted)
-        return not isinstance(edit, c.NoPreference) or all(own.attribute != edit.attribute for own in wanted)
 
-    return sorted(filter(stands, merged.values()), key=_precedence)
+def _is_overruled(edit: c.Command, wanted: list[c.Require | c.Wish]) -> bool:
+    if isinstance(edit, c.Refine):
+        return any(other.attribute == edit.attribute and other.amount is not None for other in wanted)
+    return isinstance(edit, c.NoPreference) and any(other.attribute == edit.attribute for other in wanted)
 
 
 def _precedence(edit: c.Command) -> int:

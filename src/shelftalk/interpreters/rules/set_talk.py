@@ -109,8 +109,8 @@ def _wanted_in(pieces: list[str], context: Context) -> _Wanted | None:
 
 def _part(kind: str, edits: list[_Edit]) -> Part:
     wanted: list[Constraint] = [
-        own.constraint(hard=isinstance(own, c.Require)) for own in edits if not isinstance(own, c.Avoid)
+        edit.constraint(hard=isinstance(edit, c.Require)) for edit in edits if not isinstance(edit, c.Avoid)
     ]
-    ceiling = next((own for own in wanted if own.ceiling), None)
-    others = [own for own in wanted if own is not ceiling]
+    ceiling = next((constraint for constraint in wanted if constraint.ceiling), None)
+    others = [constraint for constraint in wanted if constraint is not ceiling]
     return Part(category=kind, max_price=ceiling.ceiling if ceiling else None, also=others)

@@ -21,12 +21,12 @@ def corrected(tokens: list[Token], vocabulary: Vocabulary) -> list[Token]:
     mended: list[Token] = []
     for n, token in enumerate(tokens):
         words = _rebuilt(token.term, vocabulary) or ((_nearest(token.term, vocabulary),) if n in suspects else ())
-        own = [
+        replacements = [
             replace(token, text=word, term=word, joint=" " if at else token.joint)
             for at, word in enumerate(words)
             if word
         ]
-        mended += own or [token]
+        mended += replacements or [token]
     return mended
 
 

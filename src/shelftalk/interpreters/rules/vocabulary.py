@@ -101,7 +101,7 @@ class Vocabulary:
     def kinds(self) -> list[str]:
         """The single words that name a kind of product."""
         named = (
-            phrase for phrase, senses in self.senses.items() if any(attribute_of(own) == CATEGORY for own in senses)
+            phrase for phrase, senses in self.senses.items() if any(attribute_of(sense) == CATEGORY for sense in senses)
         )
         return [phrase[0] for phrase in named if len(phrase) == 1]
 

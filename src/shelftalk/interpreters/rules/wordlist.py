@@ -28,13 +28,13 @@ def text_of(run: Run) -> str:
 def starting(run: Run, *names: str) -> int:
     """The length of the longest of these lists' phrases that the run starts with, or 0."""
     candidates = _by_first_word(names).get(run[0].term, ()) if run else ()
-    return next((len(own) for own in candidates if words_of(run[: len(own)]) == own), 0)
+    return next((len(phrase) for phrase in candidates if words_of(run[: len(phrase)]) == phrase), 0)
 
 
 @cache
 def _by_first_word(names: tuple[str, ...]) -> dict[str, list[Terms]]:
     starts: dict[str, list[Terms]] = {}
-    for phrase in sorted(filter(None, (own for name in names for own in phrases(name))), key=len, reverse=True):
+    for phrase in sorted(filter(None, (phrase for name in names for phrase in phrases(name))), key=len, reverse=True):
         starts.setdefault(phrase[0], []).append(phrase)
     return starts
 
@@ -61,7 +61,7 @@ def after_all(run: Run, *names: str) -> Run:
 def before_all(run: Run, *names: str) -> Run:
     """What precedes every trailing phrase of these lists."""
     while run:
-        lengths = (len(own) for name in names for own in phrases(name) if words_of(run[-len(own) :]) == own)
+        lengths = (len(phrase) for name in names for phrase in phrases(name) if words_of(run[-len(phrase) :]) == phrase)
         if not (length := max(lengths, default=int(not run[-1].is_word and run[-1].term not in '")'))):
             break
         run = run[:-length]
@@ -84,7 +84,9 @@ def number_at(run: Run) -> tuple[int | None, int]:
         return (int(run[0].number), 1) if run[0].number % 1 == 0 else (None, 0)
     spelled: dict[str, int] = bundled("errands")["numbers"]
     found = (
-        (number, len(own)) for text, number in spelled.items() if words_of(run[: len(own := phrase_terms(text))]) == own
+        (number, len(phrase))
+        for text, number in spelled.items()
+        if words_of(run[: len(phrase := phrase_terms(text))]) == phrase
     )
     return max(found, key=lambda pair: pair[1], default=(None, 0))
 
