@@ -40,6 +40,8 @@ SHAPES = {
     "places": "#{n} vs ",
     "titles": "{title}, ",
     "compared titles": "{title} or ",
+    "comparisons": "compare {brand} {n} or ",
+    "relations": "for the {n} or ",
     "a set": "a {kind} for ${n}0, ",
     "no spaces": "{typo}",
     "codes": "{n}x",

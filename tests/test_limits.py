@@ -203,6 +203,12 @@ def test_a_clause_that_can_be_parted_in_many_ways_is_not_tried_in_all_of_them(mu
         assert chat.say(f"{clause} why {NAMES[0]} than nobody").reply
 
 
+@capped
+def test_idle_words_before_an_allergy_are_read_in_one_way(mugs):
+    with chatting(mugs) as chat, unless_it_spins("a stammer"):
+        assert any("nuts" in text for text in wants(chat.say("im " * 60 + "sadly allergic to nuts")))
+
+
 @pytest.mark.parametrize("errands", [12, 13])
 @capped
 def test_each_errand_in_a_message_is_done_or_the_shopper_is_told(mugs, errands):

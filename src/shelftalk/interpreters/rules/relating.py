@@ -1,7 +1,5 @@
 """Finds where a message relates what is wanted to another product, before its words are read as demands."""
 
-from collections.abc import Iterator
-
 from shelftalk.catalog_db.fits import fitting
 from shelftalk.interpreters.rules.amounts import read_position
 from shelftalk.interpreters.rules.context import Context
@@ -14,6 +12,7 @@ from shelftalk.text.tokens import Token, written
 from shelftalk.text.words import Terms
 
 LONGEST_NAME = 12  # tokens
+MOST_CUES = 12  # of one kind, since the name after each may be looked for in the catalog
 _DEFINITE = ("the", "this", "that", "it", "these", "those")
 Found = tuple[int, int, Related] | None  # with where it starts and ends
 
@@ -54,12 +53,14 @@ def _loose_fit(tokens: list[Token], words: Terms, context: Context) -> Found:
     return None
 
 
-def _cues(words: Terms, kind: str) -> Iterator[tuple[int, int]]:
+def _cues(words: Terms, kind: str) -> list[tuple[int, int]]:
     """The longest at each word, with where it ends."""
     cues = sorted((cue for cue in phrases_for(kind, "relations") if cue[0] in words), key=len, reverse=True)
+    found = []
     for start in range(len(words)):
         if cue := next((cue for cue in cues if words[start : start + len(cue)] == cue), None):
-            yield start, start + len(cue)
+            found.append((start, start + len(cue)))
+    return found[:MOST_CUES]
 
 
 def _object(tokens: list[Token], words: Terms, start: int) -> tuple[str, int]:
