@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import islice
 
 from text_to_num import alpha2digit
 
@@ -50,6 +51,11 @@ def tokenise(message: str) -> list[Token]:
         full = _in_full(word) if alone or "'" in word or "/" in word else ""
         tokens += [_token(part) for part in full.split()] or [_token(word, joint, marked)]
     return tokens
+
+
+def count_tokens(message: str, most: int) -> int:
+    """As they are written, and no further than the `most`."""
+    return len(list(islice(_TOKEN.finditer(_EMOJI.sub(" . ", plain(message))), most)))
 
 
 def _in_digits(text: str) -> str:

@@ -8,6 +8,7 @@ from shelftalk.interpreters.rules.context import Context
 from shelftalk.interpreters.rules.errands import Errands, read_errands
 from shelftalk.interpreters.rules.foreign import in_another_language
 from shelftalk.interpreters.rules.goods_talk import Lifted, is_a_reaction, lift
+from shelftalk.interpreters.rules.length import is_too_long
 from shelftalk.interpreters.rules.lookups import lookup_in
 from shelftalk.interpreters.rules.policy_talk import with_policy
 from shelftalk.interpreters.rules.reading import Reading, interpret, read_clauses
@@ -23,6 +24,7 @@ from shelftalk.state.commands import (
     Describe,
     Edit,
     LookUpPolicy,
+    Remind,
     Search,
     by_code,
 )
@@ -36,6 +38,8 @@ def read_message(message: str, context: Context, meaning: Meaning | None = None)
     text = plain(message)
     if is_a_reaction(text):
         return Reading([ReportReaction()])
+    if is_too_long(text):
+        return Reading([Remind(topic="too_long")])
     if reading := in_another_language(text, context):
         return reading
     lifted = lift(text, context)
@@ -64,13 +68,19 @@ def _by_its_code(text: str, context: Context) -> list[Command]:
     if not context.shelf.with_code(code[0]) and context.memory.discussed and len(text.split()) > 4:
         return []
     errands, which = read_errands(text.replace(code[0], "it"), context).commands, by_code(code[0])
-    if adding := [own for own in errands if isinstance(own, ChangeCart) and own.action == "add"]:
-        return [own.model_copy(update={"which": which}) if own is adding[0] else own for own in errands]
-    return [] if errands else [Describe(names=[which])]
+    return _adding(which, errands) if errands else [Describe(names=[which])]
+
+
+def _adding(which: str, errands: list[Command]) -> list[Command]:
+    """The errands, whose first addition is of this product. None of them, if they add nothing."""
+    for n, errand in enumerate(errands):
+        if isinstance(errand, ChangeCart) and errand.action == "add":
+            return [*errands[:n], errand.model_copy(update={"which": which}), *errands[n + 1 :]]
+    return []
 
 
 def _less_small_talk(commands: list[Command]) -> list[Command]:
-    return [own for own in commands if not isinstance(own, Converse) or own.topic in _ANSWERED]
+    return [command for command in commands if not isinstance(command, Converse) or command.topic in _ANSWERED]
 
 
 def _with_errands(reading: Reading, errands: Errands) -> Reading:
@@ -78,7 +88,7 @@ def _with_errands(reading: Reading, errands: Errands) -> Reading:
         return reading
     rest = as_an_aside(_less_small_talk(reading.commands), reading.claims, errands.rest)
     if not ("?" in errands.rest or says(errands.rest, "words.questioning")):  # a remark on a product asks nothing
-        rest = [own for own in rest if not isinstance(own, Describe | LookUpPolicy)]
+        rest = [command for command in rest if not isinstance(command, Describe | LookUpPolicy)]
     is_plain = not errands.rest and errands.commands in ([CheckOut()], [ChangeCart(action="show")])
     return replace(reading, commands=[*errands.before, *rest, *errands.after], is_plain=is_plain)
 
@@ -88,8 +98,8 @@ def _with_what_was_lifted(reading: Reading, lifted: Lifted) -> Reading:
     if not (lifted.edits or lifted.others):
         return reading
     rest = _less_small_talk(reading.commands)
-    asks_for_more = any(not isinstance(own, Edit) for own in rest) or any(
-        isinstance(own, Describe) for own in lifted.others
+    asks_for_more = any(not isinstance(command, Edit) for command in rest) or any(
+        isinstance(command, Describe) for command in lifted.others
     )
     searching = [Search()] if lifted.edits and not asks_for_more else []
     return replace(reading, commands=[*lifted.edits, *rest, *searching, *lifted.others], is_plain=False)
