@@ -1,4 +1,4 @@
-"""How the rules read indirect messages on a brand, a feature or a budget. docs/evaluation.md has the method.
+"""How the rules read indirect messages on a brand, a feature or a budget. docs/measurements.md has the method.
 
 uv run python benchmarks/indirect.py ../shared benchmarks/indirect/fresh.jsonl [--show VERDICT ...]
 """
