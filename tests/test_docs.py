@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 from contextlib import ExitStack, redirect_stdout
+from functools import cache
 from itertools import takewhile
 from pathlib import Path
 
@@ -22,6 +23,7 @@ from shelftalk.cli import app
 from shelftalk.handoff.shop import Shop
 from shelftalk.settings import Settings
 from shelftalk.state.turn import Card, Turn, Usage
+from shelftalk.store import open_catalog
 from shelftalk.text.packs import Concept
 from shelftalk.tools.registry import TOOLS
 
@@ -35,13 +37,28 @@ SHOP, SERVER = "https://shop.example.com", "http://127.0.0.1:8000"
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
-class Reader(ExitStack):
+@pytest.fixture(scope="module")
+def fresh_home(tmp_path_factory):
+    """Makes a home whose sample store nobody has shopped in."""
+    original = tmp_path_factory.mktemp("original")
+    open_catalog(Settings(home=original)).close()
+    return lambda: str(shutil.copytree(original, tmp_path_factory.mktemp("copy") / "home"))
+
+
+@pytest.fixture(scope="module")
+def serve(fresh_home):
+    """Pages that start the same server share it, because a start takes seconds."""
+    with ExitStack() as servers:
+        yield cache(lambda *arguments: servers.enter_context(serving(*arguments, SHELFTALK_HOME=fresh_home())))
+
+
+class Reader:
     """Follows one page from top to bottom, with loopback servers at the addresses that the manual uses."""
 
-    def __init__(self, request):
-        super().__init__()
-        self.request, self.names = request, {}
-        self.addresses = {SHOP: self.enter_context(Shopify(mugs())).url}
+    def __init__(self, shop, serve, request):
+        self.serve, self.request = serve, request
+        self.addresses = {SHOP: shop.url}
+        self.names = {}  # a page's Python examples build on each other
 
     def follow(self, text):
         """Yields each example, the output that the page shows for it, and the real output."""
@@ -74,7 +91,7 @@ class Reader(ExitStack):
             needs(shutil.which(program), program, self.request)
             output = subprocess.run(line, shell=True, capture_output=True, text=True, check=True).stdout
         elif arguments[0] == "serve":
-            server = self.enter_context(serving(*arguments[1:], **variables))
+            server = self.serve(*arguments[1:])
             self.addresses[SERVER], output = server.url, server.log.read_text()
         else:
             typed = "".join(f"{message}\n" for message, _ in exchanges(SHOPPER, shown))
@@ -114,12 +131,12 @@ def matches(shown, real):
 
 @pytest.mark.sqlite
 @each_page
-def test_the_examples_print_what_the_page_shows(page, tmp_path, monkeypatch, request):
+def test_the_examples_print_what_the_page_shows(page, fresh_home, serve, tmp_path, monkeypatch, request):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("SHELFTALK_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("SHELFTALK_HOME", fresh_home())
 
-    with Reader(request) as reader:
-        for example, shown, real in reader.follow(PAGES[page]):
+    with Shopify(mugs()) as shop:
+        for example, shown, real in Reader(shop, serve, request).follow(PAGES[page]):
             assert matches(shown, real), f"{example}\nnow prints:\n{real}"
 
 
