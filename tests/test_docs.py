@@ -63,6 +63,7 @@ class Reader:
     def follow(self, text):
         """Yields each example, the output that the page shows for it, and the real output."""
         blocks = BLOCK.findall(text)
+        assert text.count("```") == 2 * len(blocks), "A block's first line is not understood, so it would not be run."
         for (language, file, store, body), following in zip(blocks, [*blocks[1:], [""]], strict=False):
             if file:
                 Path(file).parent.mkdir(parents=True, exist_ok=True)
