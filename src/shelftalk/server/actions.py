@@ -88,7 +88,7 @@ class Confirm(_Action):
 Action = Add | SetQuantity | Restore | Compare | Forget | Ask | AddSet | Undo | CheckOut | Confirm
 
 
-def commands_for(action: Action) -> tuple[list[c.Command], str]:
+def commands_for(action: Action) -> tuple[list[c.Command], str]:  # noqa: C901  (one case for each action)
     """With the words that stand for it in the thread."""
     match action:
         case Add(quantity=quantity):
