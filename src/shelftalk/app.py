@@ -39,6 +39,7 @@ from shelftalk.state.turn import Card, Preference, Request, ShopperProfile, Stan
 from shelftalk.state.views import Message, ThreadView
 from shelftalk.store import Location, open_catalog, open_searcher
 from shelftalk.text.card_numbers import without_card_numbers
+from shelftalk.text.word_caches import forget_words
 from shelftalk.threads import Threads
 from shelftalk.waiting import Lanes
 
@@ -196,6 +197,7 @@ class Assistant:
             self.sessions.forget(thread_id)  # what a server noted on it, a buyer's details included
             self.transcripts.erase(thread_id)  # a turn that had just ended may have been kept before the id was gone
         self._threads.drop_old_pages()
+        forget_words()
 
     def rate(self, thread_id: str, number: int, rating: Literal[-1, 0, 1]) -> None:
         """A thumbs-up or down for the Turn of this `number`; with 0, neither."""

@@ -8,7 +8,7 @@ from pathlib import Path
 from stat import S_IWUSR
 from typing import Any, Literal, Protocol, cast
 
-from sqlalchemy import URL, Connection, Select, Table, event
+from sqlalchemy import URL, Connection, Engine, Select, Table, event
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import DBAPIError
 from sqlmodel import create_engine
@@ -16,6 +16,7 @@ from sqlmodel import create_engine
 from shelftalk.catalog_db.sqlite_faults import damaged, unusable
 from shelftalk.catalog_db.text_index import Fts5Index, TextIndex
 from shelftalk.errors import StoreError
+from shelftalk.text.word_caches import holds_words
 
 # Reading sees one moment, and writing has the catalog to itself. So has importing, from `exclude_writers` on.
 # Glancing and noting are for one statement on rows that stand alone.
@@ -54,6 +55,7 @@ class Sqlite:
         url = URL.create("sqlite", database=str(path))
         self._engine = create_engine(url, connect_args={"timeout": wait_s}, pool_size=10, max_overflow=-1)
         event.listen(self._engine, "connect", _leave_transactions_to_us)
+        holds_words(self._engine, Engine.clear_compiled_cache)  # a compiled statement keeps its first values
 
     def exists(self) -> bool:
         return self._path.is_file()

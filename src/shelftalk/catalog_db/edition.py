@@ -7,6 +7,7 @@ from typing import Any, TypeVar, cast
 from cachetools import TTLCache
 
 from shelftalk.catalog_db.profile import Profile
+from shelftalk.text.word_caches import holds_words
 
 K = TypeVar("K")
 T = TypeVar("T")
@@ -35,6 +36,12 @@ class Cache:
         if (kept := self.get(key)) is None:
             self.put(key, kept := read())
         return cast(T, kept)
+
+    def drop_compound_keys(self) -> None:
+        with self._lock:
+            self._kept.expire()
+            for key in [key for key in self._kept if not isinstance(key, str)]:
+                self._kept.pop(key, None)
 
 
 class Lookups:
@@ -68,3 +75,9 @@ class Edition:
         self.index = Cache(max(INDEX_BYTES, INDEX_BYTES_A_PRODUCT * profile.products), _bytes_in)
         self.searches, self.summaries = Cache(SEARCHES), Cache(SUMMARIES, _items_in)
         self.lookups = {name: Lookups() for name in ("key", "id", "title")}
+        holds_words(self, Edition._forget_words)
+
+    def _forget_words(self) -> None:
+        """A key that is one string is the code's own name for something. Any other may hold what a shopper said."""
+        self.index.drop_compound_keys()
+        self.searches.drop_compound_keys()

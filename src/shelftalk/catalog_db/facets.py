@@ -4,11 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from shelftalk.products import BRAND, CATEGORY, Attribute, Kind, Value
 from shelftalk.text.packs import Concept, plain_name
 from shelftalk.text.units import Unit, unit_named
+from shelftalk.text.word_caches import word_cache
 from shelftalk.text.words import Terms, contains, is_number, terms
 
 _LISTED = re.compile(r"[,/|]")
@@ -110,7 +111,7 @@ class Facet:
 
     @cached_property
     def _meant_by(self) -> Callable[[Terms], frozenset[int]]:
-        @lru_cache(maxsize=512)
+        @word_cache(512)
         def keys(spelling: Terms) -> frozenset[int]:
             return frozenset(key for key in self.with_term.get(spelling[-1], ()) if self._means(spelling, key))
 

@@ -12,13 +12,28 @@ import psycopg
 from psycopg import sql
 from psycopg.conninfo import conninfo_to_dict
 from psycopg.types.string import StrDumperUnknown
-from sqlalchemy import ColumnElement, Connection, Select, Text, and_, column, false, func, or_, select, table, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Engine,
+    Select,
+    Text,
+    and_,
+    column,
+    false,
+    func,
+    or_,
+    select,
+    table,
+    update,
+)
 from sqlalchemy.dialects.postgresql import ARRAY
 from sqlalchemy.exc import DBAPIError
 from sqlmodel import create_engine
 
 from shelftalk.catalog_db.text_index import WEIGHTS, Document, Field, TextIndex
 from shelftalk.errors import SettingsError, StoreError
+from shelftalk.text.word_caches import holds_words
 from shelftalk.text.words import Terms
 
 CONNECT_S = 5
@@ -65,6 +80,7 @@ class _Connections:
         self.engine = create_engine(
             "postgresql+psycopg://", creator=connect, pool_size=KEPT_CONNECTIONS, max_overflow=-1, pool_pre_ping=True
         )
+        holds_words(self.engine, Engine.clear_compiled_cache)  # a compiled statement keeps its first values
         self.writers = Lock()  # they queue here, so that only the first holds a connection while it waits
 
 

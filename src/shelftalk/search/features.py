@@ -15,6 +15,7 @@ from shelftalk.catalog_db.shelf import Shelf
 from shelftalk.products import BRAND, CATEGORY
 from shelftalk.text.dictionary import is_english
 from shelftalk.text.units import unit_named
+from shelftalk.text.word_caches import word_cache
 from shelftalk.text.words import fold, is_function_word, term, terms
 
 COMMONEST = 0.7  # a word in more of the titles tells few apart
@@ -43,7 +44,7 @@ def _words_in(title: str) -> tuple[dict[str, str], tuple[tuple[str, str], ...]]:
     return plain, tuple(dict.fromkeys(pair for pair in pairwise(split) if pair[0] in plain and pair[1] in plain))
 
 
-@lru_cache(maxsize=50_000)
+@word_cache(50_000)
 def _plain_term(word: str) -> str:
     return term(word) if word.isalpha() and len(word) > 2 and not (is_function_word(word) or unit_named(word)) else ""
 

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 from threading import Lock
 from time import monotonic
@@ -16,6 +16,7 @@ from shelftalk.embedding import LOCAL, Vectors, checked_choice, open_embedder
 from shelftalk.errors import Busy, EmbeddingError
 from shelftalk.providers import for_queries
 from shelftalk.text.files import bundled
+from shelftalk.text.word_caches import word_cache
 from shelftalk.waiting import waiting_on
 
 log = logging.getLogger("shelftalk")
@@ -24,12 +25,12 @@ RETRY_S = 60
 DEFAULT_SPREAD, LEAST_SPREAD = (0.136, 0.415), 0.005
 
 
-@lru_cache(maxsize=512)
+@word_cache(512)
 def _vector(model: str, text: str) -> Vectors:
     return np.asarray(open_embedder(for_queries(model))([text])[0], np.float32)
 
 
-@lru_cache(maxsize=32)
+@word_cache(32)
 def _vectors(model: str, texts: tuple[str, ...]) -> Vectors:
     return open_embedder(model)(texts)
 

@@ -29,9 +29,11 @@ from shelftalk.server.storefront import Storefront
 from shelftalk.server.ucp.routes import ucp_routes
 from shelftalk.settings import Settings, load_settings
 from shelftalk.shops.schedule import SyncSchedule
+from shelftalk.text.word_caches import forget_words
 
 log = logging.getLogger("shelftalk.server")
 SWEEP_EVERY_S, ORIGINS_EVERY_S = 3600, 2
+FORGET_EVERY_S = 300
 OTHER_THREADS = 12  # for files, the merchant and the health check. Each may hold a database connection
 
 
@@ -46,7 +48,7 @@ def create_app(settings: Settings | None = None, *, on_loopback: bool = False) -
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         current_default_thread_limiter().total_tokens = OTHER_THREADS
-        chores = [asyncio.create_task(own(front)) for own in (_keep_sweeping, _follow_origins)]
+        chores = [asyncio.create_task(own(front)) for own in (_keep_sweeping, _keep_forgetting, _follow_origins)]
         schedule.start()
         async with mcp.session_manager.run():
             yield
@@ -99,6 +101,13 @@ async def _follow_origins(front: Storefront) -> None:
         await asyncio.sleep(ORIGINS_EVERY_S)
         with suppress(ShelftalkError):
             await asyncio.to_thread(front.note_origins)
+
+
+async def _keep_forgetting(front: Storefront) -> None:
+    """Another worker may have erased a thread that this one served."""
+    while True:
+        await asyncio.sleep(FORGET_EVERY_S)
+        await asyncio.to_thread(forget_words)
 
 
 async def _keep_sweeping(front: Storefront) -> None:

@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum, auto
-from functools import lru_cache
 
 from shelftalk.products import Product
 from shelftalk.text.composition import composition_in, is_whole
 from shelftalk.text.denials import Stance, has_any, phrases, stance_on, tokens_of
 from shelftalk.text.excerpts import ALLERGENS, INGREDIENTS, Excerpt, excerpts_of, section_named
 from shelftalk.text.substances import Thing
+from shelftalk.text.word_caches import word_cache
 from shelftalk.text.words import Terms, terms
 
-_tokens = lru_cache(maxsize=8192)(tokens_of)
+_tokens = word_cache(8192)(tokens_of)
 _CUT_SHORT = re.compile(r"(\.\.\.|…|,)\s*$")
 
 
@@ -125,7 +125,7 @@ def _is_exempt(tokens: Terms, at: int, thing: Thing) -> bool:
     return any(tokens[max(0, at - own.index(tokens[at], 1)) :][: len(own)] == own for own in names)
 
 
-@lru_cache(maxsize=64)
+@word_cache(64)
 def _starting_with(thing: Thing) -> dict[str, list[Terms]]:
     """The longest first."""
     found: dict[str, list[Terms]] = {}

@@ -1,10 +1,11 @@
 """Which currency a sign, a word or a code names."""
 
-from functools import cache, lru_cache
+from functools import cache
 
 from babel.numbers import list_currencies
 
 from shelftalk.text.files import bundled, listed
+from shelftalk.text.word_caches import word_cache
 from shelftalk.text.words import fold
 
 _codes = cache(list_currencies)
@@ -22,7 +23,7 @@ def _local_signs() -> dict[str, tuple[str, ...]]:
     return {fold(sign): listed(codes) for sign, codes in bundled("columns")["beside_a_price"].items()}
 
 
-@lru_cache(maxsize=10_000)
+@word_cache(10_000)
 def currencies_named(text: str) -> tuple[str, ...]:
     word = fold(text).strip(" .")
     known = signs().get(word) or signs().get(word.removesuffix("s"))

@@ -1,10 +1,11 @@
 """Units of measure, and conversion to each dimension's base unit."""
 
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 from itertools import pairwise
 
 from shelftalk.text.files import bundled, listed
+from shelftalk.text.word_caches import word_cache
 from shelftalk.text.words import Terms, fold, is_number, terms
 
 
@@ -31,7 +32,7 @@ def _by_terms() -> dict[Terms, Unit]:
     return {terms(spelling): unit for spelling, unit in spellings().items() if terms(spelling)}
 
 
-@lru_cache(maxsize=10_000)
+@word_cache(10_000)
 def unit_named(text: str) -> Unit | None:
     return spellings().get(fold(text).strip()) or _by_terms().get(terms(text))
 

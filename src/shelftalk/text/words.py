@@ -3,9 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import cache
 
 from shelftalk.text.files import bundled, word_list
+from shelftalk.text.word_caches import word_cache
 
 Terms = tuple[str, ...]
 
@@ -38,7 +39,7 @@ def fold(text: str) -> str:
     return _ACCENT.sub("", unicodedata.normalize("NFKD", _with_plain_signs(text))).casefold().translate(_STROKED)
 
 
-@lru_cache(maxsize=200_000)
+@word_cache(200_000)
 def term(word: str) -> str:
     """A folded word without its plural or apostrophe. Singular and plural need only meet, not be English."""
     word = word.replace("'", "")
@@ -58,7 +59,7 @@ def term(word: str) -> str:
     return word.removesuffix("s")
 
 
-@lru_cache(maxsize=256)  # an import reads each product's text more than once
+@word_cache(256)  # an import reads each product's text more than once
 def terms(text: str) -> Terms:
     folded = fold(text)
     return tuple(map(term, (_ASCII_WORD if folded.isascii() else _WORD).findall(folded)))
@@ -78,7 +79,7 @@ def contains_any(whole: Terms, parts: Iterable[Terms]) -> bool:
     return any(part and part[0] in present and contains(whole, part) for part in parts)
 
 
-@lru_cache(maxsize=8192)  # apart from `terms`, whose few places a long list would sweep clean
+@word_cache(8192)  # apart from `terms`, whose few places a long list would sweep clean
 def _phrase_terms(phrase: str) -> Terms:
     return terms(phrase)
 
@@ -96,7 +97,7 @@ def is_function_word(text: str) -> bool:
     return text.lower() in _function_words()
 
 
-@lru_cache(maxsize=20_000)
+@word_cache(20_000)
 def stem(word: str) -> str:
     """A term without its verb's ending, for matching a question to prose."""
     for ending in ("ing", "ed", "ly"):

@@ -11,6 +11,7 @@ from shelftalk.interpreters.rules.vocabulary import Vocabulary
 from shelftalk.text.currencies import signs
 from shelftalk.text.dictionary import is_english
 from shelftalk.text.tokens import Token
+from shelftalk.text.word_caches import word_cache
 
 SHORTEST = 4
 MOST_CORRECTIONS = 40  # bounds the time that a page of gibberish can take
@@ -30,7 +31,7 @@ def corrected(tokens: list[Token], vocabulary: Vocabulary) -> list[Token]:
     return mended
 
 
-@lru_cache(maxsize=4096)
+@word_cache(4096)
 def _rebuilt(word: str, vocabulary: Vocabulary) -> tuple[str, ...]:
     """A word that the store lacks, made of ones that it knows: "biggish", "raincoat", "cardi"."""
     if len(word) < 5 or not word.isalpha() or word in vocabulary.words or word in vocabulary.profile.words:

@@ -29,6 +29,7 @@ from shelftalk.text.files import bundled, listed, word_list
 from shelftalk.text.packs import Direction, plain_name
 from shelftalk.text.tokens import tokenise
 from shelftalk.text.units import spellings, unit_named
+from shelftalk.text.word_caches import word_cache
 from shelftalk.text.words import Terms, is_number, terms
 
 LONGEST_PHRASE = 7
@@ -43,7 +44,7 @@ Entries = Iterator[tuple[Terms, Sense]]
 Listed = Iterator[tuple[str | list[str], Sense]]  # with the phrases as a data file writes them
 
 
-@lru_cache(maxsize=4096)
+@word_cache(4096)
 def phrase_terms(phrase: str) -> Terms:
     return tuple(token.term for token in tokenise(phrase))
 
