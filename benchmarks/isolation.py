@@ -20,6 +20,7 @@ import psycopg
 from turns import timed
 
 from shelftalk import export_catalog, import_catalog
+from shelftalk.interpreters.rules.length import MOST_TOKENS
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 from servers import serving
@@ -100,6 +101,8 @@ def upload(shop: Shop, catalog: Path) -> httpx.Response:
 def with_no_model(shop: Shop, catalog: Path) -> None:
     long = [(0.2, shop.say, "1 " * 2000)] * 4
     report("Four messages of 2,000 numbers: a search", shop.a_search, long)
+    longest_read = [(0.2, shop.say, "1 " * MOST_TOKENS)] * 4
+    report(f"Four of {MOST_TOKENS} numbers, the most that the rules read: a search", shop.a_search, longest_read)
     agreeing = [(2 + n, shop.say, "yes", shop.ready_to_order()) for n in range(4)]
     report("Four orders during an upload: a search", shop.a_search, [(0, upload, shop, catalog), *agreeing])
 

@@ -69,8 +69,8 @@ def turns(store: Path) -> dict[str, float]:
             times["bare"] += [
                 timed(bare.invoke, {"messages": [HumanMessage(said)]}, config, durability="exit") for said in messages
             ]
-            assistant.delete_thread(str(n))
-        assistant.delete_thread("first")
+        for thread in ("first", *map(str, range(n + 1))):  # only now, since an erasure empties the caches
+            assistant.delete_thread(thread)
         return {
             "turn, median ms": median(times["turn"]),
             "turn, 95th percentile ms": quantiles(times["turn"], n=20)[-1],
@@ -89,15 +89,16 @@ def long_thread(assistant: Assistant, store: Path) -> dict[str, float]:
 
     begin("long", LONG_THREAD - 1 - SAMPLES // 2)
     late, early = [], []
-    for _ in range(SAMPLES):
-        begin("short", 4)
-        early.append(timed(assistant.send, next(budgets), "short"))
+    short_threads = [f"short {n}" for n in range(SAMPLES)]
+    for short in short_threads:
+        begin(short, 4)
+        early.append(timed(assistant.send, next(budgets), short))
         late.append(timed(assistant.send, next(budgets), "long"))
-        assistant.delete_thread("short")
     with closing(sqlite3.connect(store / "threads.db")) as threads:
         query = "SELECT length(checkpoint) FROM checkpoints WHERE thread_id = 'long' ORDER BY checkpoint_id"
         sizes = [size for (size,) in threads.execute(query)]
-    assistant.delete_thread("long")
+    for thread in ("long", *short_threads):
+        assistant.delete_thread(thread)
     return {
         "turn 200 / turn 5, time": median(late) / median(early),
         "turn 200 / turn 5, bytes": sizes[LONG_THREAD - 1] / sizes[4],
