@@ -1,4 +1,6 @@
 import csv
+import gc
+import logging
 import os
 import shutil
 import subprocess
@@ -24,8 +26,10 @@ from scripting import reply  # noqa: E402
 
 from shelftalk import Assistant, import_catalog  # noqa: E402
 from shelftalk.catalog_db.catalog import Catalog  # noqa: E402
+from shelftalk.launch import THRESHOLDS  # noqa: E402
 from shelftalk.testing import ScriptedModel  # noqa: E402
 
+gc.set_threshold(*THRESHOLDS)  # as a command does
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck)
 settings.load_profile("seeded")
 
@@ -204,6 +208,12 @@ def databases(request):
 @pytest.fixture(autouse=True)
 def no_database_is_left_over():
     os.environ.pop("SHELFTALK_DATABASE_URL", None)
+
+
+@pytest.fixture(autouse=True)
+def no_log_handler_is_left_over(monkeypatch):
+    """A command that runs in this process logs to a stream that closes with its test."""
+    monkeypatch.setattr(logging.getLogger("shelftalk"), "handlers", [])
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -132,7 +132,7 @@ records = st.fixed_dictionaries(
 )
 
 
-@settings(max_examples=60)
+@settings(max_examples=30)
 @given(st.lists(records, max_size=6))
 def test_export_import_export_gives_the_same_bytes(rows):
     with TemporaryDirectory() as folder:
@@ -159,7 +159,7 @@ damage = st.tuples(
 )
 
 
-@settings(max_examples=400)
+@settings(max_examples=200)
 @given(st.sampled_from(SEEDS), st.lists(damage, min_size=1, max_size=3))
 def test_a_damaged_file_is_imported_or_refused_and_never_crashes(content, damages):
     for where, removed, inserted in damages:

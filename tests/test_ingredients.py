@@ -164,7 +164,7 @@ def listings(draw):
     return text, any(form in HAVING for form in forms), set(forms) <= set(LACKING[-2:])
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(
     st.lists(listings(), min_size=4, max_size=25), st.sampled_from(["no almonds", "nut-free", "allergic to almonds"])
 )

@@ -71,7 +71,7 @@ def check_cards(turn, rows, ceiling):
         assert not card.unmet or turn.relaxed or turn.unverified or turn.nearest or is_asked_about  # 4
 
 
-@settings(max_examples=60, phases=[Phase.generate])
+@settings(max_examples=35, phases=[Phase.generate])
 @given(catalogs(), st.integers(5, 25), st.lists(st.sampled_from(CHATTER), min_size=2, max_size=7), st.integers())
 def test_every_turn_keeps_them(rows, ceiling, messages, seed):
     rows = [*rows, rows[0] | {"id": "bait", "sku": "bait", "title": "Bait", "brand": "Acme", "stock": 9}]

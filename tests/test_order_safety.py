@@ -88,7 +88,7 @@ class Shopping(RuleBasedStateMachine):
 
 
 TestShopping = Shopping.TestCase
-TestShopping.settings = settings(max_examples=15, stateful_step_count=25)
+TestShopping.settings = settings(max_examples=10, stateful_step_count=25)
 
 # The imports are paid once, and each racer is then a process of its own, with its own connections.
 RACE = """

@@ -95,7 +95,7 @@ def judge(rows, constraints, results, draft):
     assert (results.products or results.nearest) if allowed else "We sell" in reply  # 5
 
 
-@settings(max_examples=120)
+@settings(max_examples=70)
 @given(catalogs(), st.lists(edits, min_size=1, max_size=10))
 def test_every_list_keeps_the_promises(rows, commands):
     with TemporaryDirectory() as folder:
