@@ -5,6 +5,7 @@ Through `python tests/servers.py`, the store is in PostgreSQL, and its connectio
 """
 
 import argparse
+import json
 import os
 import sys
 from collections import Counter
@@ -130,7 +131,7 @@ def main() -> None:
     given = parser.parse_args()
     with TemporaryDirectory() as store, Wire() as wire:
         print(f"{import_catalog(given.catalog, store, vectors=False).products:,} products, {given.workers} workers")
-        product = next(iter(export_catalog(store)))
+        product = json.loads(next(export_catalog(store)))
         arguments = "--store", store, "--workers", given.workers
         with serving(*arguments, SHELFTALK_MERCHANT_TOKEN=TOKEN, SHELFTALK_EMBEDDINGS="none") as server:
             with_no_model(Shop(server.url, product), given.catalog)

@@ -13,6 +13,7 @@ from shelftalk.interpreters.rules.length import MOST_TOKENS
 from shelftalk.state.commands import Browse
 from shelftalk.state.memory import Memory
 from shelftalk.testing import tool_call
+from shelftalk.text.personal import masked
 
 STORY = "It was a long day at work. "
 PARAGRAPH = (
@@ -50,6 +51,15 @@ def test_a_message_past_the_budget_is_less_work_than_a_usual_one(laptop_assistan
     usual = calls_to_read("a laptop under $900, no HP", laptop_assistant)
 
     assert calls_to_read("1 " * 2000, laptop_assistant) < usual
+
+
+def test_masking_a_message_searches_all_of_it_no_more_often_for_having_more_numbers():
+    def searches(message):
+        with cProfile.Profile() as profile:
+            masked(message)
+        return sum(calls for (*_, name), (calls, *_) in pstats.Stats(profile).stats.items() if "'search'" in name)
+
+    assert 0 < searches("1 " * 2000) == searches("1 " * 20)
 
 
 def test_a_long_paragraph_is_read_to_its_end(chat):

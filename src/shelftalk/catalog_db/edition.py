@@ -58,6 +58,9 @@ class Lookups:
             kept.update(read(missing))
         return {key: kept[key] for key in wanted if key in kept}
 
+    def note(self, key: Hashable, value: object) -> None:
+        self._kept[key] = value
+
 
 def _bytes_in(kept: Any) -> int:
     return int(kept.nbytes if hasattr(kept, "nbytes") else _BYTES_AN_ENTRY * len(kept)) + 2000

@@ -143,6 +143,8 @@ class Shelf:
             for item in self._items(_ITEMS_BY_KEY, missing):
                 found[item.key] = item
                 kept.put((self.stock_version, item.key), item)
+                kept.put((self.stock_version, item.ids), item)  # the next turn knows what was shown by its ids
+                self.edition.lookups["key"].note(item.product.id, item.product_key)
         return [item for key in variant_keys if (item := found[key])]
 
     def variants_of(self, product_id: str) -> list[Item]:
@@ -176,8 +178,9 @@ class Shelf:
 
     def items_by_id(self, ids: Sequence[tuple[str, str]]) -> list[Item | None]:
         """Variants by product id and variant id; None for one that the catalog no longer has."""
-        items = (item for own in self._variants([product_id for product_id, _ in ids]).values() for item in own)
-        found = {(item.product.id, item.variant.id): item for item in items}
+        found = {pair: self.edition.summaries.get((self.stock_version, pair)) for pair in ids}
+        missing = [product_id for (product_id, _), item in found.items() if item is None]
+        found |= {item.ids: item for own in self._variants(missing).values() for item in own}
         return [found.get(pair) for pair in ids]
 
     def products(self) -> Iterator[Product]:

@@ -27,9 +27,10 @@ _DIGIT = re.compile(r"\d")
 def masked(message: str) -> tuple[str, list[str]]:
     """With the phone numbers and addresses that were taken out."""
     text, found = without_emails(message), list[str]()
+    speaks_of_calling = bool(_CALLING.search(text))
 
     def mask(name: str, match: re.Match[str]) -> str:
-        if name == "phone" and not _is_a_phone(match[0], text):
+        if name == "phone" and not (speaks_of_calling or _has_a_phones_form(match[0])):
             return match[0]
         found.append(match[0])
         return f"[{name}]"
@@ -40,13 +41,10 @@ def masked(message: str) -> tuple[str, list[str]]:
     return text, found
 
 
-def _is_a_phone(number: str, text: str) -> bool:
+def _has_a_phones_form(number: str) -> bool:
     """Unlike "800-1000", or the sizes "30 32 34 36 38"."""
     groups = re.findall(r"\d+", number)
-    has_its_form = (
-        sum(map(len, groups)) >= 9 and (number[0] in "+(0" or max(map(len, groups)) > 2) and not _is_a_run(number)
-    )
-    return has_its_form or bool(_CALLING.search(text))
+    return sum(map(len, groups)) >= 9 and (number[0] in "+(0" or max(map(len, groups)) > 2) and not _is_a_run(number)
 
 
 def _is_a_run(number: str) -> bool:
