@@ -20,6 +20,8 @@ from wire import Wire
 from shelftalk import Assistant, connect_shop, import_catalog, list_orders, waiting
 from shelftalk.catalog_db.orders import OrderBook
 from shelftalk.errors import Busy, MissingColumn
+from shelftalk.graph_nodes import extract
+from shelftalk.interpreters.rules.interpreter import read_message
 from shelftalk.locks import Locks
 from shelftalk.server import queues
 from shelftalk.server.apart import in_a_process
@@ -194,7 +196,7 @@ def test_past_capacity_a_request_is_refused_at_once_with_retry_after(tmp_path, g
     with served(tmp_path, gate) as (client, crowd):
         monkeypatch.setattr(client.app.state.storefront, "product_at", lambda path: gate.hold() or None)
         computing = []
-        for _ in range(waiting.STARTING):
+        for _ in range(waiting.PLACES["message"]):
             computing.append(crowd.submit(client.get, "/api/page?path=/a"))
             gate.wait_for(1)
         more = [crowd.submit(client.post, "/api/chat", json={"message": "gloves"}) for _ in range(5)]
@@ -257,3 +259,14 @@ def test_a_lock_file_excludes_other_processes_and_is_not_left_behind(tmp_path):
         pool.map(count_under_a_lock, [tmp_path] * 4)
 
     assert ((tmp_path / "count").read_text(), list((tmp_path / "locks").iterdir())) == ("600", [])
+
+
+def test_a_button_does_not_queue_behind_messages_that_are_being_read(tmp_path, gate, monkeypatch):
+    import_catalog(GEAR, tmp_path)
+    monkeypatch.setattr(extract, "read_message", lambda *given: gate.hold() or read_message(*given))
+    with served(tmp_path, gate) as (client, crowd):
+        messages = [crowd.submit(say, client, "gloves") for _ in range(10)]
+        gate.wait_for(waiting.PLACES["message"])
+
+        assert press(client, new_thread(client), "undo").status_code == 200
+        assert not any(own.done() for own in messages)

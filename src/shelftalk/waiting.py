@@ -15,21 +15,22 @@ from shelftalk.errors import Busy
 
 T = TypeVar("T")
 Cause = Literal["model", "shop", "lock", "vectors"]
-STARTING, RESUMING = 3, 1  # turns that compute at once
+Lane = Literal["message", "button", "resuming"]
+PLACES: dict[Lane, int] = {"message": 3, "button": 1, "resuming": 1}  # for turns that compute at once
 # A search keeps its view of the catalog, and so a connection, while it waits for vectors.
 MOST_WAITING: dict[Cause, int] = {"model": 200, "shop": 100, "lock": 100, "vectors": 8}
 
 
 class Lanes:
-    """Turns that come back from a wait have their own lane: fifty may come at once, and must not delay a new one."""
+    """Fifty messages may arrive, or come back from a wait, at once. Neither must delay a button, nor the other."""
 
     def __init__(self) -> None:
-        self.starting, self.resuming = Semaphore(STARTING), Semaphore(RESUMING)
+        self.places = {lane: Semaphore(most) for lane, most in PLACES.items()}
         self.rooms = {cause: Semaphore(most) for cause, most in MOST_WAITING.items()}
 
-    def run(self, work: Callable[[], T], on_start: Callable[[], object] = lambda: None) -> T:
+    def run(self, work: Callable[[], T], on_start: Callable[[], object] = lambda: None, lane: Lane = "message") -> T:
         """On the calling thread, once there is a place."""
-        place = _Place(self)
+        place = _Place(self, lane)
         token = _PLACE.set(place)
         try:
             on_start()
@@ -40,8 +41,8 @@ class Lanes:
 
 
 class _Place:
-    def __init__(self, lanes: Lanes) -> None:
-        self._lanes, self.lane = lanes, lanes.starting
+    def __init__(self, lanes: Lanes, lane: Lane) -> None:
+        self._lanes, self.lane = lanes, lanes.places[lane]
         self.lane.acquire()
 
     @contextmanager
@@ -54,7 +55,7 @@ class _Place:
         try:
             yield
         finally:
-            self.lane = self._lanes.resuming
+            self.lane = self._lanes.places["resuming"]
             self.lane.acquire()
             room.release()
             _PLACE.reset(token)

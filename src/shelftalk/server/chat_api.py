@@ -81,12 +81,12 @@ def _add_the_store(routes: APIRouter, front: Storefront, queues: Queues) -> None
     @routes.get("/store")
     async def store() -> Welcome:
         """What a chat opens with."""
-        return await queues.run(None, partial(_welcome, front))
+        return await queues.run(None, partial(_welcome, front), "button")
 
     @routes.get("/product")
     async def product(product_id: Annotated[str, Query(alias="id")]) -> ProductView:
         """A product, with its pictures and variants."""
-        if view := await queues.run(None, partial(front.product, product_id)):
+        if view := await queues.run(None, partial(front.product, product_id), "button"):
             return view
         raise HTTPException(404, "The store has no such product.")
 
@@ -99,26 +99,26 @@ def _add_the_store(routes: APIRouter, front: Storefront, queues: Queues) -> None
 def _add_threads(routes: APIRouter, front: Storefront, queues: Queues) -> None:
     @routes.post("/threads", status_code=201)
     async def new_thread() -> NewThread:
-        return NewThread(thread_id=await queues.run(None, front.issue))
+        return NewThread(thread_id=await queues.run(None, front.issue, "button"))
 
     @routes.get("/threads/{thread_id}")
     async def read_thread(thread_id: str) -> ThreadView:
-        return await queues.run(thread_id, partial(front.view, thread_id))
+        return await queues.run(thread_id, partial(front.view, thread_id), "button")
 
     @routes.get("/threads/{thread_id}/transcript")
     async def read_transcript(thread_id: str) -> Transcript:
         """The thread as it stands, and each whole turn that was asked for with an Idempotency-Key."""
-        return await queues.run(thread_id, partial(front.transcript, thread_id))
+        return await queues.run(thread_id, partial(front.transcript, thread_id), "button")
 
     @routes.post("/threads/{thread_id}/actions")
     async def act(thread_id: str, action: Annotated[Action, Body(discriminator="type")], key: Key = None) -> Turn:
         """Take a turn by a button."""
-        return await queues.run(thread_id, partial(front.act, thread_id, action, key))
+        return await queues.run(thread_id, partial(front.act, thread_id, action, key), "button")
 
     @routes.post("/threads/{thread_id}/ratings", status_code=204)
     async def rate(thread_id: str, given: Rating) -> None:
         """A thumbs-up or down for one reply."""
-        await queues.run(thread_id, partial(front.rate, thread_id, given.number, given.rating))
+        await queues.run(thread_id, partial(front.rate, thread_id, given.number, given.rating), "button")
 
     @routes.delete("/threads/{thread_id}", status_code=204)
     async def delete_thread(thread_id: str) -> None:

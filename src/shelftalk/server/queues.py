@@ -10,7 +10,7 @@ from threading import Semaphore
 from typing import TypeVar
 
 from shelftalk.errors import Busy
-from shelftalk.waiting import MOST_WAITING, RESUMING, STARTING, Lanes
+from shelftalk.waiting import MOST_WAITING, PLACES, Lane, Lanes
 
 T = TypeVar("T")
 MOST_QUEUED = 200  # requests that have yet to start: two or three seconds' work
@@ -22,21 +22,21 @@ class Queues:
         self._lanes, self._room = Lanes(), Semaphore(MOST_QUEUED)
         # Whatever is let in has a thread, so none is ever short of one because others wait. They are made as needed.
         waiting = sum(most for cause, most in MOST_WAITING.items() if has_model or cause != "model")
-        self._pool = ThreadPoolExecutor(MOST_QUEUED + STARTING + RESUMING + waiting, "shelftalk-turn")
+        self._pool = ThreadPoolExecutor(MOST_QUEUED + sum(PLACES.values()) + waiting, "shelftalk-turn")
         self._lines: dict[str, asyncio.Lock] = {}
         self._lengths: Counter[str] = Counter()
 
-    async def run(self, thread_id: str | None, work: Callable[[], T]) -> T:
+    async def run(self, thread_id: str | None, work: Callable[[], T], lane: Lane = "message") -> T:
         """One conversation's work is done in the order that it came. It raises `Busy` at once, or does the work."""
         if not thread_id:
-            return await self._in_a_lane(work)
+            return await self._in_a_lane(work, lane)
         async with self._in_line(thread_id):
-            return await self._in_a_lane(work)
+            return await self._in_a_lane(work, lane)
 
-    async def _in_a_lane(self, work: Callable[[], T]) -> T:
+    async def _in_a_lane(self, work: Callable[[], T], lane: Lane) -> T:
         if not self._room.acquire(blocking=False):
             raise Busy("Too many requests are queued.")
-        doing = self._pool.submit(copy_context().run, self._lanes.run, work, self._room.release)
+        doing = self._pool.submit(copy_context().run, self._lanes.run, work, self._room.release, lane)
         doing.add_done_callback(lambda done: self._room.release() if done.cancelled() else None)
         return await asyncio.wrap_future(doing)
 
