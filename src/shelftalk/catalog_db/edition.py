@@ -12,7 +12,7 @@ from shelftalk.text.word_caches import holds_words
 K = TypeVar("K")
 T = TypeVar("T")
 LIFETIME_S = 900  # only frees memory: what a cache holds cannot go out of date under its key
-INDEX_BYTES, INDEX_BYTES_A_PRODUCT = 32 * 2**20, 400  # whichever is more
+INDEX_BYTES, INDEX_BYTES_A_PRODUCT = 16 * 2**20, 400  # whichever is more
 SEARCHES, SUMMARIES = 256, 4096
 LOOKUPS = 60_000
 _BYTES_AN_ENTRY = 70  # of a set or a dictionary of integers
