@@ -5,6 +5,7 @@ Through `python tests/servers.py`, the store is in PostgreSQL, and its connectio
 """
 
 import argparse
+import gc
 import json
 import os
 import sys
@@ -75,6 +76,7 @@ def after(seconds: float, action, *arguments):
 
 def report(title: str, turn, load: list[tuple]) -> None:
     """Each of `load` is a delay, a request and its arguments."""
+    gc.freeze()  # or a collection in this process would count as the server's pause
     usual = median([after(PAUSE_S, timed, turn) for _ in range(80)][40:])
     with ThreadPoolExecutor(len(load)) as others:
         requests, times = [others.submit(after, *own) for own in load], []
@@ -100,6 +102,8 @@ def upload(shop: Shop, catalog: Path) -> httpx.Response:
 
 
 def with_no_model(shop: Shop, catalog: Path) -> None:
+    with ThreadPoolExecutor(8) as others:  # so that every worker has started, and has its connections
+        list(others.map(lambda _: shop.say("something under 400"), range(64)))
     long = [(0.2, shop.say, "1 " * 2000)] * 4
     report("Four messages of 2,000 numbers: a search", shop.a_search, long)
     longest_read = [(0.2, shop.say, "1 " * MOST_TOKENS)] * 4

@@ -270,3 +270,19 @@ def test_a_button_does_not_queue_behind_messages_that_are_being_read(tmp_path, g
 
         assert press(client, new_thread(client), "undo").status_code == 200
         assert not any(own.done() for own in messages)
+
+
+def test_a_short_message_does_not_queue_behind_long_ones(tmp_path, gate, monkeypatch):
+    def slow_if_long(message, *given):
+        if len(message) > 100:
+            gate.hold()
+        return read_message(message, *given)
+
+    import_catalog(GEAR, tmp_path)
+    monkeypatch.setattr(extract, "read_message", slow_if_long)
+    with served(tmp_path, gate) as (client, crowd):
+        messages = [crowd.submit(say, client, "1 " * 250) for _ in range(10)]
+        gate.wait_for(1)
+
+        assert all(say(client, "gloves").json()["products"] for _ in range(3))
+        assert not any(own.done() for own in messages)

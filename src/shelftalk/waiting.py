@@ -15,14 +15,19 @@ from shelftalk.errors import Busy
 
 T = TypeVar("T")
 Cause = Literal["model", "shop", "lock", "vectors"]
-Lane = Literal["message", "button", "resuming"]
-PLACES: dict[Lane, int] = {"message": 3, "button": 1, "resuming": 1}  # for turns that compute at once
+Lane = Literal["message", "long message", "button", "resuming"]
+PLACES: dict[Lane, int] = {"message": 3, "long message": 1, "button": 1, "resuming": 1}  # turns at once
+LONG_FROM = 250  # characters, which can cost as much as two usual turns
 # A search keeps its view of the catalog, and so a connection, while it waits for vectors.
 MOST_WAITING: dict[Cause, int] = {"model": 200, "shop": 100, "lock": 100, "vectors": 8}
 
 
+def lane_for(message: str) -> Lane:
+    return "message" if len(message) < LONG_FROM else "long message"
+
+
 class Lanes:
-    """Fifty messages may arrive, or come back from a wait, at once. Neither must delay a button, nor the other."""
+    """Fifty turns of one kind may come at once. They queue in their own lane, and so delay no other kind."""
 
     def __init__(self) -> None:
         self.places = {lane: Semaphore(most) for lane, most in PLACES.items()}

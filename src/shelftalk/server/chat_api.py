@@ -19,6 +19,7 @@ from shelftalk.server.storefront import Storefront
 from shelftalk.state.constraints import Frozen
 from shelftalk.state.turn import Request, Turn
 from shelftalk.state.views import PageCart, ProductView, ThreadView, Transcript
+from shelftalk.waiting import lane_for
 
 Key = Annotated[str | None, Header(alias="Idempotency-Key", pattern=r"^[!-~]{1,100}$")]
 
@@ -55,7 +56,7 @@ def _add_messages(routes: APIRouter, front: Storefront, queues: Queues) -> None:
     @routes.post("/chat")
     async def chat(request: Request, key: Key = None) -> Turn:
         """Answer one message. Without a `thread_id`, the Turn has a new one."""
-        return await queues.run(request.thread_id, partial(front.answer, request, key=key))
+        return await queues.run(request.thread_id, partial(front.answer, request, key=key), lane_for(request.message))
 
     @routes.post(
         "/chat/stream", response_class=StreamingResponse, responses={200: {"content": {"text/event-stream": {}}}}
@@ -68,7 +69,8 @@ def _add_messages(routes: APIRouter, front: Storefront, queues: Queues) -> None:
             return lambda value: loop.call_soon_threadsafe(steps.put_nowait, _event(name, {field: value}))
 
         work = partial(front.answer, request, telling("step", "node"), key, telling("cards", "products"))
-        turn = asyncio.create_task(queues.run(request.thread_id, work))  # it ends even if the client leaves
+        lane = lane_for(request.message)
+        turn = asyncio.create_task(queues.run(request.thread_id, work, lane))  # it ends even if the client leaves
         turn.add_done_callback(lambda _: steps.put_nowait(None))
         if (first := await steps.get()) is None:
             await turn  # refused, while there is still a status to say so with
