@@ -232,6 +232,13 @@ def test_small_talk_leaves_the_state_alone(chat, message):
         "4242\u00a04242\u00a04242\u00a04242",
         "3056 930902 5904",
         "378282246310005",
+        "4242_4242_4242_4242",
+        "card 4242/4242/4242/4242",
+        "visa 4242, 4242, 4242, 4242",
+        "４２４２ ４２４２ ４２４２ ４２４２",
+        "4242 4242 4242 4242 12/29 737",
+        "4242 4242 4242 4242 exp 12/29 cvv 737",
+        "my CVC is 737",
     ],
 )
 def test_a_card_number_is_neither_read_nor_kept(gear, said):
@@ -240,6 +247,7 @@ def test_a_card_number_is_neither_read_nor_kept(gear, said):
 
     assert "don't send card details" in turn.reply and not turn.products
     assert state.values["messages"][-2].text.endswith("[card number]")
+    assert not any(map(str.isdigit, state.values["messages"][-2].text))
 
 
 def test_the_rest_of_a_message_with_a_card_number_is_answered_and_sizes_are_no_card(gear):
@@ -247,6 +255,8 @@ def test_the_rest_of_a_message_with_a_card_number_is_answered_and_sizes_are_no_c
 
     assert "don't send card details" in turn.reply and wants(turn) == {"helmet", "up to $100"}
     assert "card details" not in gear.say("helmets in sizes 30 32 34 36 38 40 42 44").reply
+    assert "card details" not in gear.say("helmets from 2021/2022/2023/2022").reply
+    assert "card details" not in gear.say("wax that expires 12/29").reply
 
 
 def test_undo_takes_back_the_last_change_to_the_cart(gear):
