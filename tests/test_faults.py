@@ -130,9 +130,19 @@ def test_damaged_conversations_fail_the_health_check_and_the_doctor_names_the_da
     assert "fault" not in verdicts(store).values()
 
 
-def test_two_workers_on_a_damaged_catalog_stop_with_one_line(store):
-    zero_a_page(store / "catalog.db", "product")
-    done = shelftalk("serve", "--store", store, "--port", 0, "--workers", 2)
+def test_damage_that_only_a_turn_meets_fails_the_health_check_from_then_on(store):
+    zero_a_page(store / "catalog.db", "policy_passage")
+    with TestClient(create_app(load_settings(store=store))) as client:
+        before = client.get("/healthz")
+        asked = client.post("/api/chat", json={"message": "what is your returns policy?"})
+
+        assert [own.status_code for own in (before, asked, client.get("/healthz"))] == [200, 503, 503]
+
+
+@pytest.mark.parametrize(("table", "workers"), [("product", 2), ("shop_order", 1)])
+def test_a_server_on_a_damaged_catalog_stops_with_one_line(store, table, workers):
+    zero_a_page(store / "catalog.db", table)
+    done = shelftalk("serve", "--store", store, "--port", 0, "--workers", workers)
 
     assert (done.returncode, done.stdout, done.stderr.count(b"\n")) == (1, b"", 1) and b"is damaged" in done.stderr
 

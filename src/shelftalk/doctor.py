@@ -171,7 +171,7 @@ def _threads(catalog: Catalog) -> Result:
         with closing(SessionStore(catalog.folder, catalog.database_url)) as sessions:
             sessions.check()
         threads.try_saving("doctor " + uuid4().hex)
-    return "ok", "Their database is whole, and takes a new one."
+    return "ok", "They can be read and saved."
 
 
 def _disk(catalog: Catalog) -> Result:

@@ -23,6 +23,10 @@ class StoreError(ShelftalkError):
     """A store cannot be opened, read or written."""
 
 
+class Damaged(StoreError):
+    """One of the store's files cannot be read, and waiting will not mend it."""
+
+
 class Busy(StoreError):
     """More shoppers are waiting than there is room for."""
 

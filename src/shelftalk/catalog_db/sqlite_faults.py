@@ -3,7 +3,7 @@
 import errno
 from pathlib import Path
 
-from shelftalk.errors import StoreError
+from shelftalk.errors import Damaged, StoreError
 
 THREADS_FILE = "threads.db"
 _DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
@@ -29,4 +29,4 @@ def damaged(path: Path, how: str) -> StoreError:
         afresh = f"move {path.name}* away while the server is stopped, which loses the conversations but no order"
     else:
         afresh = "move it away, with the orders that it holds, and import again"
-    return StoreError(f"{path} is damaged ({' '.join(how.split())}). Restore it from a backup; or {afresh}.")
+    return Damaged(f"{path} is damaged ({' '.join(how.split())}). Restore it from a backup; or {afresh}.")

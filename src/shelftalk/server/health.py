@@ -5,6 +5,7 @@ from time import monotonic
 
 from fastapi import APIRouter
 
+from shelftalk.errors import Damaged
 from shelftalk.server.storefront import Storefront
 
 TRUSTED_S = 0.05  # the check writes, and anyone may ask for it
@@ -18,6 +19,8 @@ def health_routes(front: Storefront) -> APIRouter:
     def health() -> dict[str, str | int]:
         """503 while the catalog cannot be read, or a conversation cannot be kept. A busy worker is healthy."""
         nonlocal trusted_until
+        if front.damage:
+            raise Damaged(front.damage)
         if monotonic() >= trusted_until:
             with checking:
                 if monotonic() >= trusted_until:

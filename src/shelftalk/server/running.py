@@ -66,6 +66,8 @@ class _Worker:
 def serve(settings: Settings, host: str, port: int, workers: int) -> None:
     worker = _Worker(settings, host)
     app = worker.ready() if workers == 1 else worker.tried()  # a fault in the store is told before the port opens
+    if damage := app.state.storefront.catalog.damage():
+        raise StoreError(damage)
     with closing(_listening(host, port)) as listener:
         address = f"{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
         print(f"shelftalk is at http://{address}/ (Ctrl+C stops it)", flush=True)

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from urllib.parse import quote, unquote, urlsplit
 
 from shelftalk.app import Assistant, OnCards
-from shelftalk.errors import StoreError, UnknownThread
+from shelftalk.errors import Damaged, StoreError, UnknownThread
 from shelftalk.handoff.shop import Shop
 from shelftalk.server.actions import Action, commands_for
 from shelftalk.server.monitoring import note_turn
@@ -45,6 +45,7 @@ class Storefront:
         self.book = self.assistant.sessions
         self._lifetime_s = settings.thread_days * DAY_S
         self.origins = settings.allowed_origins
+        self.damage = ""  # that a turn has met, on a page which the health check may never read
         self.note_origins()
 
     @property
@@ -119,7 +120,11 @@ class Storefront:
     def _on(self, thread_id: str | None, message: str, take_turn: Taking) -> Turn:
         if thread_id is not None:
             self.admit(thread_id)
-        turn = take_turn(thread_id or self.issue())
+        try:
+            turn = take_turn(thread_id or self.issue())
+        except Damaged as error:
+            self.damage = str(error)
+            raise
         if thread_id and not self.book.find(thread_id):  # deleted while this turn waited, which wrote it again
             self.assistant.delete_thread(thread_id)
         note_turn(turn, message if self.settings.log_messages else None)
