@@ -54,7 +54,7 @@ def test_the_report_and_the_catalog_are_those_of_a_whole_import(file, store, imp
     catalog = list(export_catalog(store))
     monkeypatch.setattr(repeating, "_release", lambda: "the next")
 
-    assert not was_read
+    assert report.is_a_repeat and not was_read
     assert (imported(file, **options), list(export_catalog(store))) == ((report, True), catalog)
     assert len(list(report.skipped)) == 1
 

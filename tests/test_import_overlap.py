@@ -2,12 +2,13 @@
 
 import json
 import sqlite3
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from threading import Event
 
 import pytest
-from conftest import Chat
+from conftest import Chat, write_csv
 
 from shelftalk import Assistant, Merchant, export_catalog, import_catalog, inspect_catalog, list_orders
 from shelftalk.catalog_db import catalog
@@ -15,6 +16,7 @@ from shelftalk.catalog_db.catalog import Catalog
 from shelftalk.catalog_db.replacing import Replacement
 from shelftalk.catalog_db.text_index import Fts5Index
 from shelftalk.catalog_db.writer import Writer
+from shelftalk.importers.importing import Import
 from shelftalk.merchant.teaching import teach
 from shelftalk.state.lessons import HiddenColumn
 
@@ -65,14 +67,35 @@ def offers(store):
     return {v["id"]: (v["price"], v["stock"]) for line in export_catalog(store) for v in json.loads(line)["variants"]}
 
 
-def test_an_order_passes_an_import_whose_file_then_says_what_the_stock_is(store, assistant):
+def test_an_order_passes_an_import_and_comes_out_of_the_files_stock(store, assistant):
+    order(assistant, 1)
     with held([MUG | {"stock": 50}, PAN], store):
         order(assistant, 3)
-        assert offers(store)["mug"] == (4, 7)
+        assert offers(store)["mug"] == (4, 6)
 
-    assert [(own.id, own.status) for own in list_orders(store)] == [("1001", "placed")]
-    Merchant(assistant).cancel(1001)
+    assert offers(store)["mug"] == (4, 47)
+    for number in (1001, 1002):  # the file had counted the first
+        Merchant(assistant).cancel(number)
     assert offers(store)["mug"] == (4, 50)
+
+
+def test_an_order_during_a_repeated_import_keeps_its_stock(store, assistant, tmp_path_factory):
+    import_catalog(file := write_csv(tmp_path_factory.mktemp("files") / "a.csv", [MUG, PAN]), store)
+    with held(file, store, (Import, "__init__")) as importing:
+        order(assistant, 3)
+
+    assert importing.result().is_a_repeat and offers(store)["mug"] == (4, 7)
+    assert not import_catalog(file, store, forget=True).is_a_repeat
+
+
+def test_a_killed_imports_draft_is_removed_and_a_running_ones_is_not(store, tmp_path_factory, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(folder := tmp_path_factory.mktemp("temporary")))
+    (abandoned := folder / "shelftalk-draft-old").mkdir()
+    (abandoned / "draft.db").touch()
+    with held([MUG | {"price": 5}], store):
+        import_catalog([MUG, PAN], store)
+
+    assert offers(store) == {"mug": (5, 10)} and list(folder.iterdir()) == []
 
 
 def test_in_postgresql_an_order_passes_the_sending_of_the_rows_too(postgres, tmp_path, monkeypatch):
@@ -91,12 +114,12 @@ def test_in_postgresql_an_order_passes_the_sending_of_the_rows_too(postgres, tmp
     ("row", "offer"),
     [
         ({"id": "mug", "price": 5}, (5, 0)),
-        ({"id": "mug", "stock": 10}, (4, 10)),
-        ({"id": "mug", "availability": "in stock"}, (4, None)),
+        ({"id": "mug", "stock": 12}, (4, 2)),
+        ({"id": "mug", "availability": "in stock"}, (4, 0)),
         ({"id": "pan", "price": 31}, (4, 0)),
     ],
 )
-def test_a_merge_treats_an_order_as_if_it_had_come_just_before(store, assistant, row, offer):
+def test_a_merge_treats_an_order_as_if_it_had_come_just_after(store, assistant, row, offer):
     with held([row, {"id": "unknown", "price": 1}], store, merge=True) as importing:
         order(assistant, 10)
 
@@ -104,6 +127,14 @@ def test_a_merge_treats_an_order_as_if_it_had_come_just_before(store, assistant,
     assert len(importing.result().skipped) == 1
     order(assistant, 1)
     assert len(list_orders(store)) == (1 if offer[1] == 0 else 2)
+
+
+def test_an_order_during_a_merge_gives_its_stock_back_when_cancelled(store, assistant):
+    with held([{"id": "pan", "price": 31}], store, merge=True):
+        order(assistant, 4)
+    Merchant(assistant).cancel(1001)
+
+    assert offers(store)["mug"] == (4, 10)
 
 
 def test_a_merge_keeps_the_stock_that_a_cancellation_gave_back(store, assistant):

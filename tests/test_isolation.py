@@ -236,7 +236,9 @@ def test_asend_leaves_room_for_others_while_a_model_hangs(tmp_path, gate):
         assert asyncio.run(talk(assistant)) == [3, *[2] * CROWD]
 
 
-def test_an_import_for_the_server_runs_apart_and_its_faults_come_back_whole(tmp_path):
+def test_an_import_for_the_server_runs_apart_and_its_faults_come_back_whole(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "email.py").write_text("raise SystemExit('a script of the merchant')")
     (tmp_path / "odd.csv").write_text("foo,bar\n1,2\n")
 
     assert asyncio.run(in_a_process(os.getpid)) != os.getpid()
@@ -286,3 +288,16 @@ def test_a_short_message_does_not_queue_behind_long_ones(tmp_path, gate, monkeyp
 
         assert all(say(client, "gloves").json()["products"] for _ in range(3))
         assert not any(own.done() for own in messages)
+
+
+def test_a_turn_that_is_refused_room_does_not_put_off_what_has_come_due(tmp_path, monkeypatch):
+    import_catalog(GEAR, tmp_path)
+    with closing(open_catalog(load_settings(store=tmp_path))) as catalog:
+        with catalog.transaction(writing=True) as connection:
+            connection.exec_driver_sql("UPDATE catalog SET next_sale = 1")
+        monkeypatch.setitem(waiting.MOST_WAITING, "lock", 0)
+        with pytest.raises(Busy):
+            waiting.Lanes().run(catalog.catch_up)
+
+        with catalog.reading(), catalog.transaction() as connection:
+            assert connection.exec_driver_sql("SELECT next_sale FROM catalog").scalar() is None

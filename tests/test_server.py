@@ -209,6 +209,11 @@ def test_the_merchant_updates_prices_and_reads_orders(client):
 
     assert (updated.json()["products"], broken.status_code) == (6, 400)
     assert broken.json()["error"].startswith("p.csv")
+    in_euros = {"content": "id,price\nwax,€15", "headers": MERCHANT}
+    statuses = [
+        client.post(f"/api/catalog?filename=p.csv{own}", **in_euros).status_code for own in ("", "&currency=USD")
+    ]
+    assert statuses == [400, 200]
     assert client.post("/api/catalog?filename=../p.csv", content="x", headers=MERCHANT).status_code == 400
     assert "now costs $15" in say(client, "check out", thread)["reply"]
     say(client, "yes", thread)

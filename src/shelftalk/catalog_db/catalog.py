@@ -25,7 +25,7 @@ from shelftalk.catalog_db.tables import CATALOG, PRODUCTS
 from shelftalk.catalog_db.vector_server import ServerVectors
 from shelftalk.catalog_db.vectors import FolderVectors, VectorHome
 from shelftalk.catalog_db.writer import Writer, link_in, note_link
-from shelftalk.errors import StoreError
+from shelftalk.errors import Busy, StoreError
 from shelftalk.products import Pairing, Passage, Product
 from shelftalk.state.lessons import Lessons
 from shelftalk.state.shop_link import ShopLink
@@ -102,6 +102,8 @@ class Catalog:
             with self.transaction(writing=True) as connection:
                 lapse_holds(connection, time())
                 follow_sales(connection)
+        except Busy:
+            raise
         except StoreError as error:  # a read-only store still answers
             log.warning("A sale or a hold has reached its date, but the store could not be changed: %s", error)
             self._catches_up_after = time() + CATCH_UP_RETRY_S

@@ -2,10 +2,12 @@
 
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from shutil import rmtree
+from tempfile import TemporaryDirectory, gettempdir
 
+from filelock import FileLock
 from sqlalchemy import URL, Column, Connection, Integer, MetaData, NullPool, Table, Text, create_engine, event, select
 from sqlalchemy.engine import ExceptionContext
 
@@ -15,6 +17,7 @@ from shelftalk.catalog_db.receipts import keep_receipt
 from shelftalk.catalog_db.text_index import Document, Fts5Index
 from shelftalk.errors import StoreError
 
+_PREFIX = "shelftalk-draft-"
 _SETTINGS = ("page_size=16384", "cache_size=-16000", "journal_mode=OFF", "synchronous=OFF", "secure_delete=OFF")
 _DOCUMENTS = Table("document", MetaData(), Column("key", Integer), *(Column(own, Text) for own in Document._fields[1:]))
 
@@ -49,7 +52,9 @@ class Draft:
 def open_draft(*, for_sqlite: bool) -> Iterator[Draft]:
     with ExitStack() as stack:
         try:
-            folder = stack.enter_context(TemporaryDirectory(prefix="shelftalk-draft-", ignore_cleanup_errors=True))
+            _remove_abandoned_drafts()
+            folder = stack.enter_context(TemporaryDirectory(prefix=_PREFIX, ignore_cleanup_errors=True))
+            stack.enter_context(FileLock(Path(folder, "lock")))
         except OSError as error:
             raise no_room(error) from error
         path = Path(folder, "draft.db")
@@ -60,6 +65,13 @@ def open_draft(*, for_sqlite: bool) -> Iterator[Draft]:
             connection.exec_driver_sql(f"PRAGMA {setting}")
         migrate(connection)
         yield Draft(path, connection, for_sqlite=for_sqlite)
+
+
+def _remove_abandoned_drafts() -> None:
+    """An import that is killed leaves its draft, and lets go of its lock."""
+    for draft in Path(gettempdir()).glob(f"{_PREFIX}*/draft.db"):
+        with suppress(OSError), FileLock(draft.with_name("lock"), blocking=False):
+            rmtree(draft.parent)
 
 
 def no_room(cause: BaseException) -> StoreError:

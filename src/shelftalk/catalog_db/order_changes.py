@@ -1,5 +1,7 @@
 """What an order does to the stock and the outbox, inside a transaction that its caller holds."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from time import time
 from typing import Any
@@ -65,6 +67,21 @@ def move_stock(connection: Connection, lines: list[CartLine], sign: int) -> None
 def _variant(line: CartLine) -> tuple[ColumnElement[bool], ...]:
     product = select(PRODUCTS.c.key).where(PRODUCTS.c.id == line.id).scalar_subquery()
     return VARIANTS.c.product_key == product, VARIANTS.c.id == line.variant_id
+
+
+@contextmanager
+def as_if_before_orders(connection: Connection, since: int) -> Iterator[None]:
+    """For an import, whose files were written before the orders after this number, and so cannot have counted them."""
+    is_late = ORDERS.c.number > since, ORDERS.c.status.in_(_HOLDING), _IS_CURRENT
+    late = orders_where(connection, *is_late)
+    lines = [line for order in late for line in order.lines]
+    move_stock(connection, lines, 1)
+    yield
+    move_stock(connection, lines, -1)
+    version = select(CATALOG.c.version).scalar_subquery()
+    connection.execute(
+        update(ORDERS).where(ORDERS.c.number.in_([int(own.id) for own in late])).values(catalog_version=version)
+    )
 
 
 def set_status(connection: Connection, order: Order, status: str, *, announcing: bool) -> Order:

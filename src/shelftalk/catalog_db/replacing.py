@@ -2,17 +2,19 @@
 
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
-from sqlalchemy import Connection, Table, delete, select, update
+from sqlalchemy import Connection, Table, delete, func, select, update
 
 from shelftalk.catalog_db.criteria import written_out
 from shelftalk.catalog_db.database import exclude_writers, is_postgres, load_rows, plain_rows
 from shelftalk.catalog_db.draft import Draft
 from shelftalk.catalog_db.lessons import read_lessons
 from shelftalk.catalog_db.offers import OFFER, Revision, revise_offers
+from shelftalk.catalog_db.order_changes import as_if_before_orders
 from shelftalk.catalog_db.receipts import receipt_in, restock
 from shelftalk.catalog_db.shelf import all_products
 from shelftalk.catalog_db.tables import (
@@ -21,6 +23,7 @@ from shelftalk.catalog_db.tables import (
     CODES,
     EDGES,
     FACTS,
+    ORDERS,
     PAIRINGS,
     PASSAGES,
     PRECOMPUTED,
@@ -38,7 +41,8 @@ from shelftalk.state.shop_link import ShopLink
 _FIXED = (ATTRIBUTES, VALUES, FACTS, CODES, EDGES, WORDS)  # nothing writes to these between imports
 _LIVE = (PRODUCTS, VARIANTS, PRECOMPUTED)  # an order or a sale changes these, or locks their rows
 _OFFERS = select(*(VARIANTS.c[name] for name in ("product_key", *OFFER))).order_by(VARIANTS.c.key)
-_PAIRINGS_SINCE, _ANSWERS_SINCE, _LINK_SINCE, _LESSONS_SINCE = 2, 3, 5, 6  # formats
+_LAST_ORDER = select(func.coalesce(func.max(ORDERS.c.number), 0))
+_ORDERS_SINCE, _PAIRINGS_SINCE, _ANSWERS_SINCE, _LINK_SINCE, _LESSONS_SINCE = 2, 2, 3, 5, 6  # formats
 
 
 @dataclass(frozen=True)
@@ -51,6 +55,7 @@ class Basis:
     pairings: list[Pairing] = field(default_factory=list)
     link: ShopLink | None = None
     receipt: bytes | None = None
+    last_order: int = 0
 
 
 def read_basis(connection: Connection) -> Basis:
@@ -64,6 +69,7 @@ def read_basis(connection: Connection) -> Basis:
         hidden=read_lessons(connection).hidden_columns if head.format_version >= _LESSONS_SINCE else frozenset(),
         link=link_in(connection) if head.format_version >= _LINK_SINCE else None,
         receipt=receipt_in(connection) if head.format_version >= _ANSWERS_SINCE else None,
+        last_order=connection.execute(_LAST_ORDER).scalar_one() if head.format_version >= _ORDERS_SINCE else 0,
     )
 
 
@@ -110,6 +116,9 @@ class Replacement:
             self._send(draft)
         exclude_writers(self._connection)
 
+    def before_orders(self, since: int) -> AbstractContextManager[None]:
+        return as_if_before_orders(self._connection, since)
+
     def moved_since(self, snapshot: Snapshot) -> list[Product]:
         return snapshot.moved(self._connection)
 
@@ -123,11 +132,12 @@ class Replacement:
         head = draft.connection.execute(select(CATALOG.c.products, CATALOG.c.packs, CATALOG.c.next_sale)).one()
         self._connection.execute(update(CATALOG).values(version=CATALOG.c.version + 1, **head._mapping))
 
-    def repeat(self, receipt: bytes | None) -> bool:
+    def repeat(self, receipt: bytes | None, last_order: int) -> bool:
         """Do all that the import which left this would do again. False, if the catalog has changed since."""
         exclude_writers(self._connection)
         if is_unchanged := receipt_in(self._connection) == receipt:
-            restock(self._connection)
+            with self.before_orders(last_order):
+                restock(self._connection)
         return is_unchanged
 
     def describe(self, currency: str, remembered: dict[str, Any]) -> None:

@@ -49,6 +49,7 @@ class Import:
         self._recall()
         self._sheets: list[Sheet] = []
         self._remembering: dict[str, Any] = {}
+        self._last_order = catalog.basis().last_order  # that the files can have counted
         self._files = files_digest(job)
 
     def _recall(self) -> None:
@@ -59,7 +60,7 @@ class Import:
 
     def run(self) -> ImportReport:
         """The draft is made with no lock held. If what it was made from changes meanwhile, it is made again."""
-        if self._files and (report := self._repeat()):
+        if self._files and not self._job.forget and (report := self._repeat()):
             return report
         with closing(Scratch()) as scratch:
             given = self._read_all(scratch)
@@ -76,11 +77,11 @@ class Import:
             return None
         if not job.dry_run:
             with self._catalog.replacing() as store:
-                if not store.repeat(basis.receipt):
+                if not store.repeat(basis.receipt, self._last_order):
                     return None
                 if job.passages is not None:
                     store.replace_policies(job.passages)
-        return replace(report, removed=0, dry_run=job.dry_run, passages=self._report.passages)
+        return replace(report, is_a_repeat=True, removed=0, dry_run=job.dry_run, passages=self._report.passages)
 
     def _fingerprint(self, basis: Basis) -> str:
         """What the store remembers counts only where it adds to what is given."""
@@ -142,9 +143,10 @@ class Import:
         job = self._job
         store.prepare(draft)
         store.connect(self._link_after(store.basis().link))
-        revisions = merge.revisions(store.moved_since(merge.snapshot)) if merge else []
-        store.put(draft)
-        store.revise(revisions)
+        with store.before_orders(self._last_order):
+            revisions = merge.revisions(store.moved_since(merge.snapshot)) if merge else []
+            store.put(draft)
+            store.revise(revisions)
         store.describe(self._report.currency, self._remembering)
         if job.pairings is not None:
             store.replace_pairings(job.pairings)
@@ -250,7 +252,7 @@ class Import:
         if job.merge and stated not in (None, basis.currency):
             raise FileError(
                 f"The file's prices are in {stated} and the store's in {basis.currency}."
-                f" Pass --currency {basis.currency} if they are the same."
+                f" Pass --currency {basis.currency} if they are the same: it converts nothing."
             )
         report.currency = stated or (basis.currency if job.merge else remembered) or DEFAULT_CURRENCY
         report.currency_assumed = not (stated or remembered or job.merge)

@@ -51,6 +51,7 @@ class ImportReport:
     packs: list[str] = field(default_factory=list)
     passages: int | None = None  # None when the store keeps the policies that it had
     dry_run: bool = False
+    is_a_repeat: bool = field(default=False, compare=False)  # of the last import, so no file was read
     shop: str = ""  # its address, for a store that is connected
     revised: int | None = None  # after a sync that found no more than that, the variants whose price or stock changed
     vectors: str = ""  # what was embedded, or why nothing was

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from shelftalk.launch import IMPORT_THRESHOLDS
+from shelftalk.subprocesses import PYTHON, with_this_path
 
 B = TypeVar("B")
 R = TypeVar("R")
@@ -29,11 +30,11 @@ class SecondProcess:
         if is_worth_it and is_python and _cores() > 1:
             with suppress(OSError):
                 self._process = subprocess.Popen(
-                    [sys.executable, "-P", "-c", f"import {module}, {__name__} as own; own.serve()"],
+                    [*PYTHON, "-c", f"import {module}, {__name__} as own; own.serve()"],
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     stderr=subprocess.DEVNULL,
-                    env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
+                    env=with_this_path(),
                 )
 
     def map(self, work: Callable[[B], R], batches: Iterable[B]) -> Iterator[tuple[B, R]]:

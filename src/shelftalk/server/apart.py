@@ -14,13 +14,16 @@ import anyio
 
 from shelftalk.errors import ShelftalkError, StoreError
 from shelftalk.launch import THRESHOLDS
+from shelftalk.subprocesses import PYTHON, with_this_path
 
 T = TypeVar("T")
 
 
 async def in_a_process(work: Callable[[], T]) -> T:
     """`work` must pickle. A `ShelftalkError` of its own is raised here. If this is cancelled, the process is killed."""
-    done = await anyio.run_process([sys.executable, "-m", __name__], input=pickle.dumps(work), stderr=None, check=False)
+    done = await anyio.run_process(
+        [*PYTHON, "-m", __name__], env=with_this_path(), input=pickle.dumps(work), stderr=None, check=False
+    )
     if done.returncode:
         raise StoreError(f"The import stopped with exit status {done.returncode}. The server's log may say why.")
     outcome = pickle.loads(done.stdout)

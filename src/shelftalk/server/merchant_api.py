@@ -47,12 +47,13 @@ def merchant_routes(front: Storefront) -> APIRouter:
         merge: bool = True,
         dry_run: bool = False,
         force: bool = False,
+        currency: str | None = None,
     ) -> dict[str, Any]:
         """The body is any file that `shelftalk import` reads. Without `merge`, it replaces the catalog."""
         if front.assistant.is_sample:
             raise HTTPException(409, "This is the sample store. Serve your own, with --store.")
         return await with_upload(
-            request, filename, partial(_imported, front, merge=merge, dry_run=dry_run, force=force)
+            request, filename, partial(_imported, front, merge=merge, dry_run=dry_run, force=force, currency=currency)
         )
 
     @routes.get("/metrics", response_class=Response)

@@ -3,7 +3,6 @@
 import logging
 import os
 import subprocess
-import sys
 from contextlib import suppress
 from threading import Event, Lock, Thread
 
@@ -12,6 +11,7 @@ from shelftalk.errors import ShelftalkError
 from shelftalk.settings import Settings
 from shelftalk.shops.connected import ConnectedShop
 from shelftalk.shops.platform import Address
+from shelftalk.subprocesses import PYTHON, with_this_path
 
 log = logging.getLogger("shelftalk")
 POLL_S = 30
@@ -92,13 +92,13 @@ class SyncSchedule:
             "CHROMA_URL": settings.chroma_url,
             "EMBEDDINGS": settings.embeddings or "",
         }
-        arguments = [sys.executable, "-m", "shelftalk", *command, f"--store={self._catalog.folder}"]
+        arguments = [*PYTHON, "-m", "shelftalk", *command, f"--store={self._catalog.folder}"]
         with self._lock:
             if self._is_stopping:
                 return
             self._syncing = process = subprocess.Popen(
                 arguments,
-                env=os.environ | {f"SHELFTALK_{name}": value for name, value in own.items()},
+                env=with_this_path() | {f"SHELFTALK_{name}": value for name, value in own.items()},
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,

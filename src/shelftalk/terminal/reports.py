@@ -77,6 +77,7 @@ def _findings(report: ImportReport) -> list[tuple[str, str]]:
         ("Packs", ", ".join(report.packs)),
         ("Policies", "" if report.passages is None else counted(report.passages, "passage")),
         ("Vectors", report.vectors),
+        ("Unchanged", "These files made the catalog that the store has." if report.is_a_repeat else ""),
         ("Merged", f"{counted(report.merged, 'row')} that repeat an earlier one" if report.merged else ""),
         ("Removed", f"{counted(report.removed, 'product')} that the store had" if report.removed else ""),
     ]
