@@ -190,14 +190,22 @@ class Assistant:
 
     def delete_thread(self, thread_id: str) -> None:
         """Its messages, preferences and cart, and all that was recorded. Its orders are the merchant's, and stay."""
+        self.delete_threads([thread_id])
+
+    def delete_threads(self, thread_ids: Sequence[str]) -> None:
+        """The same for many, whose traces in the log and the caches are dropped once."""
+        for thread_id in thread_ids:
+            self._erase(thread_id)
+        self._threads.drop_old_pages()
+        forget_words()
+
+    def _erase(self, thread_id: str) -> None:
         with self._threads.taking_turn(thread_id):
             self._threads.saver.delete_thread(thread_id)
             self.turn_log.erase(thread_id)
             self.transcripts.erase(thread_id)
             self.sessions.forget(thread_id)  # what a server noted on it, a buyer's details included
             self.transcripts.erase(thread_id)  # a turn that had just ended may have been kept before the id was gone
-        self._threads.drop_old_pages()
-        forget_words()
 
     def rate(self, thread_id: str, number: int, rating: Literal[-1, 0, 1]) -> None:
         """A thumbs-up or down for the Turn of this `number`; with 0, neither."""

@@ -17,9 +17,8 @@ from shelftalk.state.orders import Hold, Order
 from shelftalk.state.turn import CartLine
 
 _HOLDING = ("placed", "paid")
-_IS_CURRENT = (
-    ORDERS.c.catalog_version == select(CATALOG.c.version).scalar_subquery()
-)  # no import has set its stock since
+_VERSION = select(CATALOG.c.version).scalar_subquery()
+_IS_CURRENT = ORDERS.c.catalog_version == _VERSION  # no import has set its stock since
 
 
 def orders_where(connection: Connection, *conditions: ColumnElement[bool]) -> list[Order]:
@@ -78,9 +77,8 @@ def as_if_before_orders(connection: Connection, since: int) -> Iterator[None]:
     move_stock(connection, lines, 1)
     yield
     move_stock(connection, lines, -1)
-    version = select(CATALOG.c.version).scalar_subquery()
     connection.execute(
-        update(ORDERS).where(ORDERS.c.number.in_([int(own.id) for own in late])).values(catalog_version=version)
+        update(ORDERS).where(ORDERS.c.number.in_([int(own.id) for own in late])).values(catalog_version=_VERSION)
     )
 
 

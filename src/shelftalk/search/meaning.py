@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from threading import Lock
 from time import monotonic
@@ -30,7 +30,7 @@ def _vector(model: str, text: str) -> Vectors:
     return np.asarray(open_embedder(for_queries(model))([text])[0], np.float32)
 
 
-@word_cache(32)
+@lru_cache(maxsize=32)  # the shop's own texts, which an erasure need not have embedded again
 def _vectors(model: str, texts: tuple[str, ...]) -> Vectors:
     return open_embedder(model)(texts)
 

@@ -48,7 +48,9 @@ def create_app(settings: Settings | None = None, *, on_loopback: bool = False) -
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         current_default_thread_limiter().total_tokens = OTHER_THREADS
-        chores = [asyncio.create_task(own(front)) for own in (_keep_sweeping, _keep_forgetting, _follow_origins)]
+        chores = [
+            asyncio.create_task(own) for own in (_keep_sweeping(front), _keep_forgetting(), _follow_origins(front))
+        ]
         schedule.start()
         async with mcp.session_manager.run():
             yield
@@ -103,7 +105,7 @@ async def _follow_origins(front: Storefront) -> None:
             await asyncio.to_thread(front.note_origins)
 
 
-async def _keep_forgetting(front: Storefront) -> None:
+async def _keep_forgetting() -> None:
     """Another worker may have erased a thread that this one served."""
     while True:
         await asyncio.sleep(FORGET_EVERY_S)

@@ -176,8 +176,7 @@ class Storefront:
         self.assistant.turn_log.sweep()
         count = 0
         while expired := self.book.unused_since(time() - self._lifetime_s, SWEEP):
-            for thread_id in expired:
-                self.assistant.delete_thread(thread_id)
+            self.assistant.delete_threads(expired)
             count += len(expired)
         return count
 
